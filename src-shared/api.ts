@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { type Briefing, type DrillSummary, Mode, Seed } from './drill.ts';
+import type { EpisodeEvent, LiveEvent } from './events.ts';
+import { COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from './limits.ts';
+import { Outcome } from './scorecard.ts';
+import { type Completion, Input, TerminalId } from './terminal.ts';
+
+export interface DrillListing extends DrillSummary {
+  attempts: number;
+  bestScore: number | null;
+  solved: boolean;
+}
+
+export interface EpisodeSummary {
+  id: string;
+  /** Null, like the real title, while a surprise drill is unfinished. */
+  drill: string | null;
+  title: string;
+  seed: number;
+  mode: Mode;
+  player: string;
+  /** Real time, as an ISO 8601 date. */
+  startedAt: string;
+  /** `interrupted` can be resumed; `replay-only` was interrupted and no longer simulates the same. */
+  state: 'live' | 'interrupted' | 'replay-only' | 'ended';
+  outcome: Outcome | null;
+  solved: boolean;
+  score: number | null;
+  steps: number;
+  simulatedMs: number;
+}
+
+const prose = z.string().max(POSTMORTEM_FIELD_CHARS);
+export const Postmortem = z.object({ impact: prose, factors: prose, actions: prose });
+export type Postmortem = z.infer<typeof Postmortem>;
+
+export interface EpisodeRecord {
+  summary: EpisodeSummary;
+  briefing: Briefing;
+  events: EpisodeEvent[];
+  postmortem: Postmortem | null;
+}
+
+export const Settings = z.object({
+  playerName: z.string().trim().min(1).max(80),
+  theme: z.enum(['system', 'dark', 'light']),
+  fontSize: z.int().min(10).max(28),
+});
+export type Settings = z.infer<typeof Settings>;
+
+export const ExportFormat = z.enum(['md', 'json']);
+export type ExportFormat = z.infer<typeof ExportFormat>;
+
+const id = z.string().min(1).max(64);
+const nothing = z.object({});
+
+/** Every call that the interface can make. The main process parses each request with its schema. */
+export const REQUESTS = {
+  'drills.list': nothing,
+  /** With no drill, one is picked and its title is hidden. With no seed, a new one is drawn. */
+  'episode.start': z.object({ drill: z.string().max(200).optional(), mode: Mode, seed: Seed.optional() }),
+  /** Also attaches to an episode that this process is already running, as after a reload. */
+  'episode.resume': z.object({ id }),
+  'episode.input': z.object({ id, input: Input }),
+  /** Stops simulated time. Any input but a resize starts it again. */
+  'episode.pause': z.object({ id, paused: z.boolean() }),
+  'episode.complete': z.object({ id, terminal: TerminalId, beforeCursor: z.string().max(COMMAND_LINE_BYTES) }),
+  /** Puts the episode aside, to be resumed later. */
+  'episode.leave': z.object({ id }),
+  'history.list': z.object({
+    search: z.string().max(200).optional(),
+    outcome: Outcome.optional(),
+    unfinished: z.boolean().optional(),
+    offset: z.int().min(0).optional(),
+    limit: z.int().min(1).max(1000),
+  }),
+  'history.get': z.object({ id }),
+  'history.delete': z.object({ ids: z.array(id).max(1000) }),
+  'history.postmortem': z.object({ id, postmortem: Postmortem }),
+  /** The renderer offers the result as a download. */
+  'history.export': z.object({ id, format: ExportFormat }),
+  'settings.get': nothing,
+  'settings.set': Settings.partial(),
+} as const;
+
+export interface Responses {
+  'drills.list': { drills: DrillListing[]; next: string | null };
+  'episode.start': EpisodeRecord;
+  'episode.resume': EpisodeRecord;
+  'episode.input': null;
+  'episode.pause': null;
+  'episode.complete': Completion;
+  'episode.leave': null;
+  'history.list': { episodes: EpisodeSummary[]; total: number };
+  'history.get': EpisodeRecord;
+  'history.delete': null;
+  'history.postmortem': null;
+  'history.export': { fileName: string; text: string };
+  'settings.get': Settings & { dataFolder: string };
+  'settings.set': Settings & { dataFolder: string };
+}
+
+export type Method = keyof typeof REQUESTS;
+export type Request<M extends Method> = z.infer<(typeof REQUESTS)[M]>;
+
+/** An error crosses the process boundary as its message, which is written for the user. */
+export type Result<M extends Method> = { value: Responses[M] } | { error: string };
+
+/** What happens in a live episode after the record that `episode.start` or `episode.resume` returned. */
+export type Push =
+  | { kind: 'events'; id: string; events: LiveEvent[] }
+  | { kind: 'paused'; id: string; paused: boolean }
+  /** The episode could not be recorded and has stopped. */
+  | { kind: 'failed'; id: string; error: string };
+
+/** The renderer's one door to the main process: `window.brownout`. */
+export interface Bridge {
+  call<M extends Method>(method: M, request: Request<M>): Promise<Result<M>>;
+  subscribe(listener: (push: Push) => void): () => void;
+}

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { Frame } from './panels.ts';
+import { Scorecard } from './scorecard.ts';
+import { Input, Prompt, TerminalId } from './terminal.ts';
+
+/** Simulated milliseconds since the page. Frames and alerts from before it have a negative time. */
+const at = z.number();
+const terminal = TerminalId;
+
+export const TimelineKind = z.enum([
+  'alert',
+  'recovery',
+  'change',
+  'note',
+  'update',
+  'hint',
+  'escalation',
+  'diagnosis',
+  'answer',
+  'resolve',
+]);
+export type TimelineKind = z.infer<typeof TimelineKind>;
+
+export const GuideStep = z.object({ number: z.int(), of: z.int(), say: z.string(), command: z.string().nullable() });
+export type GuideStep = z.infer<typeof GuideStep>;
+
+/** An episode is an append-only list of these. */
+export const EpisodeEvent = z.discriminatedUnion('type', [
+  /** `slice` is how many scheduler slices had run when the input arrived. */
+  z.object({ type: z.literal('input'), at, slice: z.int(), actor: z.string(), input: Input }),
+  /** Lines end in a bare line feed. `step` is null for what a background job prints between steps. */
+  z.object({ type: z.literal('output'), at, terminal, step: z.int().nullable(), text: z.string() }),
+  z.object({ type: z.literal('prompt'), at, terminal, host: z.string(), prompt: Prompt }),
+  /** A step has ended. Steps are numbered from 1 in the order in which they began. */
+  z.object({
+    type: z.literal('step'),
+    at,
+    terminal,
+    step: z.int(),
+    startedAt: at,
+    actor: z.string(),
+    command: z.string(),
+    status: z.int(),
+  }),
+  z.object({ type: z.literal('frame'), at, frame: Frame }),
+  z.object({ type: z.literal('timeline'), at, kind: TimelineKind, text: z.string(), step: z.int().nullable() }),
+  z.object({ type: z.literal('guide'), at, guide: GuideStep }),
+  z.object({ type: z.literal('end'), at, scorecard: Scorecard }),
+]);
+export type EpisodeEvent = z.infer<typeof EpisodeEvent>;
+export type EventOf<Type extends EpisodeEvent['type']> = Extract<EpisodeEvent, { type: Type }>;
+
+/** Output past a step's limit: a live terminal shows it, and nothing stores it. */
+export interface Overflow {
+  type: 'overflow';
+  at: number;
+  terminal: TerminalId;
+  text: string;
+}
+
+export type LiveEvent = EpisodeEvent | Overflow;
+
+export interface Step extends Omit<EventOf<'step'>, 'type'> {
+  output: string;
+}
+
+/** The finished steps of a log, in order, each with its output. */
+export function stepsOf(events: Iterable<LiveEvent>): Step[] {
+  const outputs = new Map<number, string>();
+  const steps: Step[] = [];
+  for (const event of events) {
+    if (event.type === 'output' && event.step !== null) {
+      outputs.set(event.step, (outputs.get(event.step) ?? '') + event.text);
+    } else if (event.type === 'step') {
+      const { type: _, ...step } = event;
+      steps.push({ ...step, output: outputs.get(event.step) ?? '' });
+    }
+  }
+  return steps.sort((a, b) => a.step - b.step);
+}

@@ -1,0 +1,13 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Limits on what users hand us. Each has a row in docs/limits.md. */
+export const COMMAND_LINE_BYTES = 64 * KIB;
+export const STEP_OUTPUT_BYTES = 256 * KIB;
+export const DRILL_FILE_BYTES = MIB;
+export const SCRIPT_FILE_BYTES = MIB;
+export const EDITOR_FILE_BYTES = MIB;
+export const POSTMORTEM_FIELD_CHARS = 20_000;
+export const OPEN_TERMINALS = 8;
+export const LONGEST_WAIT_MS = 600_000;
+export const LARGEST_SEED = 2 ** 32 - 1;

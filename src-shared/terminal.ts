@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { EDITOR_FILE_BYTES, LONGEST_WAIT_MS } from './limits.ts';
+
+export const TerminalId = z.int().min(1);
+export type TerminalId = z.infer<typeof TerminalId>;
+
+const terminal = TerminalId;
+const size = { columns: z.int().min(2).max(1000), rows: z.int().min(1).max(500) };
+
+/** Everything a player can do to an episode. A run is a pure function of drill, seed and these. */
+export const Input = z.discriminatedUnion('kind', [
+  /** An episode starts with terminal 1 open. A new terminal takes any id that has not been used. */
+  z.object({ kind: z.literal('open'), terminal, ...size }),
+  z.object({ kind: z.literal('close'), terminal }),
+  z.object({ kind: z.literal('resize'), terminal, ...size }),
+  /** Answers a `line` prompt. A pasted block is one line with newlines in it. */
+  z.object({ kind: z.literal('line'), terminal, text: z.string() }),
+  /** Answers a `keys` prompt with one key press, as the terminal encodes it. */
+  z.object({ kind: z.literal('key'), terminal, key: z.string().min(1).max(16) }),
+  /** Ctrl-C, Ctrl-Z and Ctrl-D. */
+  z.object({ kind: z.literal('signal'), terminal, signal: z.enum(['INT', 'TSTP', 'EOF']) }),
+  /** Answers an `editor` prompt: save `text` if it is given, then leave if `quit`. */
+  z.object({
+    kind: z.literal('edit'),
+    terminal,
+    text: z.string().max(EDITOR_FILE_BYTES).optional(),
+    quit: z.boolean(),
+  }),
+  z.object({ kind: z.literal('wait'), ms: z.int().min(1).max(LONGEST_WAIT_MS) }),
+]);
+export type Input = z.infer<typeof Input>;
+
+/** What a terminal is waiting for. Its text is not part of the output: whoever edits the line draws it. */
+export const Prompt = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('line'),
+    text: z.string(),
+    /** Who asks, such as `bash` or `psql`; each program has its own history. */
+    program: z.string(),
+    /** The command so far is incomplete, and the next line belongs to the same step. */
+    continuation: z.boolean(),
+  }),
+  /** A full-screen program such as `top` or `less` takes single keys. */
+  z.object({ kind: z.literal('keys') }),
+  z.object({
+    kind: z.literal('editor'),
+    flavour: z.enum(['vi', 'nano']),
+    path: z.string(),
+    text: z.string(),
+    /** For the status line: the result of opening the file or of the last save. */
+    message: z.string(),
+    failed: z.boolean(),
+  }),
+  z.object({ kind: z.literal('busy') }),
+  z.object({ kind: z.literal('closed') }),
+]);
+export type Prompt = z.infer<typeof Prompt>;
+
+/** Each candidate replaces the line from `start` to the cursor. One that ends a word ends in a space. */
+export interface Completion {
+  start: number;
+  candidates: string[];
+}
