@@ -1,0 +1,25 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      rolldownOptions: {
+        input: { desktop: 'src-main/desktop/main.ts', cli: 'src-main/cli/main.ts' },
+        // Two folders deep, like the sources, so that one relative path finds resources/ from both.
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      // A sandboxed preload cannot be an ES module.
+      rolldownOptions: { input: { preload: 'src-main/desktop/preload.ts' }, output: { format: 'cjs' } },
+    },
+  },
+  renderer: {
+    root: 'src-renderer',
+    plugins: [react()],
+    build: { minify: true, chunkSizeWarningLimit: 2000, rolldownOptions: { input: 'src-renderer/index.html' } },
+  },
+});

@@ -1,0 +1,38 @@
+import { electronPath } from './electron.js';
+import { hasCommand, IS_ROOT, run, SetupError, say } from './system.js';
+
+const LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libxss1', 'libxtst6', 'fonts-dejavu-core'];
+const VIRTUAL_DISPLAY = ['xvfb', 'xauth'];
+
+/** @returns {boolean} */
+export function hasDisplay() {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
+
+/**
+ * Gets everything that a window needs, with a virtual display if there is no real one, and gives Electron's path.
+ * @returns {Promise<string>}
+ */
+export async function prepareWindow() {
+  const electron = await electronPath();
+  if (process.platform !== 'linux') return electron;
+  const missing = [];
+  if (run('ldd', [electron]).includes('not found')) missing.push(...LIBRARIES);
+  if (!hasDisplay() && !(hasCommand('xvfb-run') && hasCommand('xauth'))) missing.push(...VIRTUAL_DISPLAY);
+  if (missing.length > 0) installSystemPackages(missing);
+  return electron;
+}
+
+/**
+ * @param {string[]} names
+ * @returns {void}
+ */
+function installSystemPackages(names) {
+  if (!IS_ROOT || !hasCommand('apt-get')) {
+    throw new SetupError(`a window needs more system packages. On Debian: sudo apt-get install ${names.join(' ')}`);
+  }
+  say(`installing ${names.join(' ')}`);
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  run('apt-get', ['update', '-qq'], { env });
+  run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...names], { env });
+}

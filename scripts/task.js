@@ -1,0 +1,68 @@
+// The npm scripts. Each first sets up what it needs, so that all of them work on a fresh clone.
+import { delimiter, join } from 'node:path';
+import { build, installPackages } from './setup/checkout.js';
+import { runOnSupportedNode } from './setup/node.js';
+import { handOver, ROOT, SetupError } from './setup/system.js';
+import { hasDisplay, prepareWindow } from './setup/window.js';
+
+const TYPESCRIPT_PROJECTS = ['src-main/engine', 'src-main', 'src-renderer'];
+
+/**
+ * @param {string} command
+ * @param {string[]} args
+ * @returns {Promise<number>}
+ */
+function tool(command, args) {
+  const env = { ...process.env, PATH: `${join(ROOT, 'node_modules/.bin')}${delimiter}${process.env.PATH}` };
+  // On Windows, npm's tools are batch files.
+  return handOver(command, args, { cwd: ROOT, env, shell: process.platform === 'win32' });
+}
+
+/**
+ * @param {string[]} args
+ * @returns {Promise<number>}
+ */
+async function unitTests(args) {
+  await build();
+  return tool('vitest', ['run', ...args]);
+}
+
+/**
+ * @param {string[]} args
+ * @returns {Promise<number>}
+ */
+async function windowTests(args) {
+  await build();
+  await prepareWindow();
+  if (hasDisplay()) return tool('playwright', ['test', ...args]);
+  return tool('xvfb-run', ['--auto-servernum', '--server-args=-screen 0 1600x1000x24', 'playwright', 'test', ...args]);
+}
+
+/** @returns {Promise<number>} */
+async function typecheck() {
+  let status = 0;
+  for (const project of TYPESCRIPT_PROJECTS) status = Math.max(status, await tool('tsc', ['-p', project]));
+  return status;
+}
+
+await runOnSupportedNode(async () => {
+  const [task, ...args] = process.argv.slice(2);
+  await installPackages();
+  switch (task) {
+    case 'build':
+      await build();
+      return 0;
+    case 'test':
+      return Math.max(await unitTests([]), await windowTests([]));
+    case 'test:unit':
+      return unitTests(args);
+    case 'test:e2e':
+      return windowTests(args);
+    case 'lint':
+      return tool('biome', ['check', '--error-on-warnings', ...args]);
+    case 'typecheck':
+      return typecheck();
+    default:
+      throw new SetupError(`there is no task named ${task}; \`npm run\` lists them.`);
+  }
+});
