@@ -1,0 +1,157 @@
+import type { Command } from '../kernel/command.ts';
+import { encodeUtf8, joinLines } from '../text/bytes.ts';
+import { KIB, MIB } from '../text/sizes.ts';
+import { DAY } from '../text/time.ts';
+import { Accounts } from '../world/accounts.ts';
+import { hash } from '../world/chance.ts';
+import { filler, type Segment } from '../world/files/content.ts';
+import { blankInode, createInode, type Disk, type Mount, ROOT_INODE, writable } from '../world/files/disk.ts';
+import { filesAsRoot } from '../world/files/files.ts';
+import { baseName, directoryName } from '../world/files/paths.ts';
+import { executable } from '../world/files/programs.ts';
+import { openFirewall, type Rule } from '../world/network/firewall.ts';
+import type { Host, World } from '../world/world.ts';
+import type { FileSpec, HostSpec, Image } from './fleet.ts';
+
+const BYTES_PER_INODE = 16 * KIB;
+const RESERVED_SHARE = 0.05;
+const FIRST_INODE = 131_074;
+const INSTALLED_DAYS_AGO = 212;
+const BINARY_FILLER = '\0\x01\xfe\x10\0\0\x9c\x04\0\xa7\0\0\x08\x80\0\0';
+
+function mountsOf(spec: HostSpec): Mount[] {
+  const kernelMounts = [
+    { path: '/proc', device: 'proc', type: 'proc', size: 0 },
+    { path: '/dev', device: 'udev', type: 'devtmpfs', size: spec.memory / 2 - 24 * MIB },
+    { path: '/run', device: 'tmpfs', type: 'tmpfs', size: Math.floor(spec.memory / MIB / 10) * MIB },
+  ];
+  return [...kernelMounts, ...spec.mounts].map(({ path, device, type, size }) => ({
+    path,
+    device,
+    type,
+    totalBytes: size,
+    reservedBytes: type === 'ext4' ? size * RESERVED_SHARE : 0,
+    usedBytes: 0,
+    totalInodes: size / BYTES_PER_INODE,
+    usedInodes: 0,
+    readOnly: false,
+  }));
+}
+
+function blankHost(name: string, spec: HostSpec, now: number): Host {
+  const root = blankInode(ROOT_INODE, { kind: 'directory', mount: '/', mode: 0o755, uid: 0, gid: 0 }, now);
+  const mounts = new Map(mountsOf(spec).map((mount) => [mount.path, mount]));
+  const disk: Disk = { mounts, inodes: new Map([[ROOT_INODE, root]]), nextInode: FIRST_INODE, storedBytes: 0 };
+  const firewall = openFirewall();
+  const accepted: Partial<Rule>[] = [
+    { interface: 'lo' },
+    { states: ['RELATED', 'ESTABLISHED'] },
+    { protocol: 'icmp' },
+    ...spec.openPorts.map((port): Partial<Rule> => ({ protocol: 'tcp', ports: [[port, port]] })),
+  ];
+  firewall.INPUT.rules = accepted.map((rule) => ({ ...rule, verdict: 'ACCEPT', packets: 0 }));
+  firewall.INPUT.policy = 'DROP';
+  return {
+    name,
+    address: spec.address,
+    cores: spec.cores,
+    memoryBytes: spec.memory,
+    swapBytes: spec.swap,
+    bootedAt: now,
+    disk,
+    processes: new Map(),
+    nextPid: 1,
+    units: new Map(),
+    listeners: [],
+    firewall,
+    journal: [],
+    sysctl: new Map(),
+    load: [0, 0, 0],
+    unforwarded: [],
+    signals: [],
+    exits: [],
+    launches: [],
+  };
+}
+
+function attachMounts(world: World, host: Host): void {
+  const files = filesAsRoot(world, host);
+  for (const { path } of host.disk.mounts.values()) {
+    if (path === '/') continue;
+    files.makeDirectories(directoryName(path));
+    const seed = { kind: 'directory', mount: path, mode: 0o755, uid: 0, gid: 0 } as const;
+    const top = path === '/proc' ? blankInode(1, seed, world.now) : createInode(host.disk, seed, world.now);
+    host.disk.inodes.set(top.number, top);
+    const parent = writable(host.disk, files.stat(directoryName(path)).number);
+    parent.entries?.set(baseName(path), top.number);
+    parent.links++;
+  }
+}
+
+function writeAccounts(world: World, host: Host, images: readonly Image[]): void {
+  const users = images.flatMap((image) => image.users);
+  const groups = [
+    ...users.map(({ name, uid }): [string, number] => [name, uid]),
+    ...images.flatMap((image) => Object.entries(image.groups)),
+  ].sort((a, b) => a[1] - b[1]);
+  const membersOf = (group: string): string[] =>
+    users.filter((user) => user.groups.includes(group)).map((user) => user.name);
+  const files = filesAsRoot(world, host);
+  files.makeDirectories('/etc');
+  files.write(
+    '/etc/passwd',
+    joinLines(
+      users.map(({ name, uid, comment, home, shell }) => `${name}:x:${uid}:${uid}:${comment}:${home}:${shell}`),
+    ),
+  );
+  files.write('/etc/group', joinLines(groups.map(([name, gid]) => `${name}:x:${gid}:${membersOf(name).join(',')}`)));
+  files.write('/etc/hostname', `${host.name}\n`);
+}
+
+const programSize = (name: string): number => 30 * KIB + (hash(0, name) % 2000) * 64;
+
+function contentOf({ text, size, program, build }: FileSpec): Segment[] {
+  if (program) return executable({ name: program, build }, size ?? programSize(program));
+  return size === undefined ? [encodeUtf8(text)] : filler(encodeUtf8(text) || BINARY_FILLER, size);
+}
+
+function installFile(world: World, host: Host, path: string, spec: FileSpec): void {
+  const files = filesAsRoot(world, host);
+  const isDirectory = path.endsWith('/');
+  files.makeDirectories(isDirectory ? path : directoryName(path));
+  if (spec.link) files.symlink(spec.link, path);
+  else if (!isDirectory) files.write(path, contentOf(spec), 'truncate', spec.program ? 0o777 : 0o666);
+  const accounts = new Accounts(world, host);
+  const [user = '', group = user] = spec.owner.split(':');
+  const inode = writable(host.disk, files.stat(path, false).number);
+  inode.uid = accounts.user(user)?.uid ?? 0;
+  inode.gid = accounts.group(group)?.gid ?? 0;
+  if (spec.mode) inode.mode = Number.parseInt(spec.mode, 8);
+  if (spec.device) Object.assign(inode, { kind: 'device', target: spec.device, mode: 0o666 });
+  inode.modifiedAt = world.now + (INSTALLED_DAYS_AGO - spec.daysOld) * DAY - (hash(0, path) % (DAY / 4));
+  inode.changedAt = inode.modifiedAt;
+}
+
+function installCommands(world: World, host: Host, commands: Iterable<Command>): void {
+  const files = filesAsRoot(world, host);
+  for (const command of new Set(commands)) {
+    for (const name of [command.name, ...(command.aliases ?? [])]) {
+      const content = executable({ name: command.name, build: '' }, programSize(command.name));
+      files.write(`/usr/${command.admin ? 'sbin' : 'bin'}/${name}`, content, 'truncate', 0o777);
+    }
+  }
+}
+
+/** Adds a host with its disks, accounts and files in place, and nothing running. */
+export function installHost(world: World, name: string, spec: HostSpec, commands: Iterable<Command>): void {
+  const then = { ...world, now: world.now - INSTALLED_DAYS_AGO * DAY };
+  const host = blankHost(name, spec, then.now);
+  const images = [...spec.images.flatMap((image) => world.fleet.images.get(image) ?? []), spec];
+  attachMounts(then, host);
+  writeAccounts(then, host, images);
+  for (const image of images) {
+    for (const [path, file] of Object.entries(image.files)) installFile(then, host, path, file);
+  }
+  installCommands(then, host, commands);
+  world.hosts.set(name, host);
+}

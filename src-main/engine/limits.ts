@@ -1,0 +1,22 @@
+/**
+ * Bounds that keep any input from hanging the app. Each has a row in docs/limits.md.
+ * Work is counted in units of about 100 ns on a laptop, never in wall time, so that every run stops at the same place.
+ */
+export const JOB_WORK = 6_000_000;
+/** A job that sleeps earns work back, so a polling loop may run for as long as it likes. */
+export const JOB_WORK_PER_MS = 100;
+export const SLICE_WORK = 50_000;
+export const BYTES_PER_WORK = 16;
+
+export const PROCESSES_PER_HOST = 400;
+export const PIPE_BYTES = 64 * 1024;
+/** What a person's terminal takes before its writer must wait for the clock, as on a real connection. */
+export const TERMINAL_BURST_BYTES = 128 * 1024;
+/** File content that is held in real memory on one host. Repeated blocks and rendered logs count once. */
+export const STORED_BYTES_PER_HOST = 128 * 1024 * 1024;
+export const STORED_INODES_PER_HOST = 200_000;
+/** The most that a tool may hold of one file or stream at once. */
+export const WHOLE_INPUT_BYTES = 64 * 1024 * 1024;
+/** Functions, `source`, `eval` and compound commands inside each other. */
+export const SHELL_NESTING = 200;
+export const EXPANDED_WORDS = 200_000;

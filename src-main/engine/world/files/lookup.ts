@@ -1,0 +1,88 @@
+import type { Bytes } from '../../text/bytes.ts';
+import type { Credentials } from '../accounts.ts';
+import { type Errno, SystemError } from '../errno.ts';
+import { procRoot } from '../procfs/root.ts';
+import type { Host, World } from '../world.ts';
+import { type Inode, inodeAt, ROOT_INODE } from './disk.ts';
+import { joinPath, namesIn } from './paths.ts';
+import { generatedInode } from './proc-node.ts';
+
+const SYMLINK_HOPS = 40;
+const NAME_BYTES = 255;
+const PATH_BYTES = 4096;
+
+export const READ = 4;
+export const WRITE = 2;
+export const EXECUTE = 1;
+
+/** Who makes a system call. Every process is one. */
+export interface Caller extends Credentials {
+  pid: number;
+  cwd: Bytes;
+  umask: number;
+}
+
+/** Where a path leads. `inode` is missing when only the last name does not exist. */
+export interface Location {
+  /** Absolute, with symbolic links resolved. */
+  path: Bytes;
+  inode: Inode | undefined;
+  parent: Inode;
+  name: Bytes;
+}
+
+export function permits(who: Credentials, inode: Inode, wanted: number): boolean {
+  if (who.uid === 0) return !(wanted & EXECUTE) || inode.kind === 'directory' || (inode.mode & 0o111) !== 0;
+  let bits = inode.mode;
+  if (who.uid === inode.uid) bits >>= 6;
+  else if (who.groups.includes(inode.gid)) bits >>= 3;
+  return (bits & wanted) === wanted;
+}
+
+function childOf(world: World, host: Host, caller: Caller, directory: Inode, name: Bytes): Inode | undefined {
+  if (directory.generated?.kind === 'directory') {
+    const node = directory.generated.children().get(name);
+    return node && generatedInode(node, world.now);
+  }
+  const child = host.disk.inodes.get(directory.entries?.get(name) ?? 0);
+  return child?.mount === '/proc' ? generatedInode(procRoot(world, host, caller.pid), host.bootedAt) : child;
+}
+
+/** Walks a path as the kernel does. Failure is a value here, because missing files are common and errors are slow. */
+export function locate(world: World, host: Host, caller: Caller, path: Bytes, follow: boolean): Location | Errno {
+  if (path === '') return 'ENOENT';
+  if (path.length > PATH_BYTES) return 'ENAMETOOLONG';
+  const root = inodeAt(host.disk, ROOT_INODE);
+  const top: Location = { path: '/', inode: root, parent: root, name: '' };
+  const mustBeDirectory = path.endsWith('/');
+  const pending = namesIn(path.startsWith('/') ? path : `${caller.cwd}/${path}`).reverse();
+  const trail: Location[] = [];
+  let hops = 0;
+  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+    const { inode: parent, path: parentPath } = trail.at(-1) ?? top;
+    if (!parent) return 'ENOENT';
+    if (parent.kind !== 'directory') return 'ENOTDIR';
+    if (!permits(caller, parent, EXECUTE)) return 'EACCES';
+    if (name.length > NAME_BYTES) return 'ENAMETOOLONG';
+    if (name === '..') trail.pop();
+    if (name === '.' || name === '..') continue;
+    const inode = childOf(world, host, caller, parent, name);
+    if (inode?.kind !== 'symlink' || (pending.length === 0 && !follow && !mustBeDirectory)) {
+      trail.push({ path: joinPath(parentPath, name), inode, parent, name });
+    } else if (inode.generated?.kind === 'symlink' && inode.generated.inode !== undefined) {
+      const held = host.disk.inodes.get(inode.generated.inode);
+      trail.push({ path: inode.target.replace(/ \(deleted\)$/, ''), inode: held, parent, name });
+    } else {
+      if (++hops > SYMLINK_HOPS) return 'ELOOP';
+      if (inode.target.startsWith('/')) trail.length = 0;
+      pending.push(...namesIn(inode.target).reverse());
+    }
+  }
+  const found = trail.at(-1) ?? top;
+  return mustBeDirectory && found.inode && found.inode.kind !== 'directory' ? 'ENOTDIR' : found;
+}
+
+export function orThrow(found: Location | Errno): Location {
+  if (typeof found === 'string') throw new SystemError(found);
+  return found;
+}

@@ -1,0 +1,17 @@
+export const ANY_ADDRESS = '0.0.0.0';
+export const LOOPBACK = '127.0.0.1';
+
+export function isAddress(text: string): boolean {
+  const parts = text.split('.');
+  return parts.length === 4 && parts.every((part) => /^\d{1,3}$/.test(part) && Number(part) < 256);
+}
+
+export const isLoopback = (address: string): boolean => address.startsWith('127.');
+
+const asNumber = (address: string): number => address.split('.').reduce((sum, part) => sum * 256 + Number(part), 0);
+
+/** Whether an address lies in a network such as `10.0.0.0/8`. A bare address is a network of one. */
+export function inNetwork(address: string, network: string): boolean {
+  const [base = '', bits = '32'] = network.split('/');
+  return bits === '0' || (asNumber(address) ^ asNumber(base)) >>> (32 - Number(bits)) === 0;
+}

@@ -1,0 +1,56 @@
+import { inNetwork } from './addresses.ts';
+
+export type Verdict = 'ACCEPT' | 'DROP' | 'REJECT';
+
+/** A field that is left out matches everything. */
+export interface Rule {
+  protocol?: 'tcp' | 'udp' | 'icmp';
+  source?: string;
+  destination?: string;
+  /** Destination ports, as ranges with both ends included. */
+  ports?: [number, number][];
+  interface?: string;
+  /** Connection states. Every simulated packet opens a connection, so it is `NEW`. */
+  states?: string[];
+  comment?: string;
+  verdict: Verdict;
+  packets: number;
+}
+
+export interface Chain {
+  policy: 'ACCEPT' | 'DROP';
+  rules: Rule[];
+}
+
+export type Firewall = Record<'INPUT' | 'FORWARD' | 'OUTPUT', Chain>;
+
+export interface Packet {
+  protocol: 'tcp' | 'udp' | 'icmp';
+  source: string;
+  destination: string;
+  port: number;
+  interface: string;
+}
+
+function matches(rule: Rule, packet: Packet): boolean {
+  return (
+    (!rule.protocol || rule.protocol === packet.protocol) &&
+    (!rule.interface || rule.interface === packet.interface) &&
+    (!rule.states || rule.states.includes('NEW')) &&
+    (!rule.ports || rule.ports.some(([first, last]) => packet.port >= first && packet.port <= last)) &&
+    (!rule.source || inNetwork(packet.source, rule.source)) &&
+    (!rule.destination || inNetwork(packet.destination, rule.destination))
+  );
+}
+
+/** The first matching rule decides, and counts the packets. */
+export function filter(chain: Chain, packet: Packet, count: number): Verdict {
+  const rule = chain.rules.find((candidate) => matches(candidate, packet));
+  if (rule) rule.packets += count;
+  return rule?.verdict ?? chain.policy;
+}
+
+export function openFirewall(): Firewall {
+  const open = (): Chain => ({ policy: 'ACCEPT', rules: [] });
+  return { INPUT: open(), FORWARD: open(), OUTPUT: open() };
+}

@@ -1,0 +1,63 @@
+import { type Bytes, linesOf, lowerCase, wordsOf } from '../../text/bytes.ts';
+import { parseOnce } from '../files/disk.ts';
+import { filesAsRoot } from '../files/files.ts';
+import type { Host, World } from '../world.ts';
+import { isAddress } from './addresses.ts';
+import { filter } from './firewall.ts';
+
+export type NameFailure = 'unknown-name' | 'resolver-timeout';
+
+const settingLines = (text: Bytes): Bytes[][] => linesOf(text).map((line) => wordsOf(line.split('#')[0] ?? ''));
+
+function parseHosts(text: Bytes): Map<string, string> {
+  const addresses = new Map<string, string>();
+  for (const [address = '', ...names] of settingLines(text).reverse()) {
+    if (isAddress(address)) for (const name of names) addresses.set(lowerCase(name), address);
+  }
+  return addresses;
+}
+
+export interface ResolverSettings {
+  servers: string[];
+  search: string[];
+}
+
+function parseResolvConf(text: Bytes): ResolverSettings {
+  const lines = settingLines(text);
+  const valuesOf = (key: string): string[] => lines.flatMap(([first, ...values]) => (first === key ? values : []));
+  return { servers: valuesOf('nameserver'), search: valuesOf('search') };
+}
+
+export function hostsFile(world: World, host: Host): ReadonlyMap<string, string> {
+  const inode = filesAsRoot(world, host).peek('/etc/hosts');
+  return inode ? parseOnce(inode, parseHosts) : new Map();
+}
+
+export function resolverSettings(world: World, host: Host): ResolverSettings {
+  const inode = filesAsRoot(world, host).peek('/etc/resolv.conf');
+  return inode ? parseOnce(inode, parseResolvConf) : { servers: [], search: [] };
+}
+
+/** Asks one name server about one full name. */
+export function queryDns(world: World, from: Host, server: string, name: string): { address: string } | NameFailure {
+  const packet = { protocol: 'udp', source: from.address, destination: server, port: 53, interface: 'eth0' } as const;
+  const { dns } = world.fleet;
+  if (server !== dns.server || filter(from.firewall.OUTPUT, packet, 1) !== 'ACCEPT') return 'resolver-timeout';
+  const address = dns.records.get(lowerCase(name).replace(/\.$/, ''));
+  return address ? { address } : 'unknown-name';
+}
+
+/** What `getaddrinfo` does: an address stands for itself, then /etc/hosts, then DNS. */
+export function resolveName(world: World, from: Host, name: string): { address: string } | NameFailure {
+  if (isAddress(name)) return { address: name };
+  const listed = hostsFile(world, from).get(lowerCase(name));
+  if (listed) return { address: listed };
+  const { servers, search } = resolverSettings(world, from);
+  for (const server of servers) {
+    const answers = [name, ...search.map((domain) => `${name}.${domain}`)].map((full) =>
+      queryDns(world, from, server, full),
+    );
+    if (answers[0] !== 'resolver-timeout') return answers.find((answer) => answer !== 'unknown-name') ?? 'unknown-name';
+  }
+  return 'resolver-timeout';
+}

@@ -1,0 +1,91 @@
+import type { Alert } from '#shared/panels.ts';
+import type { Fleet } from '../fleets/fleet.ts';
+import type { Bytes } from '../text/bytes.ts';
+import { copyData } from './copy.ts';
+import type { Disk } from './files/disk.ts';
+import type { JournalEntry } from './journal.ts';
+import type { Meter } from './meters.ts';
+import type { Firewall } from './network/firewall.ts';
+import type { Listener } from './network/sockets.ts';
+import type { Exit, Process } from './processes.ts';
+import type { Signal } from './signals.ts';
+import type { Unit } from './units.ts';
+
+/** A request from cron or systemd to run a program as a process that they have already listed. */
+export interface Launch {
+  pid: number;
+  argv: readonly Bytes[];
+  /** The tag under which its output goes to the journal. With null, the output is thrown away. */
+  journalAs: string | null;
+}
+
+export interface Host {
+  name: string;
+  address: string;
+  cores: number;
+  memoryBytes: number;
+  swapBytes: number;
+  bootedAt: number;
+  disk: Disk;
+  processes: Map<number, Process>;
+  nextPid: number;
+  units: Map<string, Unit>;
+  listeners: Listener[];
+  firewall: Firewall;
+  journal: JournalEntry[];
+  /** Kernel settings that differ from their defaults. */
+  sysctl: Map<string, string>;
+  /** The averages over one, five and fifteen minutes. */
+  load: [number, number, number];
+  /** On their way to rsyslog, to a process, to systemd and to the scheduler. */
+  unforwarded: JournalEntry[];
+  signals: { pid: number; signal: Signal }[];
+  exits: { unit: string; pid: number; exit: Exit }[];
+  launches: Launch[];
+}
+
+/** What has happened to customers since the world began. Grading reads this, never logs or panels. */
+export interface Tally {
+  served: number;
+  failed: number;
+  /** Rows that had been acknowledged and are gone. */
+  lostRows: number;
+}
+
+/** How one build of the fleet's own software misbehaves. It is kept here because a file would give it away. */
+export interface Build {
+  leakBytesPerRequest: number;
+}
+
+/** Everything that is simulated, as plain data. */
+export interface World {
+  fleet: Fleet;
+  seed: number;
+  /** Unix time in milliseconds. */
+  now: number;
+  tickedAt: number;
+  hosts: Map<string, Host>;
+  builds: Map<string, Build>;
+  tally: Tally;
+  /** The last tick's traffic, for `customers` and for each service by name. */
+  meters: Map<string, Meter>;
+  /** Alerts whose condition holds. `since` is when each began, or will begin, to fire. */
+  alerts: Map<string, Alert>;
+}
+
+export function hostNamed(world: World, name: string): Host {
+  const host = world.hosts.get(name);
+  if (!host) throw new Error(`the fleet has no host ${name}`);
+  return host;
+}
+
+/** A world that goes its own way from here. The two share their files until one of them writes. */
+export function copyWorld(world: World): World {
+  for (const host of world.hosts.values()) {
+    for (const inode of host.disk.inodes.values()) Object.freeze(inode);
+  }
+  return copyData(world);
+}
+
+/** Where terminals open. */
+export const firstHost = (world: World): Host => hostNamed(world, world.hosts.keys().next().value ?? '');
