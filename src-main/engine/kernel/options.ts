@@ -37,7 +37,7 @@ export interface Grammar<Specs extends OptionSpecs = OptionSpecs> {
   /** `gnu`, the default, takes options anywhere; `posix` stops at the first operand; `raw` makes every word an operand. */
   parsing?: 'gnu' | 'posix' | 'raw';
   /** The option that a bare `-5` sets. */
-  numeric?: keyof Specs & string;
+  numeric?: string;
 }
 
 /** The command was called wrongly. `flag` is set when the fault is an unknown flag. */

@@ -219,7 +219,7 @@ export function parseOnce<Value>(inode: Inode, parse: (text: Bytes) => Value): V
   parsed.set(parse, versions);
   // Only an append keeps the same array, and an append changes the size.
   const known = versions.get(inode.content);
-  if (known?.size === inode.size) return known.value;
+  if (known?.size === inode.size) return known.value as Value;
   const value = parse(textOf(sliceContent(inode.content, 0, CONFIG_BYTES)));
   versions.set(inode.content, { size: inode.size, value });
   return value;
