@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { endEvent, newEpisode, openHistory, stepEvents } from '../testing/samples.ts';
+import { exportText } from './exports.ts';
+
+const HOSTILE = '<img src=x onerror=alert(1)> | [a](b) `c`\x1b]0;title\x07\n# heading\n1. item';
+
+function played({ ended }: { ended: boolean }) {
+  const history = openHistory();
+  const { id, recorder } = history.create(newEpisode({ player: '<b>Ada</b>' }));
+  recorder.append([
+    ...stepEvents(1, 'cat notes', '````\n\x1b[31m<script>\x1b[0m\n'),
+    { type: 'timeline', at: 61_000, kind: 'note', text: HOSTILE, step: 1 },
+    ...(ended ? [endEvent('solved', 88)] : []),
+  ]);
+  history.savePostmortem(id, { impact: HOSTILE, factors: '', actions: 'Rotate logs' });
+  return history.get(id);
+}
+
+test('the report gives the grade, the postmortem and the steps', () => {
+  const report = exportText([played({ ended: true })], 'md');
+  expect(report).toMatch(/^# Uploads are failing\n/);
+  expect(report).toContain('| Score | 88 / 100 |');
+  expect(report).toContain('| recovery | 88 / 100 | Served again. (step 1) |');
+  expect(report).toContain('### Action items\n\nRotate logs');
+  expect(report).not.toContain('Contributing factors');
+});
+
+test("the player's text stays text in the report", () => {
+  const report = exportText([played({ ended: true })], 'md');
+  const block = '`````console\n$ cat notes\n````\n<script>\n`````';
+  expect(report).toContain(block);
+  expect(report.replace(block, '')).not.toMatch(/(?<!\\)[<`[]|\x1b|\x07|^# heading|^1\./m);
+  const row = report.split('\n').find((line) => line.includes('| note |'));
+  expect(row?.split(/(?<!\\)\|/)).toHaveLength(5);
+});
+
+test('JSON keeps every byte, and holds the drill only once the episode has ended', () => {
+  const [ended, open] = [played({ ended: true }), played({ ended: false })];
+  expect(JSON.parse(exportText([ended], 'json'))).toMatchObject({
+    score: 88,
+    steps: [{ command: 'cat notes', output: '````\n\x1b[31m<script>\x1b[0m\n' }],
+    events: ended.record.events,
+    setup: { drillText: 'id: full_disk\n' },
+  });
+  expect(JSON.parse(exportText([ended, open], 'json'))[1]).toMatchObject({ setup: null, scorecard: null });
+});

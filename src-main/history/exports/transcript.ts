@@ -1,0 +1,36 @@
+import type { EpisodeRecord, EpisodeSummary } from '#shared/api.ts';
+import { type Step, stepsOf } from '#shared/events.ts';
+import type { Scorecard } from '#shared/scorecard.ts';
+import type { StoredEpisode, StoredSetup } from '../history.ts';
+
+/** What was done in an episode and how it was graded. */
+export interface Transcript extends Omit<EpisodeSummary, 'steps'> {
+  steps: Step[];
+  scorecard: Scorecard | null;
+}
+
+/** The JSON export: a transcript, the whole log, and what it takes to simulate it again. */
+export interface EpisodeDocument extends Transcript, Omit<EpisodeRecord, 'summary'> {
+  format: 'brownout-episode';
+  version: 1;
+  /** Null until the episode has ended, because the drill's text gives the answer away. */
+  setup: StoredSetup | null;
+}
+
+export function transcriptOf({ summary, events }: EpisodeRecord): Transcript {
+  const scorecard = events.find((event) => event.type === 'end')?.scorecard ?? null;
+  return { ...summary, steps: stepsOf(events), scorecard };
+}
+
+export function documentOf({ record, setup }: StoredEpisode): EpisodeDocument {
+  const { summary, briefing, postmortem, events } = record;
+  return {
+    format: 'brownout-episode',
+    version: 1,
+    ...transcriptOf(record),
+    briefing,
+    postmortem,
+    setup: summary.state === 'ended' ? setup : null,
+    events,
+  };
+}

@@ -1,0 +1,233 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import type { Database } from 'better-sqlite3';
+import { UserError } from '#engine/errors.ts';
+import type { DrillListing, EpisodeRecord, EpisodeSummary, Postmortem, Responses } from '#shared/api.ts';
+import { Briefing, type Mode } from '#shared/drill.ts';
+import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
+import { explainingFailures, openDatabase } from './database.ts';
+import { EventCodec, type StoredEvent } from './event-codec.ts';
+import * as sql from './queries.ts';
+import { Recorder } from './recorder.ts';
+import { summarise } from './summary.ts';
+import { Writers } from './writers.ts';
+
+/** All that it takes to simulate an episode again, but for its inputs. */
+export interface StoredSetup {
+  drillText: string;
+  engineVersion: number;
+  seed: number;
+  mode: Mode;
+  attended: boolean;
+  root: boolean;
+  surprise: boolean;
+  player: string;
+}
+
+export interface NewEpisode {
+  drill: string;
+  title: string;
+  setup: StoredSetup;
+  briefing: Briefing;
+  keepsFrames: boolean;
+  /** The start of the log, committed with the episode. */
+  events: readonly LiveEvent[];
+}
+
+export interface StoredEpisode {
+  record: EpisodeRecord;
+  /** Holds the answer: not for a player who has yet to finish. */
+  setup: StoredSetup;
+}
+
+export type Progress = Pick<DrillListing, 'attempts' | 'bestScore' | 'solved'>;
+
+interface SetupRow {
+  drill_text: string;
+  engine_version: number;
+  root: 0 | 1;
+  briefing: string;
+}
+
+const ID_BYTES = 8;
+
+/** The episodes and settings of one data folder. Any number of processes may have it open. */
+export class History {
+  readonly #database: Database;
+  readonly #writers: Writers;
+
+  constructor(folder: string) {
+    const file = join(folder, 'history.db');
+    this.#database = explainingFailures(file, () => openDatabase(file));
+    this.#writers = new Writers(join(folder, 'writers'));
+  }
+
+  close(): void {
+    this.#database.close();
+    this.#writers.leave();
+  }
+
+  /** Adds an episode, with its lease. */
+  create({ drill, title, setup, briefing, keepsFrames, events }: NewEpisode): { id: string; recorder: Recorder } {
+    const id = randomBytes(ID_BYTES).toString('hex');
+    return this.#writing(() => {
+      const writer = this.#writers.join();
+      const { surprise, seed, mode, attended, player } = setup;
+      const startedAt = new Date().toISOString();
+      const { lastInsertRowid } = this.#database
+        .prepare(
+          `INSERT INTO episodes (id, drill, title, surprise, seed, mode, attended, player, started_at, writer)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        )
+        .run(id, drill, title, Number(surprise), seed, mode, Number(attended), player, startedAt, writer);
+      const episode = Number(lastInsertRowid);
+      this.#database
+        .prepare('INSERT INTO setups (episode, drill_text, engine_version, root, briefing) VALUES (?, ?, ?, ?, ?)')
+        .run(episode, setup.drillText, setup.engineVersion, Number(setup.root), JSON.stringify(briefing));
+      const recorder = new Recorder(this.#database, { episode, writer }, new EventCodec(), keepsFrames);
+      recorder.append(events);
+      return { id, recorder };
+    });
+  }
+
+  /** Takes the lease of an interrupted episode. */
+  takeOver(id: string): StoredEpisode & { recorder: Recorder } {
+    return this.#writing(() => {
+      const row = this.#row(id);
+      const codec = new EventCodec();
+      const stored = this.#load(row, codec);
+      if (stored.record.summary.state !== 'interrupted') throw new UserError(whyNotResumable(row, stored.record));
+      const writer = this.#writers.join();
+      this.#database.prepare('UPDATE episodes SET writer = ? WHERE number = ?').run(writer, row.number);
+      return { ...stored, recorder: new Recorder(this.#database, { episode: row.number, writer }, codec, true) };
+    });
+  }
+
+  get(id: string): StoredEpisode {
+    return this.#reading(() => this.#load(this.#row(id), new EventCodec()));
+  }
+
+  /** The first few ids that begin with `prefix`. */
+  idsStartingWith(prefix: string): string[] {
+    return this.#reading(() => this.#database.prepare<[object], string>(sql.IDS_BY_PREFIX).pluck().all({ prefix }));
+  }
+
+  /** Newest first. */
+  list(filter: sql.EpisodeFilter): Responses['history.list'] {
+    const { page, total } = sql.listQueries(filter);
+    const values = { ...filter, offset: filter.offset ?? 0 };
+    return this.#reading(() => {
+      const rows = this.#database.prepare<[object], sql.EpisodeRow>(page).all(values);
+      return {
+        episodes: rows.map((row) => this.#summary(row)),
+        total: Number(this.#database.prepare(total).pluck().get(values)),
+      };
+    });
+  }
+
+  /** How people have done, by drill id. Scripts and agents do not count. */
+  progress(): Map<string, Progress> {
+    type Row = { drill: string; attempts: number; bestScore: number | null; solved: 0 | 1 };
+    const rows = this.#reading(() => this.#database.prepare<[], Row>(sql.PROGRESS_BY_DRILL).all());
+    return new Map(rows.map(({ drill, solved, ...counts }) => [drill, { ...counts, solved: solved === 1 }]));
+  }
+
+  /** Deletes all of the episodes, or none if one is being played. */
+  delete(ids: readonly string[]): void {
+    this.#writing(() => {
+      for (const id of ids) {
+        const row = this.#database.prepare<[string], sql.EpisodeRow>(sql.EPISODE_BY_ID).get(id);
+        if (row && this.#summary(row).state === 'live') {
+          throw new UserError(`Episode ${id} is being played, so nothing was deleted. Leave it first.`);
+        }
+        this.#database.prepare('DELETE FROM episodes WHERE id = ?').run(id);
+      }
+    });
+  }
+
+  savePostmortem(id: string, { impact, factors, actions }: Postmortem): void {
+    this.#writing(() =>
+      this.#database
+        .prepare('REPLACE INTO postmortems (episode, impact, factors, actions) VALUES (?, ?, ?, ?)')
+        .run(this.#row(id).number, impact, factors, actions),
+    );
+  }
+
+  /** What has been saved, unchecked: another version may have written it. */
+  settings(): Map<string, unknown> {
+    const query = 'SELECT name, value FROM settings';
+    return new Map(this.#reading(() => this.#database.prepare<[], [string, unknown]>(query).raw().all()));
+  }
+
+  saveSettings(changes: Record<string, string | number | undefined>): void {
+    this.#writing(() => {
+      const save = this.#database.prepare('REPLACE INTO settings (name, value) VALUES (?, ?)');
+      for (const [name, value] of Object.entries(changes)) if (value !== undefined) save.run(name, value);
+    });
+  }
+
+  #reading<T>(work: () => T): T {
+    return explainingFailures(this.#database.name, () => this.#database.transaction(work).deferred());
+  }
+
+  #writing<T>(work: () => T): T {
+    return explainingFailures(this.#database.name, () => this.#database.transaction(work).immediate());
+  }
+
+  #row(id: string): sql.EpisodeRow {
+    const row = this.#database.prepare<[string], sql.EpisodeRow>(sql.EPISODE_BY_ID).get(id);
+    if (!row) throw new UserError(`There is no episode ${id} in the history.`);
+    return row;
+  }
+
+  #summary(row: sql.EpisodeRow): EpisodeSummary {
+    return summarise(row, row.outcome === null && this.#writers.isAlive(row.writer));
+  }
+
+  #load(row: sql.EpisodeRow, codec: EventCodec): StoredEpisode {
+    const setup = this.#database.prepare<[number], SetupRow>('SELECT * FROM setups WHERE episode = ?').get(row.number);
+    if (!setup) throw new UserError(`Episode ${row.id} is damaged: its setup is missing.`);
+    const postmortem = this.#database
+      .prepare<[number], Postmortem>('SELECT impact, factors, actions FROM postmortems WHERE episode = ?')
+      .get(row.number);
+    const summary = this.#summary(row);
+    const briefing = { ...Briefing.parse(JSON.parse(setup.briefing)), title: summary.title };
+    return {
+      record: { summary, briefing, events: this.#events(row, codec), postmortem: postmortem ?? null },
+      setup: {
+        drillText: setup.drill_text,
+        engineVersion: setup.engine_version,
+        seed: row.seed,
+        mode: row.mode,
+        attended: row.attended === 1,
+        root: setup.root === 1,
+        surprise: row.surprise === 1,
+        player: row.player,
+      },
+    };
+  }
+
+  #events(row: sql.EpisodeRow, codec: EventCodec): EpisodeEvent[] {
+    const rows = this.#database.prepare<[number], StoredEvent>(sql.EVENTS_OF_EPISODE).pluck().all(row.number);
+    if (rows.length !== row.events) throw new UserError(`Episode ${row.id} is damaged: events are missing.`);
+    return rows.map((stored, position) => {
+      try {
+        return codec.decode(stored);
+      } catch (cause) {
+        throw new UserError(`Episode ${row.id} is damaged: event ${position + 1} cannot be read.`, { cause });
+      }
+    });
+  }
+}
+
+function whyNotResumable(row: sql.EpisodeRow, { summary }: EpisodeRecord): string {
+  if (summary.state === 'ended') return 'This episode has ended. It can be replayed, but not resumed.';
+  if (summary.state === 'live')
+    return 'This episode is being played in another window or terminal. Leave it there first.';
+  if (row.diverged_at !== null) return divergence(row.diverged_at);
+  return 'A script or an agent was playing this episode. It can be replayed, but not resumed.';
+}
+
+export function divergence(step: number): string {
+  return `This episode now simulates differently from step ${step} on. It can be replayed, but not resumed.`;
+}

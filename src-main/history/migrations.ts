@@ -1,0 +1,53 @@
+/** Migration n brings a database to version n + 1. Add to the end, and never edit one that has shipped. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE episodes (
+    number       INTEGER PRIMARY KEY,
+    id           TEXT NOT NULL UNIQUE,
+    drill        TEXT NOT NULL,
+    title        TEXT NOT NULL,
+    surprise     INTEGER NOT NULL,
+    seed         INTEGER NOT NULL,
+    mode         TEXT NOT NULL,
+    attended     INTEGER NOT NULL,
+    player       TEXT NOT NULL,
+    started_at   TEXT NOT NULL,
+    writer       TEXT,
+    diverged_at  INTEGER,
+    outcome      TEXT,
+    score        INTEGER,
+    events       INTEGER NOT NULL DEFAULT 0,
+    steps        INTEGER NOT NULL DEFAULT 0,
+    simulated_ms REAL NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE INDEX episodes_by_outcome ON episodes (outcome);
+  CREATE INDEX episodes_played ON episodes (attended, drill, outcome, score, surprise);
+
+  -- Apart from episodes, so that lists and searches read only short rows.
+  CREATE TABLE setups (
+    episode        INTEGER PRIMARY KEY REFERENCES episodes ON DELETE CASCADE,
+    drill_text     TEXT NOT NULL,
+    engine_version INTEGER NOT NULL,
+    root           INTEGER NOT NULL,
+    briefing       TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE events (
+    episode  INTEGER NOT NULL REFERENCES episodes ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    data     ANY NOT NULL,
+    PRIMARY KEY (episode, position)
+  ) STRICT;
+  CREATE TRIGGER events_are_append_only BEFORE UPDATE ON events
+  BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+
+  CREATE TABLE postmortems (
+    episode INTEGER PRIMARY KEY REFERENCES episodes ON DELETE CASCADE,
+    impact  TEXT NOT NULL,
+    factors TEXT NOT NULL,
+    actions TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE settings (name TEXT PRIMARY KEY, value ANY NOT NULL) STRICT;
+  `,
+];

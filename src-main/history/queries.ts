@@ -1,0 +1,52 @@
+import type { Request } from '#shared/api.ts';
+import type { Mode } from '#shared/drill.ts';
+import type { Outcome } from '#shared/scorecard.ts';
+
+export interface EpisodeRow {
+  number: number;
+  id: string;
+  drill: string;
+  title: string;
+  surprise: 0 | 1;
+  seed: number;
+  mode: Mode;
+  attended: 0 | 1;
+  player: string;
+  started_at: string;
+  writer: string | null;
+  diverged_at: number | null;
+  outcome: Outcome | null;
+  score: number | null;
+  events: number;
+  steps: number;
+  simulated_ms: number;
+}
+
+export type EpisodeFilter = Request<'history.list'>;
+
+/** Neither a search nor a count of attempts may tell which drill an unfinished surprise is. */
+const REVEALED = '(NOT surprise OR outcome IS NOT NULL)';
+
+export const EPISODE_BY_ID = 'SELECT * FROM episodes WHERE id = ?';
+export const IDS_BY_PREFIX = "SELECT id FROM episodes WHERE id >= :prefix AND id < :prefix || '~' LIMIT 5";
+export const EVENTS_OF_EPISODE = 'SELECT data FROM events WHERE episode = ? ORDER BY position';
+export const PROGRESS_BY_DRILL = `
+  SELECT drill, count(*) AS attempts, max(score) AS bestScore, max(outcome IS 'solved') AS solved
+  FROM episodes WHERE attended = 1 AND ${REVEALED} GROUP BY drill`;
+
+/** The queries for one page of episodes and for their number. The filter's fields are their named parameters. */
+export function listQueries({ search, outcome, unfinished }: EpisodeFilter): { page: string; total: string } {
+  const conditions: string[] = [];
+  if (outcome) conditions.push('outcome = :outcome');
+  if (unfinished !== undefined) conditions.push(unfinished ? 'outcome IS NULL' : 'outcome IS NOT NULL');
+  if (search) {
+    conditions.push(`(
+      instr(id, :search) = 1 OR instr(lower(player), lower(:search))
+      OR (${REVEALED} AND instr(lower(drill || ' ' || title), lower(:search))))`);
+  }
+  const where = conditions.length > 0 ? `WHERE ${conditions.join(' AND ')}` : '';
+  return {
+    page: `SELECT * FROM episodes ${where} ORDER BY number DESC LIMIT :limit OFFSET :offset`,
+    total: `SELECT count(*) FROM episodes ${where}`,
+  };
+}

@@ -1,0 +1,75 @@
+import type { Database, Statement } from 'better-sqlite3';
+import { UserError } from '#engine/errors.ts';
+import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
+import { explainingFailures } from './database.ts';
+import type { EventCodec } from './event-codec.ts';
+
+export interface Lease {
+  episode: number;
+  writer: string;
+}
+
+const ADD_TO_TOTALS = `
+  UPDATE episodes
+  SET events = events + :events, steps = steps + :steps, simulated_ms = max(simulated_ms, :at),
+      outcome = :outcome, score = :score
+  WHERE number = :episode AND writer = :writer AND outcome IS NULL
+  RETURNING events - :events`;
+
+/** The one writer of an episode's log. After an `append` has failed, it can only be released. */
+export class Recorder {
+  readonly #database: Database;
+  readonly #lease: Lease;
+  readonly #codec: EventCodec;
+  readonly #keepsFrames: boolean;
+  readonly #addToTotals: Statement<[object], number>;
+  readonly #insert: Statement;
+
+  /** `codec` has seen every event that the log already holds. */
+  constructor(database: Database, lease: Lease, codec: EventCodec, keepsFrames: boolean) {
+    this.#database = database;
+    this.#lease = lease;
+    this.#codec = codec;
+    this.#keepsFrames = keepsFrames;
+    this.#addToTotals = database.prepare<[object], number>(ADD_TO_TOTALS).pluck();
+    this.#insert = database.prepare('INSERT INTO events (episode, position, data) VALUES (?, ?, ?)');
+  }
+
+  /** Commits all of the events or none. */
+  append(events: readonly LiveEvent[]): void {
+    const kept = events.filter((event) => event.type !== 'overflow');
+    const stored = this.#keepsFrames ? kept : kept.filter((event) => event.type !== 'frame');
+    if (stored.length === 0) return;
+    explainingFailures(this.#database.name, () => this.#database.transaction(() => this.#write(stored)).immediate());
+  }
+
+  /** Gives up the lease for good: the episode can be replayed but not resumed. */
+  markDiverged(step: number): void {
+    this.#updateIfHeld('diverged_at = :step, writer = NULL', { step });
+  }
+
+  release(): void {
+    this.#updateIfHeld('writer = NULL', {});
+  }
+
+  #write(events: EpisodeEvent[]): void {
+    const scorecard = events.find((event) => event.type === 'end')?.scorecard;
+    const firstPosition = this.#addToTotals.get({
+      ...this.#lease,
+      events: events.length,
+      steps: events.filter((event) => event.type === 'step').length,
+      at: events.reduce((latest, event) => Math.max(latest, event.at), 0),
+      outcome: scorecard?.outcome ?? null,
+      score: scorecard?.score ?? null,
+    });
+    if (firstPosition === undefined) throw new UserError('This episode has ended or is being recorded elsewhere.');
+    for (const [index, event] of events.entries()) {
+      this.#insert.run(this.#lease.episode, firstPosition + index, this.#codec.encode(event));
+    }
+  }
+
+  #updateIfHeld(assignments: string, values: object): void {
+    const sql = `UPDATE episodes SET ${assignments} WHERE number = :episode AND writer = :writer`;
+    explainingFailures(this.#database.name, () => this.#database.prepare(sql).run({ ...this.#lease, ...values }));
+  }
+}

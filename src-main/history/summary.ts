@@ -1,0 +1,30 @@
+import type { EpisodeSummary } from '#shared/api.ts';
+import type { EpisodeRow } from './queries.ts';
+
+export const SURPRISE_TITLE = 'Surprise drill';
+
+export function summarise(row: EpisodeRow, hasLivingWriter: boolean): EpisodeSummary {
+  const hidden = row.surprise === 1 && row.outcome === null;
+  return {
+    id: row.id,
+    drill: hidden ? null : row.drill,
+    title: hidden ? SURPRISE_TITLE : row.title,
+    seed: row.seed,
+    mode: row.mode,
+    player: row.player,
+    startedAt: row.started_at,
+    state: stateOf(row, hasLivingWriter),
+    outcome: row.outcome,
+    solved: row.outcome === 'solved',
+    score: row.score,
+    steps: row.steps,
+    simulatedMs: row.simulated_ms,
+  };
+}
+
+function stateOf(row: EpisodeRow, hasLivingWriter: boolean): EpisodeSummary['state'] {
+  if (row.outcome !== null) return 'ended';
+  if (hasLivingWriter) return 'live';
+  // No one can take up where a script or an agent was cut off.
+  return row.diverged_at === null && row.attended === 1 ? 'interrupted' : 'replay-only';
+}
