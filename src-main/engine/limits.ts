@@ -20,3 +20,5 @@ export const WHOLE_INPUT_BYTES = 64 * 1024 * 1024;
 /** Functions, `source`, `eval` and compound commands inside each other. */
 export const SHELL_NESTING = 200;
 export const EXPANDED_WORDS = 200_000;
+/** The width or precision of one `printf` conversion, and any other padding that the player chooses. */
+export const FIELD_WIDTH = 1_000_000;
