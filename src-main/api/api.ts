@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import {
+  type Bridge,
+  type Method,
+  type Push,
+  REQUESTS,
+  type Request,
+  type Responses,
+  type Result,
+} from '#shared/api.ts';
+import { exportFileName, exportText } from '../history/exports/exports.ts';
+import { listDrills } from './catalogue.ts';
+import { reported, UsageError } from './errors.ts';
+import { LiveEpisodes } from './live-episodes.ts';
+import { readSettings } from './settings.ts';
+import type { Workspace } from './workspace.ts';
+
+type Handlers = {
+  [M in Method]: (request: Request<M>) => Responses[M] extends null ? void : Responses[M] | Promise<Responses[M]>;
+};
+
+function handlersFor(workspace: Workspace, live: LiveEpisodes): Handlers {
+  return {
+    'drills.list': () => listDrills(workspace),
+    'episode.start': ({ drill, mode, seed }) =>
+      live.start(drill === undefined ? undefined : workspace.library.drill(drill), mode, seed),
+    'episode.resume': ({ id }) => live.resume(id),
+    'episode.input': ({ id, input }) => live.get(id).feed(input),
+    'episode.pause': ({ id, paused }) => live.get(id).setPaused(paused),
+    'episode.complete': ({ id, terminal, beforeCursor }) => live.get(id).complete(terminal, beforeCursor),
+    'episode.leave': ({ id }) => live.leave(id),
+    'history.list': (filter) => workspace.history.list(filter),
+    'history.get': ({ id }) => workspace.history.get(id).record,
+    'history.delete': ({ ids }) => workspace.history.delete(ids),
+    'history.postmortem': ({ id, postmortem }) => workspace.history.savePostmortem(id, postmortem),
+    'history.export': ({ id, format }) => {
+      const episode = workspace.history.get(id);
+      return { fileName: exportFileName(episode, format), text: exportText([episode], format) };
+    },
+    'settings.get': () => readSettings(workspace),
+    'settings.set': (changes) => {
+      workspace.history.saveSettings(changes);
+      return readSettings(workspace);
+    },
+  };
+}
+
+export function isMethod(name: unknown): name is Method {
+  return typeof name === 'string' && Object.hasOwn(REQUESTS, name);
+}
+
+/** The contract of src-shared/api.ts, for any door that carries it. */
+export class Api implements Bridge {
+  readonly #workspace: Workspace;
+  readonly #live: LiveEpisodes;
+  readonly #handlers: Handlers;
+  readonly #listeners = new Set<(push: Push) => void>();
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    this.#live = new LiveEpisodes(workspace, (push) => {
+      for (const listener of this.#listeners) listener(push);
+    });
+    this.#handlers = handlersFor(workspace, this.#live);
+  }
+
+  /** Trusts nothing about the request, and never rejects. */
+  async call<M extends Method>(method: M, request: unknown): Promise<Result<M>> {
+    try {
+      const parsed = REQUESTS[method].safeParse(request);
+      if (!parsed.success) throw new UsageError(`Bad ${method} request: ${z.prettifyError(parsed.error)}`);
+      const value = await this.#handlers[method](parsed.data as Request<M>);
+      return { value: (value ?? null) as Responses[M] };
+    } catch (error) {
+      return { error: reported(error) };
+    }
+  }
+
+  subscribe(listener: (push: Push) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Drills in progress can be resumed afterwards. */
+  close(): void {
+    this.#live.leaveAll();
+    this.#workspace.close();
+  }
+}

@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto';
+import {
+  closeSync,
+  existsSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { UsageError, UserError } from './errors.ts';
+
+const CHUNK_BYTES = 64 * 1024;
+const RETRY_MS = 2;
+
+/** Standard input and output may be pipes that another process has made non-blocking. */
+export function whenReady<T>(transfer: () => T): T {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+    }
+  }
+}
+
+/** Null at the end of the file. */
+export function readChunk(descriptor: number): Buffer | null {
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  const length = whenReady(() => readSync(descriptor, buffer));
+  return length === 0 ? null : buffer.subarray(0, length);
+}
+
+/** Reads a user's file, or `-` for standard input, as any editor may have saved it: with a BOM, or with CRLF. */
+export function readText(path: string, limitBytes: number): string {
+  const name = path === '-' ? 'standard input' : path;
+  let bytes: Buffer;
+  try {
+    bytes = readPast(path, limitBytes);
+  } catch (error) {
+    throw new UsageError(`Cannot read ${name}: ${reasonOf(error)}.`, { cause: error });
+  }
+  if (bytes.length > limitBytes) throw new UserError(`${name} is larger than the limit of ${limitBytes / 1024} KiB.`);
+  const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
+  return new TextDecoder(isUtf16 ? 'utf-16le' : 'utf-8').decode(bytes).replaceAll('\r\n', '\n');
+}
+
+/** Stops soon after the limit, since a pipe or a device may never end. */
+function readPast(path: string, limitBytes: number): Buffer {
+  const descriptor = path === '-' ? 0 : openSync(path, 'r');
+  try {
+    const chunks: Buffer[] = [];
+    for (let length = 0; length <= limitBytes; ) {
+      const chunk = readChunk(descriptor);
+      if (!chunk) break;
+      chunks.push(chunk);
+      length += chunk.length;
+    }
+    return Buffer.concat(chunks);
+  } finally {
+    if (path !== '-') closeSync(descriptor);
+  }
+}
+
+/** Leaves either the whole new text or what was there before. */
+export function writeWhole(path: string, text: string): void {
+  try {
+    if (!existsSync(path)) replaceFile(path, text);
+    else if (statSync(path).isFile()) replaceFile(realpathSync(path), text);
+    // A pipe or a device, such as /dev/stdout, must not be replaced by a file.
+    else writeFileSync(path, text);
+  } catch (error) {
+    throw new UserError(`Cannot write ${path}: ${reasonOf(error)}.`, { cause: error });
+  }
+}
+
+function replaceFile(path: string, text: string): void {
+  const draft = join(dirname(path), `.brownout-${randomUUID()}`);
+  try {
+    writeFileSync(draft, text, { flush: true });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+function reasonOf(error: unknown): string {
+  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
+}

@@ -1,0 +1,36 @@
+import type { Drill } from '#engine/drills/drill.ts';
+import { ENGINE_VERSION, Episode } from '#engine/episode.ts';
+import type { StoredSetup } from '../history/history.ts';
+import type { Recorder } from '../history/recorder.ts';
+import { SURPRISE_TITLE } from '../history/summary.ts';
+import type { Library } from './library.ts';
+import type { Workspace } from './workspace.ts';
+
+export type Setup = Omit<StoredSetup, 'drillText' | 'engineVersion'>;
+
+export interface Recording {
+  id: string;
+  episode: Episode;
+  recorder: Recorder;
+}
+
+export function buildEpisode(library: Library, drill: Drill, setup: Setup): Episode {
+  const { seed, mode, attended, root, player, surprise } = setup;
+  // The engine never learns a surprise's title, so no command can print it.
+  const shown = surprise ? { ...drill, title: SURPRISE_TITLE } : drill;
+  return new Episode({ drill: shown, fleet: library.fleet(drill.fleet), seed, mode, attended, root, actor: player });
+}
+
+/** A new episode, in the history up to its first prompt. */
+export function startRecording({ library, history }: Workspace, drill: Drill, setup: Setup): Recording {
+  const episode = buildEpisode(library, drill, setup);
+  const { id, recorder } = history.create({
+    drill: drill.id,
+    title: drill.title,
+    setup: { ...setup, drillText: drill.source, engineVersion: ENGINE_VERSION },
+    briefing: episode.briefing,
+    keepsFrames: true,
+    events: episode.drain(),
+  });
+  return { id, episode, recorder };
+}

@@ -1,0 +1,51 @@
+import { parseDrill } from '#engine/drills/drill.ts';
+import { runSandbox } from '#engine/sandbox.ts';
+import type { LiveEvent } from '#shared/events.ts';
+import type { Library } from './library.ts';
+import { PacedEpisode } from './paced-episode.ts';
+import { buildEpisode } from './recording.ts';
+
+const DEFAULT_FLEET = 'single-host';
+
+/** A terminal belongs to an episode, so a shell on a healthy fleet is one in which nothing is wrong. */
+const QUIET_DAY = `
+id: quiet_day
+version: 1
+title: A quiet day
+type: false-alarm
+fleet: ${DEFAULT_FLEET}
+level: 1
+minutes: 60
+tags: []
+story: Nothing is wrong, and nothing is recorded.
+faults: []
+`;
+
+export interface SandboxRequest {
+  drill?: string;
+  seed: number;
+}
+
+export type SandboxStreams = Parameters<typeof runSandbox>[2];
+
+/** Runs shell text as root, recording nothing, and gives its exit status. */
+export function runScript(library: Library, request: SandboxRequest, script: string, streams: SandboxStreams): number {
+  const drill = request.drill === undefined ? undefined : library.drillOrFile(request.drill);
+  const fleet = library.fleet(drill?.fleet ?? DEFAULT_FLEET);
+  return runSandbox({ fleet, drill, seed: request.seed }, script, streams);
+}
+
+/** An interactive root shell that records nothing, and the events up to its first prompt. */
+export function openShell(library: Library, request: SandboxRequest): { paced: PacedEpisode; events: LiveEvent[] } {
+  const drill = request.drill === undefined ? parseDrill(QUIET_DAY, 'the sandbox') : library.drillOrFile(request.drill);
+  const setup = {
+    seed: request.seed,
+    mode: 'practice',
+    attended: true,
+    root: true,
+    surprise: false,
+    player: 'root',
+  } as const;
+  const episode = buildEpisode(library, drill, setup);
+  return { events: episode.drain(), paced: new PacedEpisode(episode, () => {}) };
+}

@@ -1,0 +1,30 @@
+import { resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { History } from '../history/history.ts';
+import { Library } from './library.ts';
+
+export function defaultDataFolder(): string {
+  return resolve(process.env.BROWNOUT_HOME || envPaths('brownout', { suffix: '' }).data);
+}
+
+/** What every use case works on: the drills, and the history in one data folder. */
+export class Workspace {
+  readonly dataFolder: string;
+  readonly library = new Library();
+  #history: History | undefined;
+
+  constructor(dataFolder: string = defaultDataFolder()) {
+    this.dataFolder = dataFolder;
+  }
+
+  /** Opened on first use, so that what needs no history works without one, and a retry works after a repair. */
+  get history(): History {
+    this.#history ??= new History(this.dataFolder);
+    return this.#history;
+  }
+
+  close(): void {
+    this.#history?.close();
+    this.#history = undefined;
+  }
+}

@@ -1,0 +1,46 @@
+import { type Command, Option } from 'commander';
+import { UsageError } from '../../api/errors.ts';
+import { AGENT_NAMES, type RunRequest, runEpisode } from '../../api/run.ts';
+import type { Workspace } from '../../api/workspace.ts';
+import { jsonOption, seedOption } from '../arguments.ts';
+import { scorecardText } from '../layout.ts';
+import { print, printJson } from '../output.ts';
+
+interface Options {
+  seed: number;
+  agent?: string;
+  script?: string;
+  root?: true;
+  json?: true;
+}
+
+export function addRun(program: Command, workspace: Workspace): void {
+  program
+    .command('run')
+    .description('have an agent or a script play one recorded episode')
+    .argument('<drill>', "a drill's id or file")
+    .addOption(seedOption('which variation of the drill').default(1))
+    .addOption(new Option('--agent <name>', `one of: ${AGENT_NAMES.join(', ')}`).conflicts('script'))
+    .option('--script <file>', 'shell text, resolved at its end; - is standard input')
+    .option('--root', 'play as root instead of as a user with sudo')
+    .addOption(jsonOption())
+    .action((drill: string, options: Options) => run(workspace, drill, options));
+}
+
+function playerOf({ agent, script }: Options): RunRequest['player'] {
+  if (agent !== undefined) return { agent };
+  if (script !== undefined) return { scriptFile: script };
+  throw new UsageError('Say who plays: --agent NAME or --script FILE.');
+}
+
+function run(workspace: Workspace, drill: string, options: Options): void {
+  const { seed, root = false, json } = options;
+  const transcript = runEpisode(workspace, { drill, seed, root, player: playerOf(options) });
+  if (json) {
+    printJson(transcript);
+    return;
+  }
+  for (const { command, output } of transcript.steps) print(`$ ${command}\n${output}`.replace(/\n$/, ''));
+  if (transcript.scorecard) print(`\n${scorecardText(transcript.scorecard)}`);
+  print(`\nRecorded as ${transcript.id}.`);
+}

@@ -1,0 +1,31 @@
+import stringWidth from 'string-width';
+import type { Scorecard } from '#shared/scorecard.ts';
+
+const GUTTER = 2;
+
+export function columns(rows: readonly (readonly string[])[]): string {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, stringWidth(cell));
+  }
+  const padded = (cell: string, index: number): string =>
+    cell + ' '.repeat((widths[index] ?? 0) - stringWidth(cell) + GUTTER);
+  return rows.map((row) => row.map(padded).join('').trimEnd()).join('\n');
+}
+
+/** The grade with its reasons, and what was wrong. */
+export function scorecardText({ outcome, score, verdict, parts, harms, checks, causes }: Scorecard): string {
+  const points = parts.flatMap(({ name, points, max, reasons: [first, ...others] }) => [
+    ['', name, `${points} / ${max}`, first?.text ?? ''],
+    ...others.map((reason) => ['', '', '', reason.text]),
+  ]);
+  const deductions = harms.map((harm) => ['', 'harm', `-${harm.points}`, harm.text]);
+  const failedChecks = checks.filter((check) => !check.passed);
+  const blocks = [
+    `${outcome.toUpperCase()}${score === null ? '' : `  ${score} / 100`}\n${verdict}`,
+    columns([...points, ...deductions]),
+    failedChecks.map((check) => `Expected: ${check.expected}\n     Saw: ${check.saw}`).join('\n'),
+    ...causes.map(({ chain, lesson }) => ['What was wrong:', ...chain.map((link) => `  - ${link}`), lesson].join('\n')),
+  ];
+  return blocks.filter((block) => block !== '').join('\n\n');
+}

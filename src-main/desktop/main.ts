@@ -1,0 +1,45 @@
+import { accessSync, constants, mkdirSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { app, session } from 'electron';
+import { Api } from '../api/api.ts';
+import { Workspace } from '../api/workspace.ts';
+import { confineSession } from './confinement.ts';
+import { connect } from './ipc.ts';
+import { installMenu } from './menu.ts';
+import { declarePageScheme, servePages } from './pages.ts';
+import { bringToFront, openWindow } from './window.ts';
+
+/** Electron allows one instance for each profile, so keeping it in the data folder allows one for each of those. */
+function profileFolder(dataFolder: string): string {
+  const folder = join(dataFolder, 'window');
+  try {
+    mkdirSync(folder, { recursive: true });
+    accessSync(folder, constants.W_OK);
+    return folder;
+  } catch {
+    // The window must still open, to say what is wrong with the data folder.
+    return mkdtempSync(join(tmpdir(), 'brownout-'));
+  }
+}
+
+function start(workspace: Workspace): void {
+  const api = new Api(workspace);
+  confineSession(session.defaultSession);
+  servePages();
+  installMenu();
+  const window = openWindow();
+  connect(api, window.webContents);
+  app.on('second-instance', () => bringToFront(window));
+  app.on('will-quit', () => api.close());
+}
+
+const workspace = new Workspace();
+app.setPath('userData', profileFolder(workspace.dataFolder));
+if (app.requestSingleInstanceLock()) {
+  declarePageScheme();
+  app.once('ready', () => start(workspace));
+} else {
+  console.error(`Brownout is already open on ${workspace.dataFolder}.`);
+  app.quit();
+}

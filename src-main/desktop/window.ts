@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { BrowserWindow, nativeTheme } from 'electron';
+import { confinePage } from './confinement.ts';
+import { PAGE_ORIGIN } from './pages.ts';
+
+export function openWindow(): BrowserWindow {
+  const window = new BrowserWindow({
+    title: 'Brownout',
+    width: 1440,
+    height: 900,
+    minWidth: 1024,
+    minHeight: 700,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#111111' : '#ffffff',
+    webPreferences: {
+      preload: join(import.meta.dirname, '../preload/preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+    },
+  });
+  // The shortcuts still work. A bar that hides itself would come back at each Alt-B or Alt-F.
+  window.setMenuBarVisibility(false);
+  confinePage(window.webContents);
+  // The drill runs in this process, so a new page can attach to it again.
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason !== 'clean-exit' && reason !== 'launch-failed') window.reload();
+  });
+  void window.loadURL(`${PAGE_ORIGIN}/index.html`);
+  return window;
+}
+
+export function bringToFront(window: BrowserWindow): void {
+  if (window.isMinimized()) window.restore();
+  window.focus();
+}
