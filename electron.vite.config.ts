@@ -4,7 +4,10 @@ import { defineConfig } from 'electron-vite';
 export default defineConfig({
   main: {
     build: {
+      // One file loads much faster than hundreds. Only the native module stays outside.
+      externalizeDeps: false,
       rolldownOptions: {
+        external: ['better-sqlite3'],
         input: { desktop: 'src-main/desktop/main.ts', cli: 'src-main/cli/main.ts' },
         // Two folders deep, like the sources, so that one relative path finds resources/ from both.
         output: { chunkFileNames: '[name]-[hash].js' },

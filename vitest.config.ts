@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['src-*/**/*.test.ts'], testTimeout: 120_000, isolate: false },
+  test: { include: ['{src-*,scripts}/**/*.test.ts'], testTimeout: 120_000, isolate: false },
 });

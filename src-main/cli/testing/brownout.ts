@@ -1,0 +1,62 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { expect, onTestFinished, vi } from 'vitest';
+import { quoteWord } from '#shared/shell-words.ts';
+import { temporaryFolder } from '../../history/testing/samples.ts';
+
+const BIN = join(import.meta.dirname, '../../../bin/brownout.js');
+
+export class Running {
+  readonly child: ChildProcessWithoutNullStreams;
+  readonly status: Promise<number | null>;
+  stdout = '';
+  stderr = '';
+
+  constructor(home: string, command: string, args: string[]) {
+    const { DISPLAY: _, WAYLAND_DISPLAY: __, ...env } = process.env;
+    this.child = spawn(command, args, { cwd: home, env: { ...env, BROWNOUT_HOME: join(home, 'data') } });
+    this.child.stdin.on('error', () => {});
+    for (const name of ['stdout', 'stderr'] as const) {
+      this.child[name].setEncoding('utf8').on('data', (text) => {
+        this[name] += text;
+      });
+    }
+    this.status = once(this.child, 'close').then(([status]) => status);
+    onTestFinished(() => void this.child.kill());
+  }
+
+  /** Types, and waits for what should then appear. */
+  async type(text: string, expected: string | RegExp): Promise<void> {
+    const before = this.stdout.length;
+    this.child.stdin.write(text);
+    await vi.waitFor(() => expect(this.stdout.slice(before)).toMatch(expected), { timeout: 60_000 });
+  }
+}
+
+/** The built command line, with a working folder and a history of its own. */
+export class Brownout {
+  readonly folder = temporaryFolder();
+
+  start(args: string[]): Running {
+    return new Running(this.folder, process.execPath, [BIN, ...args]);
+  }
+
+  /** On a pseudo-terminal, which util-linux's `script` provides. */
+  startAtTerminal(args: string[]): Running {
+    const command = [process.execPath, BIN, ...args].map(quoteWord).join(' ');
+    return new Running(this.folder, 'script', ['-qefc', command, '/dev/null']);
+  }
+
+  async run(args: string[], input = '') {
+    const running = this.start(args);
+    running.child.stdin.end(input);
+    return { status: await running.status, stdout: running.stdout, stderr: running.stderr };
+  }
+
+  async json(args: string[], input = '') {
+    const { status, stdout, stderr } = await this.run([...args, '--json'], input);
+    expect(status, stderr).toBe(0);
+    return JSON.parse(stdout);
+  }
+}
