@@ -22,3 +22,7 @@ export const SHELL_NESTING = 200;
 export const EXPANDED_WORDS = 200_000;
 /** The width or precision of one `printf` conversion, and any other padding that the player chooses. */
 export const FIELD_WIDTH = 1_000_000;
+/** A regular expression: its size with counted repeats written out, groups inside groups, and steps in one search. */
+export const REGEX_SIZE = 200_000;
+export const REGEX_NESTING = 200;
+export const REGEX_STEPS = 20_000_000;
