@@ -263,6 +263,14 @@ describe('at the prompt', () => {
     expect(sent).toEqual(['incident hint']);
   });
 
+  it('asks again when a line is refused', async () => {
+    const { editor, lines } = rig();
+    editor.feed('too long\r');
+    editor.refused();
+    editor.feed(UP);
+    expect(await lines()).toEqual(['$ too long', '$ too long']);
+  });
+
   it('suggests a command without running it', async () => {
     const { editor, sent, lines } = rig();
     editor.feed('half');

@@ -37,6 +37,7 @@ export class LineEditor {
   readonly #emacs = new EmacsKeys();
   /** Null from the moment a prompt is answered until the next one. */
   #prompt: Prompt | null = null;
+  #lastAnswered: Prompt | null = null;
   #typeAhead: Key[] = [];
   /** What the player had typed when `run` borrowed the prompt. */
   #draft: View | null = null;
@@ -75,6 +76,11 @@ export class LineEditor {
       this.#draft = null;
     }
     this.#drain();
+  }
+
+  /** Asks again after an answer that never reached the engine. The line is in the history. */
+  refused(): void {
+    if (this.#prompt === null && this.#lastAnswered) this.prompt(this.#lastAnswered);
   }
 
   /** Draws a recorded input as it looked when it was typed, and adds it to the history. Nothing is sent. */
@@ -185,6 +191,7 @@ export class LineEditor {
   }
 
   #answered(): void {
+    this.#lastAnswered = this.#prompt;
     this.#prompt = null;
     this.#completing = null;
     this.#emacs.reset();

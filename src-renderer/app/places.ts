@@ -1,0 +1,14 @@
+import { History, LayoutGrid, type LucideIcon, Settings } from 'lucide-react';
+
+interface Place {
+  screen: 'drills' | 'history' | 'settings';
+  label: string;
+  icon: LucideIcon;
+}
+
+/** The screens that the rail and the palette lead to. */
+export const PLACES: Place[] = [
+  { screen: 'drills', label: 'Drills', icon: LayoutGrid },
+  { screen: 'history', label: 'History', icon: History },
+  { screen: 'settings', label: 'Settings', icon: Settings },
+];

@@ -1,0 +1,43 @@
+import { create } from 'zustand';
+import type { Responses, Settings } from '#shared/api.ts';
+import { call } from './api.ts';
+
+type Stored = Responses['settings.get'];
+
+interface SettingsState extends Stored {
+  /** The theme in use, once `system` has been looked up. */
+  scheme: 'dark' | 'light';
+}
+
+const prefersLight = matchMedia('(prefers-color-scheme: light)');
+
+/** These first values are seen only if the stored ones cannot be read. */
+export const useSettings = create<SettingsState>(() => ({
+  playerName: '',
+  theme: 'dark',
+  fontSize: 14,
+  dataFolder: '',
+  scheme: 'dark',
+}));
+
+function apply(settings: Stored): void {
+  const system = prefersLight.matches ? 'light' : 'dark';
+  const scheme = settings.theme === 'system' ? system : settings.theme;
+  document.documentElement.dataset.theme = scheme;
+  document.documentElement.style.setProperty('--terminal-size', `${settings.fontSize}px`);
+  useSettings.setState({ ...settings, scheme });
+}
+
+export async function loadSettings(): Promise<void> {
+  prefersLight.addEventListener('change', () => apply(useSettings.getState()));
+  apply(await call('settings.get', {}));
+}
+
+export async function changeSettings(change: Partial<Settings>): Promise<void> {
+  apply(await call('settings.set', change));
+}
+
+/** A design token's value, for the canvas and the terminal, which cannot read CSS variables. */
+export function token(name: `--${string}`): string {
+  return getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+}

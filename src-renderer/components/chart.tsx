@@ -1,0 +1,110 @@
+import 'uplot/dist/uPlot.min.css';
+import './chart.css';
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import UPlot from 'uplot';
+import { token, useSettings } from '../app/settings.ts';
+import { formatClock } from '../format.ts';
+
+type Colour = `--${string}`;
+
+export interface ChartMark {
+  at: number;
+  colour: Colour;
+  label?: string;
+}
+
+interface ChartProps {
+  description: string;
+  times: number[];
+  values: (number | null)[];
+  marks: ChartMark[];
+  colour: Colour;
+  /** The axis reaches at least this high, so that noise on a quiet graph does not look like an incident. */
+  leastMax: number;
+  format(value: number): string;
+  /** Charts with the same key share one cursor. */
+  cursorKey: string;
+  onHover(index: number | null): void;
+}
+
+const TICKS_MS = [5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600].map((seconds) => seconds * 1000);
+const LABEL_ROOM = 18;
+
+function drawMarks(plot: UPlot, marks: ChartMark[]): void {
+  const { ctx, bbox } = plot;
+  const unit = devicePixelRatio;
+  let labelledUpTo = Number.NEGATIVE_INFINITY;
+  ctx.save();
+  ctx.font = `600 ${10 * unit}px ${token('--sans')}`;
+  ctx.textAlign = 'center';
+  ctx.textBaseline = 'bottom';
+  ctx.lineWidth = unit;
+  ctx.setLineDash([3 * unit, 3 * unit]);
+  for (const { at, colour, label = '▾' } of marks) {
+    const x = plot.valToPos(at, 'x', true);
+    if (x < bbox.left - unit || x > bbox.left + bbox.width + unit) continue;
+    ctx.strokeStyle = token(colour);
+    ctx.fillStyle = token(colour);
+    ctx.beginPath();
+    ctx.moveTo(x, bbox.top);
+    ctx.lineTo(x, bbox.top + bbox.height);
+    ctx.stroke();
+    if (x < labelledUpTo) continue;
+    ctx.fillText(label, x, bbox.top);
+    labelledUpTo = x + LABEL_ROOM * unit;
+  }
+  ctx.restore();
+}
+
+function optionsFor(props: () => ChartProps): UPlot.Options {
+  const { colour, leastMax, format, cursorKey } = props();
+  const axis = { stroke: token('--muted'), font: `10px ${token('--sans')}`, ticks: { show: false }, gap: 3 };
+  const grid = { stroke: token('--line'), width: 1 };
+  return {
+    width: 0,
+    height: 0,
+    padding: [12, 14, 0, 0],
+    legend: { show: false },
+    cursor: { y: false, sync: { key: cursorKey }, drag: { x: false, y: false } },
+    scales: { x: { time: false }, y: { range: (_plot, _min, max) => [0, Math.max(leastMax, max * 1.05)] } },
+    axes: [
+      { ...axis, grid, size: 18, space: 44, incrs: TICKS_MS, values: (_plot, ticks) => ticks.map(formatClock) },
+      { ...axis, grid, size: 44, space: 18, values: (_plot, ticks) => ticks.map(format) },
+    ],
+    series: [{}, { stroke: token(colour), fill: `${token(colour)}22`, width: 1.5, points: { show: false } }],
+    hooks: {
+      draw: [(plot) => drawMarks(plot, props().marks)],
+      setCursor: [(plot) => props().onHover(plot.cursor.idx ?? null)],
+    },
+  };
+}
+
+/** One signal over simulated time. Its colour, format and axis are fixed for as long as it is mounted. */
+export function Chart(props: ChartProps): ReactNode {
+  const { description, times, values, marks } = props;
+  const scheme = useSettings((settings) => settings.scheme);
+  const box = useRef<HTMLDivElement>(null);
+  const plot = useRef<UPlot>(null);
+  const latest = useEffectEvent(() => props);
+
+  // The canvas reads its colours anew when the theme changes.
+  useEffect(() => {
+    const element = box.current;
+    if (!element) return;
+    const created = new UPlot(optionsFor(latest), [latest().times, latest().values], element);
+    const observer = new ResizeObserver(() =>
+      created.setSize({ width: element.clientWidth, height: element.clientHeight }),
+    );
+    observer.observe(element);
+    plot.current = created;
+    return () => {
+      observer.disconnect();
+      created.destroy();
+    };
+  }, [scheme]);
+
+  // New marks need a redraw too.
+  useEffect(() => plot.current?.setData([times, values]), [times, values, marks]);
+
+  return <div ref={box} className="chart" role="img" aria-label={description} />;
+}

@@ -1,0 +1,90 @@
+import './debrief.css';
+import { CirclePause, Film, RotateCcw } from 'lucide-react';
+import { type ReactNode, useCallback, useMemo } from 'react';
+import type { EpisodeRecord } from '#shared/api.ts';
+import { stepsOf } from '#shared/events.ts';
+import { call, useLoaded } from '../app/api.ts';
+import { navigate } from '../app/navigation.ts';
+import { Button } from '../components/button.tsx';
+import { EmptyState, NotLoaded } from '../components/empty-state.tsx';
+import { ExportButton } from '../episode/export-dialog.tsx';
+import { advance, OPENING_SCENE } from '../episode/scene.ts';
+import { formatDate, MODE_NAMES } from '../format.ts';
+import { startEpisode, useCurrent } from '../playing/current.ts';
+import { ErrorGraph } from './error-graph.tsx';
+import { Causes, Solution } from './explanation.tsx';
+import { PostmortemForm } from './postmortem.tsx';
+import { Review } from './review.tsx';
+import { Checks, Clues, ScoreParts } from './score.tsx';
+import { Summary } from './summary.tsx';
+
+/** The terminal that had the focus is gone, so the keyboard starts again from the heading. */
+function takeFocus(heading: HTMLElement | null): void {
+  heading?.focus();
+}
+
+function Header({ summary }: EpisodeRecord): ReactNode {
+  const { id, drill, title, mode, seed, player, startedAt } = summary;
+  const { starting } = useCurrent();
+  return (
+    <header className="row">
+      <div className="grow">
+        <p className="eyebrow">Debrief</p>
+        <h1 ref={takeFocus} tabIndex={-1}>
+          {title}
+        </h1>
+        <p className="muted truncate">
+          {[player, MODE_NAMES[mode], `seed ${seed}`, formatDate(startedAt)].join(' · ')}
+        </p>
+      </div>
+      <ExportButton id={id} />
+      <Button icon={Film} onClick={() => navigate({ screen: 'replay', id })}>
+        Replay
+      </Button>
+      {drill !== null && (
+        <Button look="primary" icon={RotateCcw} disabled={starting} onClick={() => startEpisode({ drill, mode })}>
+          Retry with a new seed
+        </Button>
+      )}
+    </header>
+  );
+}
+
+function Report({ record }: { record: EpisodeRecord }): ReactNode {
+  const scene = useMemo(() => advance(OPENING_SCENE, record.events), [record]);
+  const { scorecard } = scene;
+  const steps = useMemo(() => {
+    const reviews = new Map(scorecard?.reviews.map((review) => [review.step, review]));
+    return stepsOf(record.events).map((step) => ({ ...step, review: reviews.get(step.step) }));
+  }, [record, scorecard]);
+  if (!scorecard) {
+    return (
+      <EmptyState icon={CirclePause} title="No debrief yet" text="This drill has not ended. Resume it from History." />
+    );
+  }
+  return (
+    <div className="page debrief">
+      <Header {...record} />
+      <Summary scorecard={scorecard} endedAt={scene.at} />
+      <div className="columns">
+        <Causes {...scorecard} />
+        <ScoreParts {...scorecard} />
+      </div>
+      <ErrorGraph scene={scene} steps={steps} />
+      <div className="columns uneven">
+        <Review episode={record.summary.id} steps={steps} />
+        <div className="stack">
+          <Solution {...scorecard} />
+          <Clues {...scorecard} />
+          <Checks {...scorecard} />
+        </div>
+      </div>
+      <PostmortemForm record={record} scene={scene} />
+    </div>
+  );
+}
+
+export function Debrief({ id }: { id: string }): ReactNode {
+  const loaded = useLoaded(useCallback(() => call('history.get', { id }), [id]));
+  return loaded.value ? <Report record={loaded.value} /> : <NotLoaded what="the debrief" loaded={loaded} />;
+}

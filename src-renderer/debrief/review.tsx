@@ -1,0 +1,72 @@
+import { ChevronRight, Film } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Step } from '#shared/events.ts';
+import type { StepReview } from '#shared/scorecard.ts';
+import { navigate } from '../app/navigation.ts';
+import { Badge } from '../components/badge.tsx';
+import { Button } from '../components/button.tsx';
+import { Prose } from '../components/prose.tsx';
+import { ScrollRegion } from '../components/scroll-region.tsx';
+import { formatClock, formatCount } from '../format.ts';
+import { EFFECTS } from './effects.ts';
+import { stepAnchor } from './findings.tsx';
+import { Section } from './section.tsx';
+
+export interface ReviewedStep extends Step {
+  review: StepReview | undefined;
+}
+
+const CONTROL_CODES = /\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f]/g;
+
+function ReviewRow({ episode, step }: { episode: string; step: ReviewedStep }): ReactNode {
+  const { review } = step;
+  const [open, setOpen] = useState(false);
+  const replay = (): void => navigate({ screen: 'replay', id: episode, step: step.step });
+  return (
+    <details className="review" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary id={stepAnchor(step.step)} className="path-step">
+        <span className="step-number">{step.step}</span>
+        <code>{step.command}</code>
+        <ChevronRight className="muted" />
+        <span className="review-verdict muted">
+          {review && <Badge {...EFFECTS[review.effect]} />}
+          <time>{formatClock(step.startedAt)}</time>
+          {review && review.failedRequests > 0 && <span>{formatCount(review.failedRequests, 'failed request')}</span>}
+        </span>
+        {review?.note && (
+          <span className="muted">
+            <Prose text={review.note} />
+          </span>
+        )}
+      </summary>
+      {open && (
+        <div className="review-output">
+          <ScrollRegion label={`Output of step ${step.step}`}>
+            <pre>{step.output.replace(CONTROL_CODES, '') || '(no output)'}</pre>
+          </ScrollRegion>
+          <div className="row">
+            <span className="muted grow">Exit status {step.status}</span>
+            <Button look="quiet" icon={Film} onClick={replay}>
+              See it in the replay
+            </Button>
+          </div>
+        </div>
+      )}
+    </details>
+  );
+}
+
+export function Review({ episode, steps }: { episode: string; steps: ReviewedStep[] }): ReactNode {
+  return (
+    <Section title="Your path" aside={formatCount(steps.length, 'step')}>
+      {steps.length === 0 && <p className="muted">No command was run.</p>}
+      <ol className="path-list">
+        {steps.map((step) => (
+          <li key={step.step}>
+            <ReviewRow episode={episode} step={step} />
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}

@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import type { EndReason, Scorecard } from '#shared/scorecard.ts';
+import { Badge, OUTCOMES } from '../components/badge.tsx';
+import { Prose } from '../components/prose.tsx';
+import { formatClock, formatNumber } from '../format.ts';
+
+const ENDINGS: Record<EndReason, string> = {
+  resolved: 'You resolved the incident',
+  'gave-up': 'You asked for the solution',
+  'step-limit': 'The drill reached its limit of commands',
+  'time-limit': 'The drill reached its time limit',
+  'engine-error': 'The simulator failed, through no fault of yours',
+};
+
+function ScoreRing({ score, outcome }: Scorecard): ReactNode {
+  return (
+    <div className="score-ring" role="img" aria-label={score === null ? 'No score' : `Score: ${score} out of 100`}>
+      <svg viewBox="0 0 100 100" className={OUTCOMES[outcome].tone} aria-hidden="true">
+        <circle cx="50" cy="50" r="45" />
+        <circle cx="50" cy="50" r="45" pathLength={100} strokeDasharray={`${score ?? 0} 100`} />
+      </svg>
+      <strong>{score ?? '–'}</strong>
+      <span className="muted">of 100</span>
+    </div>
+  );
+}
+
+export function Summary({ scorecard, endedAt }: { scorecard: Scorecard; endedAt: number }): ReactNode {
+  const { outcome, endReason, verdict, mitigatedAt, fixedAt, failedRequests, hints } = scorecard;
+  const time = (at: number | null): string => (at === null ? '–' : formatClock(at));
+  const figures = [
+    ['Time to mitigate', time(mitigatedAt)],
+    ['Time to fix', time(fixedAt)],
+    ['Failed requests', formatNumber(failedRequests)],
+    ['Hints', String(hints.length)],
+  ];
+  return (
+    <section className="card summary" aria-label="Outcome">
+      <ScoreRing {...scorecard} />
+      <div className="stack grow">
+        <div className="row">
+          <Badge {...OUTCOMES[outcome]} />
+          <span className="muted">
+            {ENDINGS[endReason]} at T+{formatClock(endedAt)}.
+          </span>
+        </div>
+        <p className="verdict">
+          <Prose text={verdict} />
+        </p>
+        <dl className="figures">
+          {figures.map(([name, value]) => (
+            <div key={name}>
+              <dt className="muted">{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+      </div>
+    </section>
+  );
+}

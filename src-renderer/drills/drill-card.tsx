@@ -1,0 +1,60 @@
+import { CircleCheck, CircleDashed, Clock } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { DrillListing } from '#shared/api.ts';
+import { Badge } from '../components/badge.tsx';
+import { Prose } from '../components/prose.tsx';
+
+const LEVELS = [1, 2, 3, 4, 5];
+
+export function DrillFacts({ drill }: { drill: DrillListing }): ReactNode {
+  return (
+    <div className="drill-facts">
+      <span>
+        <span className="level" aria-hidden>
+          {LEVELS.map((level) => (
+            <i key={level} className={level <= drill.level ? 'reached' : undefined} />
+          ))}
+        </span>
+        Level {drill.level}
+      </span>
+      <span>
+        <Clock />
+        {drill.minutes} min
+      </span>
+      <p className="truncate">{drill.tags.join(' · ')}</p>
+    </div>
+  );
+}
+
+function Best({ drill: { attempts, bestScore, solved } }: { drill: DrillListing }): ReactNode {
+  if (attempts === 0) return null;
+  const best = bestScore === null ? '' : ` · ${bestScore}`;
+  return (
+    <span title="Your best score">
+      {solved ? (
+        <Badge label={`Solved${best}`} icon={CircleCheck} tone="good" />
+      ) : (
+        <Badge label={`Tried${best}`} icon={CircleDashed} tone="muted" />
+      )}
+    </span>
+  );
+}
+
+export function DrillCard({ drill, onOpen }: { drill: DrillListing; onOpen(): void }): ReactNode {
+  return (
+    <li className="card drill-card">
+      <div className="row">
+        <h2 className="grow">
+          <button type="button" onClick={onOpen}>
+            {drill.title}
+          </button>
+        </h2>
+        <Best drill={drill} />
+      </div>
+      <p className="muted drill-story">
+        <Prose text={drill.story} />
+      </p>
+      <DrillFacts drill={drill} />
+    </li>
+  );
+}

@@ -1,0 +1,68 @@
+import './drills.css';
+import { Dices, SearchX } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { DrillListing, Responses } from '#shared/api.ts';
+import { useLoaded } from '../app/api.ts';
+import { Button } from '../components/button.tsx';
+import { EmptyState, NotLoaded } from '../components/empty-state.tsx';
+import { NextForYou, ResumeBanner, Welcome } from './banners.tsx';
+import { loadCatalogue, matches, NO_FILTERS } from './catalogue.ts';
+import { DrillCard } from './drill-card.tsx';
+import { FilterBar } from './filter-bar.tsx';
+import { StartDialog } from './start-dialog.tsx';
+
+function Catalogue({
+  drills,
+  next,
+  onOpen,
+}: Responses['drills.list'] & { onOpen(drill: DrillListing): void }): ReactNode {
+  const [filters, setFilters] = useState(NO_FILTERS);
+  const shown = drills.filter((drill) => matches(drill, filters));
+  const firstLaunch = drills.every(({ attempts }) => attempts === 0);
+  const guided = firstLaunch ? drills.find((drill) => drill.guided) : undefined;
+  const suggested = drills.find(({ id }) => id === next);
+  return (
+    <>
+      {guided && <Welcome drill={guided} />}
+      {!guided && suggested && <NextForYou drill={suggested} onOpen={() => onOpen(suggested)} />}
+      <FilterBar drills={drills} filters={filters} onChange={setFilters} />
+      {shown.length === 0 ? (
+        <EmptyState icon={SearchX} title="No drill matches" text="Try fewer words, or loosen a filter.">
+          <Button onClick={() => setFilters(NO_FILTERS)}>Clear filters</Button>
+        </EmptyState>
+      ) : (
+        <ul className="drill-grid" aria-label="Drills">
+          {shown.map((drill) => (
+            <DrillCard key={drill.id} drill={drill} onOpen={() => onOpen(drill)} />
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+export function Drills(): ReactNode {
+  const loaded = useLoaded(loadCatalogue);
+  const [opened, setOpened] = useState<{ drill: DrillListing | null } | null>(null);
+  const drills = loaded.value?.drills;
+  return (
+    <div className="page">
+      <header className="row page-header">
+        <h1>Drills</h1>
+        <p className="muted grow">
+          {drills && `${drills.filter(({ solved }) => solved).length} of ${drills.length} solved`}
+        </p>
+        <Button icon={Dices} onClick={() => setOpened({ drill: null })}>
+          Surprise me
+        </Button>
+      </header>
+      <ResumeBanner />
+      {loaded.value ? (
+        <Catalogue {...loaded.value} onOpen={(drill) => setOpened({ drill })} />
+      ) : (
+        <NotLoaded what="the drills" loaded={loaded} />
+      )}
+      {opened && <StartDialog drill={opened.drill} onClose={() => setOpened(null)} />}
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { Dumbbell, GraduationCap, type LucideIcon, Siren } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
+import type { DrillListing } from '#shared/api.ts';
+import type { Mode } from '#shared/drill.ts';
+import { LARGEST_SEED } from '#shared/limits.ts';
+import { Field } from '../components/fields.tsx';
+import { Modal } from '../components/modal.tsx';
+import { OptionButton } from '../components/option-button.tsx';
+import { Prose } from '../components/prose.tsx';
+import { startEpisode, useCurrent } from '../playing/current.ts';
+import { DrillFacts } from './drill-card.tsx';
+
+const MODES: { mode: Mode; label: string; icon: LucideIcon; meaning: string }[] = [
+  {
+    mode: 'practice',
+    label: 'Practise',
+    icon: Dumbbell,
+    meaning: 'The clock waits while you think. Hints are free, and a failed resolve tells you what is still wrong.',
+  },
+  {
+    mode: 'on-call',
+    label: 'Go on call',
+    icon: Siren,
+    meaning: 'The clock runs while you think, and you get one resolve.',
+  },
+  { mode: 'exam', label: 'Exam', icon: GraduationCap, meaning: 'No hints and no guidance, and you get one resolve.' },
+];
+
+const SURPRISE = 'One of the drills, picked for you. As on a real shift, you learn which only when it is over.';
+
+/** With no drill, it starts a surprise. */
+export function StartDialog({ drill, onClose }: { drill: DrillListing | null; onClose(): void }): ReactNode {
+  const { starting, episode } = useCurrent();
+  const seed = useRef<HTMLInputElement>(null);
+
+  function start(mode: Mode): void {
+    const input = seed.current;
+    if (!input?.reportValidity()) return;
+    void startEpisode({ drill: drill?.id, mode, seed: input.value === '' ? undefined : input.valueAsNumber });
+  }
+
+  return (
+    <Modal
+      title={drill?.title ?? 'Surprise me'}
+      description={<Prose text={drill?.story ?? SURPRISE} />}
+      onClose={onClose}
+    >
+      {drill && <DrillFacts drill={drill} />}
+      <div className="options">
+        {MODES.map(({ mode, label, icon, meaning }) => (
+          <OptionButton key={mode} icon={icon} label={label} disabled={starting} onClick={() => start(mode)}>
+            {meaning}
+          </OptionButton>
+        ))}
+      </div>
+      <Field label="Seed" help="Optional. The same seed gives the same incident, so that others can play yours.">
+        {(control) => (
+          <input
+            {...control}
+            ref={seed}
+            className="seed"
+            type="number"
+            min={0}
+            max={LARGEST_SEED}
+            placeholder="Random"
+          />
+        )}
+      </Field>
+      {episode && <p className="muted">The incident you are in will be put aside. You can resume it from History.</p>}
+    </Modal>
+  );
+}

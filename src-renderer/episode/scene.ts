@@ -1,0 +1,106 @@
+import type { EventOf, GuideStep, LiveEvent } from '#shared/events.ts';
+import type { Scorecard } from '#shared/scorecard.ts';
+import type { Input, Prompt, TerminalId } from '#shared/terminal.ts';
+
+type EditorPrompt = Extract<Prompt, { kind: 'editor' }>;
+
+/** A file that is open in `vi` or `nano`. */
+export interface OpenFile extends Omit<EditorPrompt, 'kind' | 'text'> {
+  /** Counts the editors opened in the episode, which tells two visits to one file apart. */
+  visit: number;
+  opened: string;
+  /** What the file is known to hold. */
+  written: string;
+  /** The last text handed over for saving, whether or not that worked. */
+  submitted: string;
+  /** The request that the engine has yet to answer. */
+  pending: 'save' | 'quit' | null;
+}
+
+export interface Tab {
+  id: TerminalId;
+  host: string;
+  file: OpenFile | null;
+}
+
+/** What the screen shows at one moment of an episode, apart from the text in its terminals. */
+export interface Scene {
+  at: number;
+  frames: EventOf<'frame'>[];
+  timeline: EventOf<'timeline'>[];
+  guide: GuideStep | null;
+  tabs: Tab[];
+  /** The terminal that was last typed into. */
+  lastUsed: TerminalId;
+  highestTerminal: TerminalId;
+  editorVisits: number;
+  steps: number;
+  scorecard: Scorecard | null;
+}
+
+export const OPENING_SCENE: Scene = {
+  at: 0,
+  frames: [],
+  timeline: [],
+  guide: null,
+  tabs: [],
+  lastUsed: 1,
+  highestTerminal: 1,
+  editorVisits: 0,
+  steps: 0,
+  scorecard: null,
+};
+
+function fileAfter(scene: Scene, file: OpenFile | null, { kind: _, text, ...status }: EditorPrompt): OpenFile {
+  const stillOpen = file?.path === status.path && (file.pending !== 'quit' || status.failed);
+  if (file && stillOpen) {
+    const saved = file.pending !== null && !status.failed;
+    return { ...file, ...status, written: saved ? file.submitted : file.written, pending: null };
+  }
+  scene.editorVisits += 1;
+  return { ...status, visit: scene.editorVisits, opened: text, written: text, submitted: text, pending: null };
+}
+
+function foldPrompt(scene: Scene, { terminal: id, host, prompt }: EventOf<'prompt'>): void {
+  const others = scene.tabs.filter((tab) => tab.id !== id);
+  const before = scene.tabs.find((tab) => tab.id === id)?.file ?? null;
+  let file: OpenFile | null = null;
+  if (prompt.kind === 'editor') file = fileAfter(scene, before, prompt);
+  else if (prompt.kind === 'busy' && before?.pending) file = before;
+  scene.tabs = prompt.kind === 'closed' ? others : [...others, { id, host, file }].sort((a, b) => a.id - b.id);
+  scene.highestTerminal = Math.max(scene.highestTerminal, id);
+}
+
+function foldInput(scene: Scene, input: Input): void {
+  if (input.kind === 'wait' || input.kind === 'resize' || input.kind === 'close') return;
+  scene.lastUsed = input.terminal;
+  if (input.kind !== 'edit') return;
+  scene.tabs = scene.tabs.map((tab) => {
+    if (tab.id !== input.terminal || !tab.file) return tab;
+    const submitted = input.text ?? tab.file.submitted;
+    return { ...tab, file: { ...tab.file, submitted, pending: input.quit ? 'quit' : 'save' } };
+  });
+}
+
+/** The scene after some more events. Play, resume and replay all go through here. `before` is left as it was. */
+export function advance(before: Scene, events: readonly LiveEvent[]): Scene {
+  const scene = { ...before };
+  for (const event of events) {
+    scene.at = Math.max(scene.at, event.at);
+    if (event.type === 'prompt') foldPrompt(scene, event);
+    else if (event.type === 'input') foldInput(scene, event.input);
+    else if (event.type === 'guide') scene.guide = event.guide;
+    else if (event.type === 'step') scene.steps += 1;
+    else if (event.type === 'end') scene.scorecard = event.scorecard;
+  }
+  const frames = events.filter((event) => event.type === 'frame');
+  const timeline = events.filter((event) => event.type === 'timeline');
+  if (frames.length > 0) scene.frames = before.frames.concat(frames);
+  if (timeline.length > 0) scene.timeline = before.timeline.concat(timeline);
+  return scene;
+}
+
+/** The wanted tab, or the last one if that has closed. */
+export function shownTab({ tabs }: Scene, wanted: TerminalId): Tab | undefined {
+  return tabs.find((tab) => tab.id === wanted) ?? tabs.at(-1);
+}

@@ -1,0 +1,45 @@
+import type { Mode } from '#shared/drill.ts';
+
+const whole = new Intl.NumberFormat('en');
+const threeDigits = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+export const MODE_NAMES: Record<Mode, string> = { practice: 'Practice', 'on-call': 'On call', exam: 'Exam' };
+
+/** Such as `04:12`, `1:04:12` or, before the page, `−10:00`. */
+export function formatClock(ms: number): string {
+  const seconds = Math.floor(Math.abs(ms) / 1000);
+  const hours = Math.floor(seconds / 3600);
+  const rest = [Math.floor(seconds / 60) % 60, seconds % 60].map((part) => String(part).padStart(2, '0')).join(':');
+  return `${ms <= -1000 ? '−' : ''}${hours > 0 ? `${hours}:` : ''}${rest}`;
+}
+
+/** Small shares keep a decimal, because 0.4% of requests failing is not none. */
+export function formatPercent(share: number): string {
+  const percent = share * 100;
+  return `${Number(percent.toFixed(Math.abs(percent) < 10 ? 1 : 0))}%`;
+}
+
+export function formatLatency(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${threeDigits.format(ms / 1000)} s`;
+}
+
+export function formatRate(perSecond: number): string {
+  return `${threeDigits.format(Number(perSecond.toFixed(1)))}/s`;
+}
+
+export function formatNumber(value: number): string {
+  return whole.format(Number(value.toFixed(1)));
+}
+
+export function formatCount(count: number, noun: string): string {
+  return `${whole.format(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function formatDate(iso: string): string {
+  return dateAndTime.format(new Date(iso));
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

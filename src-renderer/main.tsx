@@ -1,0 +1,17 @@
+import '@fontsource-variable/inter/index.css';
+import '@fontsource-variable/jetbrains-mono/index.css';
+import './styles/tokens.css';
+import './styles/base.css';
+import './styles/controls.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './app/app.tsx';
+import { reportError } from './app/notices.ts';
+import { loadSettings, token } from './app/settings.ts';
+import { resumeAfterReload } from './playing/current.ts';
+
+// A terminal measures its cells once, so its font must be there first.
+await Promise.all([loadSettings().catch(reportError), document.fonts.load(`1em ${token('--mono')}`)]);
+await resumeAfterReload();
+
+const root = document.getElementById('root');
+if (root) createRoot(root).render(<App />);

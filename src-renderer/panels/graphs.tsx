@@ -1,0 +1,90 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useId, useMemo, useState } from 'react';
+import { IconButton } from '../components/button.tsx';
+import { Chart, type ChartMark } from '../components/chart.tsx';
+import { Select } from '../components/fields.tsx';
+import type { Scene } from '../episode/scene.ts';
+import { formatClock } from '../format.ts';
+import { SIGNALS, type Signal } from './signals.ts';
+
+const SPANS: [minutes: string, text: string][] = [
+  ['2', 'Last 2 min'],
+  ['5', 'Last 5 min'],
+  ['15', 'Last 15 min'],
+  ['Infinity', 'All'],
+];
+
+interface GraphsProps extends Pick<Scene, 'frames' | 'timeline'> {
+  /** Null shows what customers see. */
+  service: string | null;
+  onClearService(): void;
+}
+
+interface GraphProps {
+  signal: Signal;
+  times: number[];
+  samples: (Record<Signal, number> | undefined)[];
+  marks: ChartMark[];
+  cursorKey: string;
+  hovered: number | null;
+  onHover(index: number | null): void;
+}
+
+function Graph({ signal, samples, hovered, ...chart }: GraphProps): ReactNode {
+  const { name, ...style } = SIGNALS[signal];
+  const values = useMemo(() => samples.map((sample) => sample?.[signal] ?? null), [samples, signal]);
+  const value = values.at(hovered ?? -1) ?? null;
+  const peak = values.reduce<number>((highest, each) => Math.max(highest, each ?? 0), 0);
+  return (
+    <figure className="graph" aria-label={name}>
+      <figcaption>
+        <span className="muted">{name}</span> <strong>{value === null ? '–' : style.format(value)}</strong>
+      </figcaption>
+      <Chart
+        description={`${name} over time, peaking at ${style.format(peak)}`}
+        values={values}
+        {...style}
+        {...chart}
+      />
+    </figure>
+  );
+}
+
+export function Graphs({ frames, timeline, service, onClearService }: GraphsProps): ReactNode {
+  const cursorKey = useId();
+  const [minutes, setMinutes] = useState('15');
+  const [hovered, setHovered] = useState<number | null>(null);
+  const series = useMemo(() => {
+    const from = (frames.at(-1)?.at ?? 0) - Number(minutes) * 60_000;
+    const shown = frames.filter(({ at }) => at >= from);
+    return {
+      times: shown.map(({ at }) => at),
+      samples: shown.map(({ frame }) =>
+        service === null ? frame : frame.services.find(({ name }) => name === service),
+      ),
+    };
+  }, [frames, minutes, service]);
+  const marks = useMemo(
+    () => timeline.filter(({ kind }) => kind === 'change').map(({ at }): ChartMark => ({ at, colour: '--violet' })),
+    [timeline],
+  );
+  const hoveredAt = hovered === null ? undefined : series.times[hovered];
+
+  return (
+    <section className="pane" aria-label="Graphs">
+      <div className="pane-header">
+        <h2 className="truncate">{service ?? 'What customers see'}</h2>
+        {service !== null && <IconButton icon={X} label="Show what customers see" onClick={onClearService} />}
+        <span className="grow graphs-note truncate">
+          {hoveredAt === undefined ? marks.length > 0 && '▾ your changes' : <time>{formatClock(hoveredAt)}</time>}
+        </span>
+        <Select label="Time span" value={minutes} options={SPANS} onChange={setMinutes} />
+      </div>
+      <div className="graphs">
+        {(Object.keys(SIGNALS) as Signal[]).map((signal) => (
+          <Graph key={signal} {...{ signal, marks, cursorKey, hovered }} {...series} onHover={setHovered} />
+        ))}
+      </div>
+    </section>
+  );
+}

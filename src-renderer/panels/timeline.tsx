@@ -1,0 +1,48 @@
+import './timeline.css';
+import {
+  BellRing,
+  CircleCheck,
+  Flag,
+  Lightbulb,
+  Megaphone,
+  MessageSquareReply,
+  PhoneCall,
+  Stethoscope,
+  StickyNote,
+  Wrench,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { EventOf, TimelineKind } from '#shared/events.ts';
+import { type Look, Mark } from '../components/badge.tsx';
+import { Prose } from '../components/prose.tsx';
+import { formatClock } from '../format.ts';
+
+export const TIMELINE_KINDS: Record<TimelineKind, Look> = {
+  alert: { label: 'Alert', icon: BellRing, tone: 'bad' },
+  recovery: { label: 'Recovery', icon: CircleCheck, tone: 'good' },
+  change: { label: 'Change', icon: Wrench, tone: 'violet' },
+  note: { label: 'Note', icon: StickyNote, tone: 'muted' },
+  update: { label: 'Update', icon: Megaphone, tone: 'accent' },
+  hint: { label: 'Hint', icon: Lightbulb, tone: 'warn' },
+  escalation: { label: 'Escalation', icon: PhoneCall, tone: 'accent' },
+  diagnosis: { label: 'Diagnosis', icon: Stethoscope, tone: 'accent' },
+  answer: { label: 'Answer', icon: MessageSquareReply, tone: 'accent' },
+  resolve: { label: 'Resolve', icon: Flag, tone: 'accent' },
+};
+
+export function Timeline({ entries }: { entries: EventOf<'timeline'>[] }): ReactNode {
+  if (entries.length === 0) {
+    return <p className="muted">Alerts, your changes and your updates are listed here as they happen.</p>;
+  }
+  return (
+    <ol className="timeline">
+      {entries.map(({ at, kind, text }, index) => (
+        <li key={index}>
+          <time className="muted">{formatClock(at)}</time>
+          <Mark {...TIMELINE_KINDS[kind]} />
+          <span>{kind === 'change' ? text : <Prose text={text} />}</span>
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,184 @@
+import type { ReactNode } from 'react';
+import { CAUSES, UPDATE_STATUSES } from '#shared/causes.ts';
+import { Field } from '../components/fields.tsx';
+import { FormModal } from '../components/modal.tsx';
+import { Prose } from '../components/prose.tsx';
+import { BriefingDialog } from '../episode/briefing-dialog.tsx';
+import { capitalise } from '../format.ts';
+import type { DialogName, LiveEpisode } from './live-episode.ts';
+
+const LONGEST_MESSAGE = 2000;
+const KEYS = [
+  ['Copy', 'Ctrl+Shift+C'],
+  ['Paste', 'Ctrl+Shift+V'],
+  ['Search the scrollback', 'Ctrl+Shift+F'],
+  ['New terminal', 'Ctrl+Shift+T'],
+  ['Move out of the terminal', 'Shift+Tab'],
+  ['Every other action', 'Ctrl+Shift+P'],
+];
+
+interface DialogProps {
+  episode: LiveEpisode;
+  onClose(): void;
+  restoreFocus(): void;
+}
+
+function Message({ label, help, required }: { label: string; help?: string; required: boolean }): ReactNode {
+  return (
+    <Field label={label} help={help}>
+      {(control) => (
+        <input
+          {...control}
+          type="text"
+          name="text"
+          autoComplete="off"
+          maxLength={LONGEST_MESSAGE}
+          required={required}
+        />
+      )}
+    </Field>
+  );
+}
+
+function Pick({ label, name, options }: { label: string; name: string; options: [string, string][] }): ReactNode {
+  return (
+    <Field label={label}>
+      {(control) => (
+        <select {...control} name={name} required>
+          <option value="">Choose…</option>
+          {options.map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+function BriefingWithKeys({ episode, ...modal }: DialogProps): ReactNode {
+  return (
+    <BriefingDialog briefing={episode.briefing} {...modal}>
+      <dt>Your job</dt>
+      <dd>Stop the harm to customers, keep people informed, find and fix the cause, then resolve.</dd>
+      <dt>Keys</dt>
+      <dd>
+        <ul>
+          {KEYS.map(([action, keys]) => (
+            <li key={keys}>
+              {action} <kbd>{keys}</kbd>
+            </li>
+          ))}
+        </ul>
+      </dd>
+    </BriefingDialog>
+  );
+}
+
+function Update({ episode, ...modal }: DialogProps): ReactNode {
+  return (
+    <FormModal
+      title="Post a status update"
+      description="Tell people early, keep telling them, and say only what is true right now."
+      submitLabel="Post update"
+      onSubmit={(field) => episode.incident('update', field('status'), field('text'))}
+      {...modal}
+    >
+      <fieldset className="choices">
+        <legend>Status</legend>
+        {Object.entries(UPDATE_STATUSES).map(([status, meaning], index) => (
+          <label key={status}>
+            <input type="radio" name="status" value={status} defaultChecked={index === 0} />
+            <strong>{capitalise(status)}</strong>
+            <span className="muted">{meaning}</span>
+          </label>
+        ))}
+      </fieldset>
+      <Message label="Message" help="Who is affected, and what you are doing about it." required />
+    </FormModal>
+  );
+}
+
+function Escalate({ episode, ...modal }: DialogProps): ReactNode {
+  return (
+    <FormModal
+      title="Escalate"
+      description="Page a colleague, who takes a little while to answer. Asking for help never costs points."
+      submitLabel="Page a colleague"
+      onSubmit={(field) => episode.incident('escalate', ...[field('text')].filter(Boolean))}
+      {...modal}
+    >
+      <Message label="What you have seen so far" help="Optional." required={false} />
+    </FormModal>
+  );
+}
+
+function Diagnose({ episode, ...modal }: DialogProps): ReactNode {
+  return (
+    <FormModal
+      title="Diagnose"
+      description="Name where the trouble began, and why. You can change your mind: the last diagnosis counts."
+      submitLabel="Record diagnosis"
+      onSubmit={(field) => episode.incident('diagnose', field('component'), field('cause'))}
+      {...modal}
+    >
+      <Pick label="Component" name="component" options={episode.briefing.components.map((name) => [name, name])} />
+      <Pick label="Cause" name="cause" options={Object.entries(CAUSES)} />
+    </FormModal>
+  );
+}
+
+function Answer({ episode, ...modal }: DialogProps): ReactNode {
+  return (
+    <FormModal
+      title="Answer the question"
+      description={<Prose text={episode.briefing.question ?? ''} />}
+      submitLabel="Record answer"
+      onSubmit={(field) => episode.incident('answer', field('text'))}
+      {...modal}
+    >
+      <Message label="Your answer" required />
+    </FormModal>
+  );
+}
+
+function Resolve({ episode, ...modal }: DialogProps): ReactNode {
+  return (
+    <FormModal
+      title="Resolve the incident?"
+      description="You get one resolve. The drill ends, and your fix must hold under traffic and survive a restart. Record your diagnosis first."
+      submitLabel="Resolve"
+      onSubmit={() => episode.incident('resolve')}
+      {...modal}
+    />
+  );
+}
+
+function GiveUp({ episode, ...modal }: DialogProps): ReactNode {
+  return (
+    <FormModal
+      title="Give up?"
+      description="The drill ends here, and the debrief explains the solution. To come back to it later, choose Leave instead."
+      submitLabel="Give up"
+      dangerous
+      onSubmit={() => episode.incident('giveup')}
+      {...modal}
+    />
+  );
+}
+
+const DIALOGS: Record<DialogName, (props: DialogProps) => ReactNode> = {
+  briefing: BriefingWithKeys,
+  update: Update,
+  escalate: Escalate,
+  diagnose: Diagnose,
+  answer: Answer,
+  resolve: Resolve,
+  giveup: GiveUp,
+};
+
+export function IncidentDialog({ episode, name }: { episode: LiveEpisode; name: DialogName }): ReactNode {
+  const Dialog = DIALOGS[name];
+  return <Dialog episode={episode} onClose={() => episode.open(null)} restoreFocus={() => episode.focusTerminal()} />;
+}

@@ -1,0 +1,45 @@
+import type { EpisodeEvent } from '#shared/events.ts';
+
+/** A moment in a replay: how many events have been shown, and the time on the clock. */
+export interface Position {
+  count: number;
+  at: number;
+}
+
+function after(events: EpisodeEvent[], count: number): Position {
+  return { count, at: events.slice(0, count).reduce((latest, { at }) => Math.max(latest, at), 0) };
+}
+
+export function positionAtTime(events: EpisodeEvent[], at: number): Position {
+  const next = events.findIndex((event) => event.at > at);
+  return { count: next === -1 ? events.length : next, at };
+}
+
+/**
+ * Where stepping stops: just before each thing that the player typed, when all that the last one caused is on the
+ * screen; just after each save, which may close its editor at once; and at the end.
+ */
+export function stopsOf(events: EpisodeEvent[]): Position[] {
+  const stops: Position[] = [];
+  let at = 0;
+  for (const [index, event] of events.entries()) {
+    at = Math.max(at, event.at);
+    if (event.type !== 'input') continue;
+    const { input } = event;
+    if (['line', 'key', 'signal', 'edit'].includes(input.kind)) stops.push({ count: index, at });
+    if (input.kind === 'edit' && input.text !== undefined) stops.push({ count: index + 1, at });
+  }
+  return [...stops, { count: events.length, at }];
+}
+
+/** The screen as the player first saw it, before any input. */
+export function openingPosition(events: EpisodeEvent[]): Position {
+  const first = events.findIndex((event) => event.type === 'input');
+  return after(events, first === -1 ? events.length : first);
+}
+
+/** The first stop at which a step has finished. */
+export function positionOfStep(events: EpisodeEvent[], step: number): Position {
+  const index = events.findIndex((event) => event.type === 'step' && event.step === step);
+  return stopsOf(events).find(({ count }) => count > index) ?? openingPosition(events);
+}

@@ -1,0 +1,67 @@
+import { useEffect, useEffectEvent, useMemo, useState } from 'react';
+import type { EpisodeEvent } from '#shared/events.ts';
+import { openingPosition, type Position, positionAtTime, positionOfStep, stopsOf } from './positions.ts';
+
+const TICK_MS = 100;
+
+export interface Playback {
+  position: Position;
+  endAt: number;
+  playing: boolean;
+  speed: number;
+  setSpeed(speed: number): void;
+  toggle(): void;
+  seek(at: number): void;
+  back(): void;
+  forward(): void;
+  toStart(): void;
+  toEnd(): void;
+}
+
+export function usePlayback(events: EpisodeEvent[], firstStep: number | undefined): Playback {
+  const stops = useMemo(() => stopsOf(events), [events]);
+  const start = useMemo(() => openingPosition(events), [events]);
+  const end = stops.at(-1) ?? start;
+  const [position, setPosition] = useState(() => (firstStep === undefined ? start : positionOfStep(events, firstStep)));
+  const [running, setRunning] = useState(false);
+  const [speed, setSpeed] = useState(2);
+  const atEnd = position.count === end.count;
+  const playing = running && !atEnd;
+  const nextStop = stops.find(({ count }) => count > position.count) ?? end;
+
+  const tick = useEffectEvent(() => {
+    const next = positionAtTime(events, position.at + TICK_MS * speed);
+    // No stop is jumped over, so commands and saves that share one instant still show one by one.
+    setPosition(next.count > nextStop.count || next.at > end.at ? nextStop : next);
+  });
+
+  useEffect(() => {
+    if (!playing) return;
+    const timer = setInterval(tick, TICK_MS);
+    return () => clearInterval(timer);
+  }, [playing]);
+
+  function stopAt(next: Position): void {
+    setRunning(false);
+    setPosition(next);
+  }
+
+  function toggle(): void {
+    if (atEnd) setPosition(start);
+    setRunning(!playing);
+  }
+
+  return {
+    position,
+    endAt: end.at,
+    playing,
+    speed,
+    setSpeed,
+    toggle,
+    seek: (at) => stopAt(at === 0 ? start : positionAtTime(events, at)),
+    back: () => stopAt(stops.findLast(({ count }) => count < position.count) ?? start),
+    forward: () => stopAt(nextStop),
+    toStart: () => stopAt(start),
+    toEnd: () => stopAt(end),
+  };
+}

@@ -1,0 +1,45 @@
+import './terminal.css';
+import * as Tabs from '@radix-ui/react-tabs';
+import { FilePen, SquareTerminal } from 'lucide-react';
+import { type ReactNode, useCallback, useLayoutEffect } from 'react';
+import type { TerminalId } from '#shared/terminal.ts';
+import type { Tab } from '../episode/scene.ts';
+import type { Deck } from './deck.ts';
+
+interface TerminalPaneProps {
+  deck: Deck;
+  tabs: Tab[];
+  shown: Tab | undefined;
+  onSelect(id: TerminalId): void;
+  /** Buttons at the end of the row of tabs. */
+  tools?: ReactNode;
+  /** What lies over the terminal: editors and the search bar. */
+  children?: ReactNode;
+}
+
+export function TerminalPane({ deck, tabs, shown, onSelect, tools, children }: TerminalPaneProps): ReactNode {
+  const attach = useCallback((container: HTMLDivElement) => deck.attach(container), [deck]);
+  const value = String(shown?.id);
+  useLayoutEffect(() => deck.bringToFront(shown?.id));
+
+  return (
+    <Tabs.Root className="terminal-pane" value={value} onValueChange={(id) => onSelect(Number(id))}>
+      <div className="pane-header">
+        <Tabs.List className="tabs" aria-label="Terminals">
+          {tabs.map(({ id, host, file }) => (
+            <Tabs.Trigger key={id} value={String(id)} onClick={() => onSelect(id)}>
+              {file ? <FilePen /> : <SquareTerminal />}
+              {host}
+              {tabs.length > 1 && <span className="muted">{id}</span>}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        {tools}
+      </div>
+      <Tabs.Content className="terminal-area" value={value} tabIndex={-1}>
+        <div ref={attach} className="terminal-deck" inert={Boolean(shown?.file)} />
+        {children}
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}
