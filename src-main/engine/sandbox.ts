@@ -1,8 +1,7 @@
-import { COMMANDS } from './commands/index.ts';
+import { bootFleet } from './fleets/boot.ts';
 import type { Fleet } from './fleets/fleet.ts';
-import { installedWorld } from './fleets/template.ts';
 import { runBatch } from './kernel/batch.ts';
-import { Machine } from './kernel/machine.ts';
+import type { Machine } from './kernel/machine.ts';
 import { Stream } from './kernel/streams.ts';
 import { type Bytes, encodeUtf8, fromByteArray, toByteArray } from './text/bytes.ts';
 import { firstHost } from './world/world.ts';
@@ -34,7 +33,9 @@ class OutsideInput extends Stream {
 }
 
 export function sandboxMachine({ fleet, seed }: SandboxSetup): Machine {
-  return new Machine(installedWorld(fleet, seed), COMMANDS);
+  const machine = bootFleet(fleet, seed);
+  machine.runUntil(machine.world.now + 20_000);
+  return machine;
 }
 
 /** Runs shell text as root, with nothing graded or recorded, and gives its exit status. */

@@ -63,6 +63,8 @@ export type HostSpec = z.infer<typeof HostSpec>;
 const ServiceSpec = z.strictObject({
   host: z.string(),
   port: z.int().optional(),
+  /** The process id that it gets at boot, where clients of an older protocol expect one. */
+  pid: z.int().optional(),
   needs: z.array(z.string()).default([]),
 });
 export type ServiceSpec = z.infer<typeof ServiceSpec>;
@@ -86,6 +88,8 @@ const FleetFile = z.strictObject({
   services: mapOf(ServiceSpec),
   dns: z.strictObject({ server: z.ipv4(), records: mapOf(z.ipv4()) }),
   traffic: Traffic,
+  /** Directories that hold the only copy of something. To lose a file in one is to lose data. */
+  precious: z.array(z.strictObject({ host: z.string(), directory: z.string(), holds: z.string() })).default([]),
   /** A ticket is raised when the newest file in `directory` is older than `minutes`. */
   freshness: z
     .array(

@@ -65,6 +65,7 @@ function blankHost(name: string, spec: HostSpec, now: number): Host {
     listeners: [],
     firewall,
     journal: [],
+    stores: new Map(),
     sysctl: new Map(),
     load: [0, 0, 0],
     unforwarded: [],

@@ -170,7 +170,7 @@ export class Machine {
         if (proc) this.#signal(proc, signal);
         return !proc;
       });
-      settle(this.world, host, (pid) => this.procs.some((proc) => proc.host === host && proc.process.pid === pid));
+      settle(this.world, host);
     }
   }
 

@@ -1,16 +1,44 @@
 import { accountTime } from '../world/resources.ts';
 import type { Host, World } from '../world/world.ts';
+import { serveCustomers } from './customers.ts';
+import { signalResident } from './daemons.ts';
+import { runningService } from './kinds.ts';
+import { evaluateAlerts } from './monitoring/alerts.ts';
+import { killIfOutOfMemory } from './out-of-memory.ts';
+import { forwardJournal } from './rsyslog.ts';
+import { Systemd } from './systemd/units.ts';
 
 export const TICK_MS = 2000;
 
-export function settle(_world: World, host: Host, _isTask: (pid: number) => boolean): void {
-  host.signals = [];
-  host.exits = [];
-  host.unforwarded = [];
+/** Delivers what is waiting for daemons, systemd and rsyslog. The scheduler has already taken its own signals. */
+export function settle(world: World, host: Host): void {
+  for (const { pid, signal } of host.signals.splice(0)) {
+    const process = host.processes.get(pid);
+    if (process) signalResident({ world, host, process }, signal);
+  }
+  new Systemd(world, host).reap();
+  forwardJournal(world, host);
 }
 
+export function tickHosts(world: World, seconds: number): void {
+  for (const host of world.hosts.values()) {
+    for (const process of host.processes.values()) {
+      const service = process.daemon && !process.stopped && runningService({ world, host, process });
+      if (service) service.kind.tick?.(service.self, seconds);
+    }
+    killIfOutOfMemory(world, host);
+    new Systemd(world, host).tick();
+    accountTime(host, seconds);
+  }
+}
+
+/** Accounts for the time since the last tick: the traffic that came in it, and all that services do by themselves. */
 export function tick(world: World): void {
   const seconds = (world.now - world.tickedAt) / 1000;
-  for (const host of world.hosts.values()) accountTime(host, seconds);
+  world.tickSeconds = seconds;
+  world.meters.clear();
+  serveCustomers(world, seconds);
+  tickHosts(world, seconds);
+  evaluateAlerts(world);
   world.tickedAt = world.now;
 }

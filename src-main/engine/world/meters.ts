@@ -1,6 +1,7 @@
+import type { World } from './world.ts';
+
 /** The traffic that one service, or the customers, saw in one tick. */
 export interface Meter {
-  seconds: number;
   requests: number;
   errors: number;
   latencies: { ms: number; count: number }[];
@@ -8,7 +9,11 @@ export interface Meter {
 
 export const CUSTOMERS = 'customers';
 
-export const emptyMeter = (seconds: number): Meter => ({ seconds, requests: 0, errors: 0, latencies: [] });
+export function meterFor(world: World, name: string): Meter {
+  const meter = world.meters.get(name) ?? { requests: 0, errors: 0, latencies: [] };
+  world.meters.set(name, meter);
+  return meter;
+}
 
 export function record(meter: Meter, count: number, ms: number, isError: boolean): void {
   meter.requests += count;

@@ -27,6 +27,9 @@ export interface Unit {
   mainPid: number | null;
   /** The commands that are still to run before it has started. */
   pendingCommands: Bytes[];
+  /** A helper such as `ExecStartPre` or `ExecReload` that is running, and how the last one ended. */
+  controlPid: number | null;
+  controlExit: Exit | null;
   lastExit: { pid: number; exit: Exit } | null;
   /** Recent starts, for the start limit. */
   starts: number[];

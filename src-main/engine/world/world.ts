@@ -33,6 +33,8 @@ export interface Host {
   listeners: Listener[];
   firewall: Firewall;
   journal: JournalEntry[];
+  /** What services keep in their data files, by directory. It outlives their processes. */
+  stores: Map<Bytes, unknown>;
   /** Kernel settings that differ from their defaults. */
   sysctl: Map<string, string>;
   /** The averages over one, five and fifteen minutes. */
@@ -57,6 +59,13 @@ export interface Build {
   leakBytesPerRequest: number;
 }
 
+/** Someone outside who keeps guessing passwords. */
+export interface Guesser {
+  address: string;
+  users: string[];
+  perMinute: number;
+}
+
 /** Everything that is simulated, as plain data. */
 export interface World {
   fleet: Fleet;
@@ -64,8 +73,11 @@ export interface World {
   /** Unix time in milliseconds. */
   now: number;
   tickedAt: number;
+  /** The length of the last tick. */
+  tickSeconds: number;
   hosts: Map<string, Host>;
   builds: Map<string, Build>;
+  guessers: Guesser[];
   tally: Tally;
   /** The last tick's traffic, for `customers` and for each service by name. */
   meters: Map<string, Meter>;

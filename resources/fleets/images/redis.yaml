@@ -1,0 +1,35 @@
+users:
+  - { name: redis, uid: 105, home: /var/lib/redis }
+files:
+  /usr/bin/redis-server: { program: redis-server, size: 1420K }
+  /var/lib/redis/: { owner: redis, mode: "750" }
+  /var/lib/redis/dump.rdb: { owner: redis, mode: "660", size: 61M, daysOld: 0 }
+  /var/log/redis/: { owner: redis:adm, mode: "2750" }
+  /var/log/redis/redis-server.log: { owner: redis:adm, mode: "660" }
+  /etc/redis/redis.conf:
+    owner: redis
+    mode: "640"
+    text: |
+      bind 127.0.0.1
+      port 6379
+      logfile /var/log/redis/redis-server.log
+      dir /var/lib/redis
+      maxmemory 512mb
+      maxmemory-policy allkeys-lru
+  /usr/lib/systemd/system/redis.service:
+    text: |
+      [Unit]
+      Description=Advanced key-value store
+      After=network.target
+
+      [Service]
+      Type=notify
+      User=redis
+      ExecStart=/usr/bin/redis-server /etc/redis/redis.conf
+      Restart=always
+
+      [Install]
+      WantedBy=multi-user.target
+      Alias=redis-server.service
+  /etc/systemd/system/redis-server.service: { link: /lib/systemd/system/redis.service }
+  /etc/systemd/system/multi-user.target.wants/redis.service: { link: /lib/systemd/system/redis.service }

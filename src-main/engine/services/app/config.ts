@@ -1,0 +1,59 @@
+import { type Bytes, linesOf, trim } from '../../text/bytes.ts';
+import { attempt, SystemError } from '../../world/errno.ts';
+import { isAddress } from '../../world/network/addresses.ts';
+import { flagValue, type Placed, readSettings, StartFailure } from '../service.ts';
+
+export const LEVELS = ['debug', 'info', 'warn', 'error'] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** Every setting, with the value it has when the file leaves it out. A number's type is checked. */
+const DEFAULTS = {
+  'server.bind': '127.0.0.1',
+  'server.port': 8080,
+  'server.workers': 16,
+  'server.backlog': 128,
+  'database.host': '127.0.0.1',
+  'database.port': 5432,
+  'database.name': 'shop',
+  'database.user': 'app',
+  'database.password': '',
+  'database.pool_size': 8,
+  'cache.host': '127.0.0.1',
+  'cache.port': 6379,
+  'log.file': '/var/log/app.log',
+  'log.level': 'info',
+};
+
+export type AppConfig = typeof DEFAULTS;
+
+function problemWith(key: string, value: Bytes): string | undefined {
+  if (!Object.hasOwn(DEFAULTS, key)) return `unknown setting "${key}"`;
+  const isNumber = typeof DEFAULTS[key as keyof AppConfig] === 'number';
+  if (isNumber && !(/^[1-9]\d*$/.test(value) && Number(value) < 65_536))
+    return `${key} must be a number from 1 to 65535, not "${value}"`;
+  if (key === 'server.bind' && !isAddress(value)) return `${key} must be an IPv4 address, not "${value}"`;
+  if (key === 'log.level' && !LEVELS.some((level) => level === value))
+    return `${key} must be one of ${LEVELS.join(', ')}`;
+  return undefined;
+}
+
+export function loadConfig(placed: Placed, argv: readonly Bytes[]): AppConfig {
+  const path = flagValue(argv, '--config') ?? '/etc/app.conf';
+  const text = attempt(() => readSettings(placed, path));
+  if (text instanceof SystemError) throw new StartFailure(`fatal: cannot read ${path}: ${text.message}`);
+  const config: Record<string, string | number> = { ...DEFAULTS };
+  let section = '';
+  for (const [index, raw] of linesOf(text).entries()) {
+    const line = trim(raw.split(/(?:^|[ \t])[#;]/, 1)[0] ?? '');
+    const heading = /^\[(\w+)\]$/.exec(line)?.[1];
+    section = heading ?? section;
+    if (line === '' || heading) continue;
+    const equals = line.indexOf('=');
+    const key = `${section}.${trim(line.slice(0, equals))}`;
+    const value = trim(line.slice(equals + 1));
+    const problem = equals < 0 ? 'expected "key = value"' : problemWith(key, value);
+    if (problem) throw new StartFailure(`fatal: ${path}:${index + 1}: ${problem}`);
+    config[key] = typeof config[key] === 'number' ? Number(value) : value;
+  }
+  return config as AppConfig;
+}

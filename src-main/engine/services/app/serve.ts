@@ -1,0 +1,133 @@
+import { chance } from '../../world/chance.ts';
+import { thrashing } from '../../world/resources.ts';
+import { type Arrival, jsonResponse, pathOnly, portion, type Reply, type Request, type Response } from '../http.ts';
+import { type DatabaseWork, queryDatabase } from '../postgres/clients.ts';
+import { useCache } from '../redis/clients.ts';
+import { offer } from '../work-queue.ts';
+import { logRequests, noteLogHealth } from './log.ts';
+import { ROUTES, type Route } from './routes.ts';
+import type { App } from './state.ts';
+
+const INTERNAL_ERROR = jsonResponse(500, { error: 'internal server error' });
+const OVERLOADED = jsonResponse(503, { error: 'server is overloaded' });
+const HEALTH_PATHS = ['/health', '/healthz'];
+
+/** How a call to a dependency went. */
+interface Call {
+  ms: number;
+  error?: string;
+}
+
+function askDatabase(self: App, work: DatabaseWork): Call {
+  const { config } = self.daemon;
+  const login = {
+    host: config['database.host'],
+    port: config['database.port'],
+    database: config['database.name'],
+    user: config['database.user'],
+    password: config['database.password'],
+    poolSize: config['database.pool_size'],
+  };
+  const result = queryDatabase(self, login, work);
+  if (result.disconnected) self.daemon.state.databaseError = result.error ?? null;
+  return result;
+}
+
+function askCache(self: App, use: 'lookup' | 'store', count: number): Call & { hitShare: number } {
+  const { config } = self.daemon;
+  return useCache(self, { host: config['cache.host'], port: config['cache.port'] }, use, count);
+}
+
+/** Splits the requests by how their dependencies answered. */
+function callDependencies(self: App, route: Route, count: number): (Call & { count: number })[] {
+  const cached = route.cache && askCache(self, route.cache, count);
+  if (!route.database) return [{ count, ms: cached?.ms ?? 0, error: cached?.error }];
+  const cacheMs = cached?.ms ?? 0;
+  const hits = portion(self.world, count, cached?.hitShare ?? 0, 'cache hits');
+  if (hits === count) return [{ count, ms: cacheMs }];
+  const { ms, error } = askDatabase(self, { ...route.database, count: count - hits });
+  return [
+    { count: hits, ms: cacheMs },
+    { count: count - hits, ms: cacheMs + ms, error },
+  ];
+}
+
+function answer(self: App, request: Request, count: number, ms: number, response: Response, error?: string): Reply {
+  const { responses } = self.daemon.state;
+  responses.set(response.status, (responses.get(response.status) ?? 0) + count);
+  if (count > 0) noteLogHealth(self, logRequests(self, request, count, response.status, ms, error));
+  return { count, ms, response };
+}
+
+function work(self: App, route: Route, request: Request): Reply[] {
+  const { world, host, daemon } = self;
+  const { queue } = daemon.state;
+  const cpuMs = route.cpuMs * thrashing(host) * (0.85 + 0.3 * chance(world.seed, request.path, world.now));
+  const rejected = portion(world, request.count, queue.rejectedShare, `rejected ${request.path}`);
+  const accepted = request.count - rejected;
+  offer(queue, rejected, cpuMs);
+  daemon.state.leakedBytes += accepted * (world.builds.get(daemon.build)?.leakBytesPerRequest ?? 0);
+  const replies = [answer(self, request, rejected, 1, OVERLOADED, 'accept queue is full')];
+  if (accepted === 0) return replies;
+  if (route.audited && daemon.state.logFailing)
+    return [...replies, answer(self, request, accepted, cpuMs / 4, INTERNAL_ERROR, 'audit record not written')];
+  for (const { count, ms, error } of callDependencies(self, route, accepted)) {
+    offer(queue, count, cpuMs + ms);
+    replies.push(
+      answer(self, request, count, queue.waitMs + cpuMs + ms, error ? INTERNAL_ERROR : route.response, error),
+    );
+  }
+  return replies;
+}
+
+function health(self: App): Response {
+  const { version, logFailing } = self.daemon.state;
+  const checks = {
+    database: askDatabase(self, { table: 'products', writes: false, count: 1 }).error ?? 'ok',
+    cache: askCache(self, 'lookup', 1).error ?? 'ok',
+    audit_log: logFailing ? 'write failed' : 'ok',
+  };
+  const isWell = Object.values(checks).every((check) => check === 'ok');
+  return jsonResponse(isWell ? 200 : 503, { status: isWell ? 'ok' : 'unhealthy', version, checks });
+}
+
+function metrics({ process, daemon: { state, config } }: App): Response {
+  const lines = [
+    '# TYPE http_requests_total counter',
+    ...[...state.responses]
+      .filter(([, count]) => count > 0)
+      .map(([status, count]) => `http_requests_total{code="${status}"} ${count}`),
+    '# TYPE app_workers_busy gauge',
+    `app_workers_busy ${Math.round(state.queue.utilisation * config['server.workers'])}`,
+    '# TYPE app_queue_wait_seconds gauge',
+    `app_queue_wait_seconds ${(state.queue.waitMs / 1000).toFixed(3)}`,
+    '# TYPE process_heap_bytes gauge',
+    `process_heap_bytes ${Math.round(process.memoryBytes)}`,
+    '# TYPE app_build_info gauge',
+    `app_build_info{version="${state.version}"} 1`,
+  ];
+  return { status: 200, headers: [['Content-Type', 'text/plain; version=0.0.4']], body: `${lines.join('\n')}\n` };
+}
+
+function otherResponse(self: App, path: string): Response {
+  if (HEALTH_PATHS.includes(path)) return health(self);
+  if (path === '/metrics') return metrics(self);
+  const exists = ROUTES.has(`GET ${path}`) || ROUTES.has(`POST ${path}`);
+  return exists ? jsonResponse(405, { error: 'method not allowed' }) : jsonResponse(404, { error: 'not found' });
+}
+
+export function serve(self: App, { request, tls }: Arrival): Reply[] {
+  if (tls) return [{ count: request.count, ms: 0, failure: 'not-tls' }];
+  const path = pathOnly(request);
+  const route = ROUTES.get(`${request.method === 'HEAD' ? 'GET' : request.method} ${path}`);
+  if (route) return work(self, route, request);
+  return [
+    answer(
+      self,
+      request,
+      request.count,
+      self.daemon.state.queue.waitMs + 2 * thrashing(self.host),
+      otherResponse(self, path),
+    ),
+  ];
+}

@@ -1,0 +1,17 @@
+import type { Instance } from '../service.ts';
+import type { WorkQueue } from '../work-queue.ts';
+import type { AppConfig } from './config.ts';
+
+export interface AppState {
+  version: string;
+  /** When it will open its port. Null once it has. */
+  listensAt: number | null;
+  queue: WorkQueue;
+  leakedBytes: number;
+  responses: Map<number, number>;
+  /** Why the database could not be reached in this tick. */
+  databaseError: string | null;
+  logFailing: boolean;
+}
+
+export type App = Instance<AppConfig, AppState>;

@@ -1,0 +1,84 @@
+import type { Bytes } from '../text/bytes.ts';
+import { chance } from '../world/chance.ts';
+import type { ConnectFailure, Connection, Origin } from '../world/network/connect.ts';
+import type { World } from '../world/world.ts';
+
+/** `count` alike requests. One from `curl` and a tick's worth from customers take the same path. */
+export interface Request {
+  method: string;
+  /** With its query string. */
+  path: Bytes;
+  /** Names are in lower case. */
+  headers: ReadonlyMap<string, Bytes>;
+  body: Bytes;
+  count: number;
+  /** The stretch of time, up to now, over which they arrived. Zero for a single request. */
+  windowMs: number;
+  /** How many proxies they have passed. */
+  hops: number;
+}
+
+export interface Target {
+  name: string;
+  port: number;
+  tls: boolean;
+  timeoutMs: number;
+}
+
+export interface Arrival {
+  request: Request;
+  connection: Connection;
+  tls: boolean;
+}
+
+export interface Response {
+  status: number;
+  headers: readonly (readonly [name: string, value: Bytes])[];
+  body: Bytes;
+  /** The work that was asked for was really done. A faked 200 lacks this, and does not count as a customer served. */
+  fulfilled?: true;
+}
+
+/** `no-answer` is a time-out after connecting, `closed` a connection dropped without a reply. */
+export type Failure = ConnectFailure | 'no-answer' | 'closed' | 'not-tls';
+
+/** What became of `count` of the requests. The counts of all replies add up to the request's. */
+export type Reply = { count: number; ms: number } & ({ response: Response } | { failure: Failure });
+
+export type Send = (world: World, from: Origin, target: Target, request: Request) => Reply[];
+
+export const isError = (reply: Reply): boolean => 'failure' in reply || reply.response.status >= 500;
+
+/** That share of `count`, rounded up or down by chance, so that a single request is hit as often as a crowd. */
+export function portion(world: World, count: number, share: number, topic: string): number {
+  if (share <= 0) return 0;
+  return Math.min(count, Math.floor(count * share + chance(world.seed, topic, world.now)));
+}
+
+const REASONS: Readonly<Record<number, string>> = {
+  200: 'OK',
+  201: 'Created',
+  204: 'No Content',
+  301: 'Moved Permanently',
+  302: 'Found',
+  307: 'Temporary Redirect',
+  308: 'Permanent Redirect',
+  400: 'Bad Request',
+  401: 'Unauthorized',
+  403: 'Forbidden',
+  404: 'Not Found',
+  405: 'Method Not Allowed',
+  429: 'Too Many Requests',
+  500: 'Internal Server Error',
+  502: 'Bad Gateway',
+  503: 'Service Unavailable',
+  504: 'Gateway Time-out',
+};
+
+export const reasonPhrase = (status: number): string => REASONS[status] ?? '';
+
+export function jsonResponse(status: number, body: unknown): Response {
+  return { status, headers: [['Content-Type', 'application/json']], body: `${JSON.stringify(body)}\n` };
+}
+
+export const pathOnly = (request: Request): Bytes => request.path.split('?', 1)[0] ?? '';

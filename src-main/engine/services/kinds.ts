@@ -1,0 +1,19 @@
+import { app } from './app/app.ts';
+import { cron } from './cron/cron.ts';
+import { nginx } from './nginx/nginx.ts';
+import { postgres } from './postgres/postgres.ts';
+import { redis } from './redis/redis.ts';
+import { rsyslog } from './rsyslog.ts';
+import type { Instance, Placed, ServiceKind } from './service.ts';
+import { sshd } from './sshd.ts';
+
+const ALL: readonly ServiceKind[] = [app, cron, nginx, postgres, redis, rsyslog, sshd];
+
+export const SERVICE_KINDS: ReadonlyMap<string, ServiceKind> = new Map(ALL.map((kind) => [kind.program, kind]));
+
+/** The service that a process is the main process of. */
+export function runningService({ world, host, process }: Placed): { kind: ServiceKind; self: Instance } | undefined {
+  const { daemon } = process;
+  const kind = daemon && SERVICE_KINDS.get(daemon.kind);
+  return daemon && kind ? { kind, self: { world, host, process, daemon } } : undefined;
+}

@@ -1,0 +1,77 @@
+import type { Bytes } from '../text/bytes.ts';
+import { sliceContent, textOf } from '../world/files/content.ts';
+import { CONFIG_BYTES } from '../world/files/disk.ts';
+import { Files } from '../world/files/files.ts';
+import { log, type NewEntry } from '../world/journal.ts';
+import type { Daemon, Process } from '../world/processes.ts';
+import type { Signal } from '../world/signals.ts';
+import type { Host, World } from '../world/world.ts';
+import type { Arrival, Reply, Send } from './http.ts';
+
+/** A process, and where it is. */
+export interface Placed {
+  world: World;
+  host: Host;
+  process: Process;
+}
+
+/** A running service: a view of its main process. */
+export interface Instance<Config = unknown, State = unknown> extends Placed {
+  daemon: Daemon<Config, State>;
+}
+
+/** A service cannot start. The message is what it prints before it exits. */
+export class StartFailure extends Error {}
+
+/** The behaviour of one daemon. All that it remembers is plain data in `Config` and `State`. */
+export interface ServiceKind<Config = unknown, State = unknown> {
+  /** The program that its executable names. */
+  program: string;
+  /** Reads the settings from disk and changes nothing. Throws `StartFailure`. */
+  load(placed: Placed, argv: readonly Bytes[]): Config;
+  /** Opens logs and ports. Throws `StartFailure`. */
+  start(placed: Placed, config: Config, build: string): State;
+  /** Whether it has finished starting. Without this, it has. */
+  isReady?(self: Instance<Config, State>): boolean;
+  /** Says whether it took the signal. If not, the signal does what it does by default. */
+  onSignal?(self: Instance<Config, State>, signal: Signal): boolean;
+  /** Its last words on SIGTERM. */
+  shutDown?(self: Instance<Config, State>): void;
+  tick?(self: Instance<Config, State>, seconds: number): void;
+  serve?(self: Instance<Config, State>, arrival: Arrival, send: Send): Reply[];
+  /** How much of its scarcest resource is in use, from 0 to 1. */
+  saturation?(self: Instance<Config, State>): number;
+}
+
+export function instanceOf<Config, State>(
+  kind: ServiceKind<Config, State>,
+  { world, host, process }: Placed,
+): Instance<Config, State> | undefined {
+  const { daemon } = process;
+  return daemon?.kind === kind.program ? { world, host, process, daemon: daemon as Daemon<Config, State> } : undefined;
+}
+
+export function instancesOf<Config, State>(
+  kind: ServiceKind<Config, State>,
+  world: World,
+  host: Host,
+): Instance<Config, State>[] {
+  return [...host.processes.values()].flatMap((process) => instanceOf(kind, { world, host, process }) ?? []);
+}
+
+export const filesOf = ({ world, host, process }: Placed): Files => new Files(world, host, process);
+
+/** Reads a file of settings with the service's own rights. Throws `SystemError`. */
+export function readSettings(placed: Placed, path: Bytes): Bytes {
+  return textOf(sliceContent(filesOf(placed).content(path), 0, CONFIG_BYTES));
+}
+
+/** Writes to the journal as this process. */
+export function report({ world, host, process }: Placed, message: Bytes, entry: Partial<NewEntry> = {}): void {
+  log(world, host, { tag: process.name, pid: process.pid, unit: process.unit ?? undefined, message, ...entry });
+}
+
+/** The word after a flag on a daemon's command line. */
+export function flagValue(argv: readonly Bytes[], flag: string): Bytes | undefined {
+  return argv.includes(flag) ? argv[argv.indexOf(flag) + 1] : undefined;
+}
