@@ -1,4 +1,5 @@
 import type { Mode } from '#shared/drill.ts';
+import { clockTime } from '#shared/time.ts';
 
 const whole = new Intl.NumberFormat('en');
 const threeDigits = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
@@ -8,10 +9,7 @@ export const MODE_NAMES: Record<Mode, string> = { practice: 'Practice', 'on-call
 
 /** Such as `04:12`, `1:04:12` or, before the page, `−10:00`. */
 export function formatClock(ms: number): string {
-  const seconds = Math.floor(Math.abs(ms) / 1000);
-  const hours = Math.floor(seconds / 3600);
-  const rest = [Math.floor(seconds / 60) % 60, seconds % 60].map((part) => String(part).padStart(2, '0')).join(':');
-  return `${ms <= -1000 ? '−' : ''}${hours > 0 ? `${hours}:` : ''}${rest}`;
+  return clockTime(ms).replace('T+', '').replace('T-', '−');
 }
 
 /** Small shares keep a decimal, because 0.4% of requests failing is not none. */

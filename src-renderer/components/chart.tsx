@@ -68,7 +68,14 @@ function optionsFor(props: () => ChartProps): UPlot.Options {
     cursor: { y: false, sync: { key: cursorKey }, drag: { x: false, y: false } },
     scales: { x: { time: false }, y: { range: (_plot, _min, max) => [0, Math.max(leastMax, max * 1.05)] } },
     axes: [
-      { ...axis, grid, size: 18, space: 44, incrs: TICKS_MS, values: (_plot, ticks) => ticks.map(formatClock) },
+      {
+        ...axis,
+        grid,
+        size: 18,
+        space: (plot) => Math.max(44, plot.width / 14),
+        incrs: TICKS_MS,
+        values: (_plot, ticks) => ticks.map(formatClock),
+      },
       { ...axis, grid, size: 44, space: 18, values: (_plot, ticks) => ticks.map(format) },
     ],
     series: [{}, { stroke: token(colour), fill: `${token(colour)}22`, width: 1.5, points: { show: false } }],

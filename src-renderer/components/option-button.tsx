@@ -10,13 +10,17 @@ interface OptionButtonProps extends ComponentProps<'button'> {
 export function OptionButton({ icon: Icon, label, children, ...rest }: OptionButtonProps): ReactNode {
   const id = useId();
   return (
-    <button type="button" className="option" aria-label={label} aria-describedby={id} {...rest}>
+    <div className="option">
       <Icon className="accent" />
-      <span className="grow">
-        <strong>{label}</strong>
-        <span id={id}>{children}</span>
-      </span>
+      <div className="grow">
+        <button type="button" className="covering" aria-describedby={id} {...rest}>
+          {label}
+        </button>
+        <p id={id} className="muted">
+          {children}
+        </p>
+      </div>
       <ChevronRight className="muted" />
-    </button>
+    </div>
   );
 }

@@ -1,5 +1,6 @@
 import { ChevronRight, Film } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { plainText } from '#shared/escapes.ts';
 import type { Step } from '#shared/events.ts';
 import type { StepReview } from '#shared/scorecard.ts';
 import { navigate } from '../app/navigation.ts';
@@ -15,8 +16,6 @@ import { Section } from './section.tsx';
 export interface ReviewedStep extends Step {
   review: StepReview | undefined;
 }
-
-const CONTROL_CODES = /\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f]/g;
 
 function ReviewRow({ episode, step }: { episode: string; step: ReviewedStep }): ReactNode {
   const { review } = step;
@@ -42,7 +41,7 @@ function ReviewRow({ episode, step }: { episode: string; step: ReviewedStep }): 
       {open && (
         <div className="review-output">
           <ScrollRegion label={`Output of step ${step.step}`}>
-            <pre>{step.output.replace(CONTROL_CODES, '') || '(no output)'}</pre>
+            <pre>{plainText(step.output) || '(no output)'}</pre>
           </ScrollRegion>
           <div className="row">
             <span className="muted grow">Exit status {step.status}</span>

@@ -5,7 +5,7 @@ import { Prose } from '../components/prose.tsx';
 import { formatClock, formatNumber } from '../format.ts';
 
 const ENDINGS: Record<EndReason, string> = {
-  resolved: 'You resolved the incident',
+  resolved: 'You declared it resolved',
   'gave-up': 'You asked for the solution',
   'step-limit': 'The drill reached its limit of commands',
   'time-limit': 'The drill reached its time limit',

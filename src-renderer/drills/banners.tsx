@@ -5,14 +5,10 @@ import { call, useLoaded } from '../app/api.ts';
 import { Button } from '../components/button.tsx';
 import { Prose } from '../components/prose.tsx';
 import { formatClock, formatCount } from '../format.ts';
-import { resumeEpisode, startEpisode, useCurrent } from '../playing/current.ts';
+import { isResumable, resumeEpisode, startEpisode, useCurrent } from '../playing/current.ts';
 import { DrillFacts } from './drill-card.tsx';
 
 const RECENT_EPISODES = 10;
-
-export function isResumable({ state }: EpisodeSummary): boolean {
-  return state === 'interrupted' || state === 'live';
-}
 
 /** Only a recent episode is offered, so that one abandoned long ago does not nag. */
 async function loadResumable(): Promise<EpisodeSummary | undefined> {

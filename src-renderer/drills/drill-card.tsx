@@ -28,9 +28,9 @@ export function DrillFacts({ drill }: { drill: DrillListing }): ReactNode {
 
 function Best({ drill: { attempts, bestScore, solved } }: { drill: DrillListing }): ReactNode {
   if (attempts === 0) return null;
-  const best = bestScore === null ? '' : ` · ${bestScore}`;
+  const best = bestScore === null ? '' : ` · best ${bestScore}`;
   return (
-    <span title="Your best score">
+    <span>
       {solved ? (
         <Badge label={`Solved${best}`} icon={CircleCheck} tone="good" />
       ) : (
@@ -45,7 +45,7 @@ export function DrillCard({ drill, onOpen }: { drill: DrillListing; onOpen(): vo
     <li className="card drill-card">
       <div className="row">
         <h2 className="grow">
-          <button type="button" onClick={onOpen}>
+          <button type="button" className="covering" onClick={onOpen}>
             {drill.title}
           </button>
         </h2>

@@ -9,7 +9,7 @@ export function draftKey(episode: string, file: OpenFile): string {
 
 /** Forgets an episode's drafts, except those of editors that are open in `tabs`. */
 export function forgetDrafts(episode: string, tabs: Tab[]): void {
-  const open = tabs.map(({ file }) => file && draftKey(episode, file));
+  const open = tabs.map((tab) => tab.file ?? tab.closingFile).map((file) => file && draftKey(episode, file));
   for (const key of Object.keys(localStorage)) {
     if (key.startsWith(prefixOf(episode)) && !open.includes(key)) localStorage.removeItem(key);
   }

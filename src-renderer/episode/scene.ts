@@ -21,6 +21,8 @@ export interface Tab {
   id: TerminalId;
   host: string;
   file: OpenFile | null;
+  /** A file whose editor was told to quit. It comes back if its last save fails. */
+  closingFile: OpenFile | null;
 }
 
 /** What the screen shows at one moment of an episode, apart from the text in its terminals. */
@@ -34,7 +36,6 @@ export interface Scene {
   lastUsed: TerminalId;
   highestTerminal: TerminalId;
   editorVisits: number;
-  steps: number;
   scorecard: Scorecard | null;
 }
 
@@ -47,7 +48,6 @@ export const OPENING_SCENE: Scene = {
   lastUsed: 1,
   highestTerminal: 1,
   editorVisits: 0,
-  steps: 0,
   scorecard: null,
 };
 
@@ -63,11 +63,13 @@ function fileAfter(scene: Scene, file: OpenFile | null, { kind: _, text, ...stat
 
 function foldPrompt(scene: Scene, { terminal: id, host, prompt }: EventOf<'prompt'>): void {
   const others = scene.tabs.filter((tab) => tab.id !== id);
-  const before = scene.tabs.find((tab) => tab.id === id)?.file ?? null;
-  let file: OpenFile | null = null;
-  if (prompt.kind === 'editor') file = fileAfter(scene, before, prompt);
-  else if (prompt.kind === 'busy' && before?.pending) file = before;
-  scene.tabs = prompt.kind === 'closed' ? others : [...others, { id, host, file }].sort((a, b) => a.id - b.id);
+  const before = scene.tabs.find((tab) => tab.id === id);
+  const file = before?.file ?? before?.closingFile ?? null;
+  const tab: Tab = { id, host, file: null, closingFile: null };
+  if (prompt.kind === 'editor') tab.file = fileAfter(scene, file, prompt);
+  else if (prompt.kind === 'busy' && file?.pending === 'save') tab.file = file;
+  else if (prompt.kind === 'busy' && file?.pending === 'quit') tab.closingFile = file;
+  scene.tabs = prompt.kind === 'closed' ? others : [...others, tab].sort((a, b) => a.id - b.id);
   scene.highestTerminal = Math.max(scene.highestTerminal, id);
 }
 
@@ -90,7 +92,6 @@ export function advance(before: Scene, events: readonly LiveEvent[]): Scene {
     if (event.type === 'prompt') foldPrompt(scene, event);
     else if (event.type === 'input') foldInput(scene, event.input);
     else if (event.type === 'guide') scene.guide = event.guide;
-    else if (event.type === 'step') scene.steps += 1;
     else if (event.type === 'end') scene.scorecard = event.scorecard;
   }
   const frames = events.filter((event) => event.type === 'frame');

@@ -5,8 +5,8 @@ import type { EpisodeSummary } from '#shared/api.ts';
 import { navigate } from '../app/navigation.ts';
 import { Badge, lookOfEpisode } from '../components/badge.tsx';
 import { IconButton } from '../components/button.tsx';
-import { isResumable } from '../drills/banners.tsx';
 import { formatClock, formatDate, MODE_NAMES } from '../format.ts';
+import { isResumable } from '../playing/current.ts';
 import type { EpisodeWindow } from './use-episodes.ts';
 
 const ROW_PX = 48;

@@ -26,20 +26,20 @@ interface ServiceProps extends Selection {
   style?: CSSProperties;
 }
 
-function headline({ status, errors, traffic, p95Ms }: ServiceHealth): string {
-  if (status === 'down' || traffic === 0) return status;
+function headline({ status, errors, traffic, p95Ms }: ServiceHealth): string | null {
+  if (status === 'down' || traffic === 0) return null;
   return errors >= 0.01 ? `${formatPercent(errors)} errors` : formatLatency(p95Ms);
 }
 
 function Service({ service, selected, onSelect, style }: ServiceProps): ReactNode {
   const { name, host, status, needs } = service;
   const { icon: Icon, tone } = STATUSES[status];
+  const reading = headline(service);
   return (
     <button
       type="button"
       className={`service ${status}`}
       style={style}
-      aria-label={`${name}: ${status}`}
       aria-pressed={name === selected}
       title={`${name} on ${host}${needs.length > 0 ? `, calls ${needs.join(', ')}` : ''}`}
       onClick={() => onSelect(name === selected ? null : name)}
@@ -47,7 +47,8 @@ function Service({ service, selected, onSelect, style }: ServiceProps): ReactNod
       <strong className="truncate">{name}</strong>
       <span className={tone}>
         <Icon />
-        <span className="truncate">{headline(service)}</span>
+        <span className="truncate">{reading ?? status}</span>
+        {reading && <span className="visually-hidden">, {status}</span>}
       </span>
     </button>
   );

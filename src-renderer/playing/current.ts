@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { EpisodeRecord, Request } from '#shared/api.ts';
+import type { EpisodeRecord, EpisodeSummary, Request } from '#shared/api.ts';
 import { call } from '../app/api.ts';
 import { navigate, useRoute } from '../app/navigation.ts';
 import { dismissNotice, reportError } from '../app/notices.ts';
@@ -57,6 +57,10 @@ async function enter(load: () => Promise<EpisodeRecord>): Promise<void> {
 
 export function startEpisode(request: Request<'episode.start'>): Promise<void> {
   return enter(() => call('episode.start', request));
+}
+
+export function isResumable({ state }: EpisodeSummary): boolean {
+  return state === 'interrupted' || state === 'live';
 }
 
 export async function resumeEpisode(id: string): Promise<void> {

@@ -1,4 +1,4 @@
-import type { EpisodeEvent } from '#shared/events.ts';
+import type { EpisodeEvent, EventOf } from '#shared/events.ts';
 
 /** A moment in a replay: how many events have been shown, and the time on the clock. */
 export interface Position {
@@ -42,4 +42,18 @@ export function openingPosition(events: EpisodeEvent[]): Position {
 export function positionOfStep(events: EpisodeEvent[], step: number): Position {
   const index = events.findIndex((event) => event.type === 'step' && event.step === step);
   return stopsOf(events).find(({ count }) => count > index) ?? openingPosition(events);
+}
+
+/** The step that is under way after `count` events, or else the last one that has finished. */
+export function stepAt(events: EpisodeEvent[], count: number): EventOf<'step'> | undefined {
+  const latest = events.slice(0, count).findLast((event) => event.type === 'step' || isTypedLine(event));
+  if (latest?.type === 'step') return latest;
+  if (latest?.type !== 'input' || latest.input.kind !== 'line') return undefined;
+  const { terminal } = latest.input;
+  const later = events.slice(count).filter((event) => event.type === 'step');
+  return later.find((step) => step.terminal === terminal);
+}
+
+function isTypedLine(event: EpisodeEvent): boolean {
+  return event.type === 'input' && event.input.kind === 'line' && event.input.text.trim() !== '';
 }

@@ -8,14 +8,13 @@ import { navigate } from '../app/navigation.ts';
 import { Badge, lookOfEpisode } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { NotLoaded } from '../components/empty-state.tsx';
-import { isResumable } from '../drills/banners.tsx';
 import { RecordedEdit } from '../editor/recorded-edit.tsx';
 import { BriefingDialog } from '../episode/briefing-dialog.tsx';
 import { ExportButton } from '../episode/export-dialog.tsx';
 import { advance, OPENING_SCENE, type Scene, shownTab } from '../episode/scene.ts';
 import { AlertBar } from '../panels/alert-bar.tsx';
 import { Workbench } from '../panels/workbench.tsx';
-import { resumeEpisode } from '../playing/current.ts';
+import { isResumable, resumeEpisode } from '../playing/current.ts';
 import { Deck } from '../terminal/deck.ts';
 import { TerminalPane } from '../terminal/terminal-pane.tsx';
 import { Transport } from './transport.tsx';
@@ -92,7 +91,7 @@ function Player({ record, step }: { record: EpisodeRecord; step: number | undefi
       <Workbench scene={scene}>
         <RecordedTerminals events={events} count={count} scene={scene} />
       </Workbench>
-      <Transport events={events} playback={playback} stepsDone={scene.steps} />
+      <Transport events={events} playback={playback} />
       {briefed && <BriefingDialog briefing={briefing} onClose={() => setBriefed(false)} />}
     </div>
   );

@@ -3,8 +3,9 @@ import { type ReactNode, useEffect, useEffectEvent, useMemo } from 'react';
 import type { EpisodeEvent } from '#shared/events.ts';
 import { IconButton } from '../components/button.tsx';
 import { Select } from '../components/fields.tsx';
-import { formatClock } from '../format.ts';
+import { formatClock, formatCount } from '../format.ts';
 import { TIMELINE_KINDS } from '../panels/timeline.tsx';
+import { stepAt } from './positions.ts';
 import type { Playback } from './use-playback.ts';
 
 const SPEEDS = [1, 2, 4, 8, 16, 32].map((speed): [string, string] => [String(speed), `${speed}×`]);
@@ -42,12 +43,12 @@ function marksOf(events: EpisodeEvent[], endAt: number): ReactNode[] {
 interface TransportProps {
   events: EpisodeEvent[];
   playback: Playback;
-  stepsDone: number;
 }
 
-export function Transport({ events, playback, stepsDone }: TransportProps): ReactNode {
+export function Transport({ events, playback }: TransportProps): ReactNode {
   const { position, endAt, playing, speed } = playback;
-  const steps = useMemo(() => events.filter((event) => event.type === 'step'), [events]);
+  const stepCount = useMemo(() => events.filter((event) => event.type === 'step').length, [events]);
+  const step = useMemo(() => stepAt(events, position.count), [events, position.count]);
   const marks = useMemo(() => marksOf(events, endAt), [events, endAt]);
   useKeys(playback);
 
@@ -79,10 +80,8 @@ export function Transport({ events, playback, stepsDone }: TransportProps): Reac
         <IconButton icon={StepForward} label="Step forward" shortcut="→" onClick={playback.forward} />
         <IconButton icon={SkipForward} label="Go to the end" shortcut="End" onClick={playback.toEnd} />
         <p className="grow truncate replay-step" aria-live={playing ? 'off' : 'polite'}>
-          <strong>
-            Step {stepsDone} of {steps.length}
-          </strong>{' '}
-          <code className="muted">{steps[stepsDone - 1]?.command}</code>
+          <strong>{step ? `Step ${step.step} of ${stepCount}` : formatCount(stepCount, 'step')}</strong>{' '}
+          <code className="muted">{step?.command}</code>
         </p>
         <time className="muted">
           {formatClock(position.at)} / {formatClock(endAt)}

@@ -29,8 +29,7 @@ export function TerminalPane({ deck, tabs, shown, onSelect, tools, children }: T
           {tabs.map(({ id, host, file }) => (
             <Tabs.Trigger key={id} value={String(id)} onClick={() => onSelect(id)}>
               {file ? <FilePen /> : <SquareTerminal />}
-              {host}
-              {tabs.length > 1 && <span className="muted">{id}</span>}
+              {id === 1 ? host : `${host} (${id})`}
             </Tabs.Trigger>
           ))}
         </Tabs.List>

@@ -1,0 +1,29 @@
+import { expect, it } from 'vitest';
+import { advance, OPENING_SCENE } from '../episode/scene.ts';
+import { editor, prompted, SHELL, saved, stepped, typed } from '../episode/testing/events.ts';
+import { type Position, positionAtTime, positionOfStep, stepAt, stopsOf } from './positions.ts';
+
+const events = [
+  prompted(SHELL),
+  typed({ kind: 'resize', terminal: 1, columns: 80, rows: 24 }),
+  typed({ kind: 'line', terminal: 1, text: 'ls' }),
+  stepped(1, 3000),
+  typed({ kind: 'wait', ms: 2000 }, 3000),
+  typed({ kind: 'line', terminal: 1, text: 'vi /etc/motd' }, 5000),
+  prompted(editor('old'), 1, 5000),
+  saved('new', true, 5000),
+  stepped(2, 8000),
+  prompted(SHELL, 1, 8000),
+];
+const stepOf = ({ count }: Position) => stepAt(events, count)?.step;
+const savedText = ({ count }: Position) => advance(OPENING_SCENE, events.slice(0, count)).tabs[0]?.file?.submitted;
+
+it('steps through each result and each save, past waits and resizes', () => {
+  expect(stopsOf(events).map(stepOf)).toEqual([undefined, 1, 2, 2, 2]);
+  expect(stopsOf(events).map(savedText)).toEqual([undefined, undefined, 'old', 'new', undefined]);
+});
+
+it('finds a moment by time or by step', () => {
+  expect([2999, 3000, 9000].map((at) => positionAtTime(events, at).count)).toEqual([3, 5, 10]);
+  expect([1, 2].map((step) => positionOfStep(events, step).at)).toEqual([5000, 8000]);
+});
