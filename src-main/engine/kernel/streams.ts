@@ -26,6 +26,11 @@ export class Stream {
     return false;
   }
 
+  /** Whether this is a pipe that nobody reads any more. */
+  get broken(): boolean {
+    return false;
+  }
+
   /** The next segment, or null at the end. */
   take(): Segment | null {
     throw new SystemError('EBADF');
@@ -154,6 +159,10 @@ class PipeWriter extends Stream {
 
   override get congested(): boolean {
     return this.#buffer.weight >= PIPE_BYTES && !this.#buffer.readerGone;
+  }
+
+  override get broken(): boolean {
+    return this.#buffer.readerGone;
   }
 
   override put(segment: Segment): void {
