@@ -53,7 +53,10 @@ export function App(): ReactNode {
         <Screen route={route} />
         {/* It stays mounted behind the other screens, so that a visit to Settings loses nothing. */}
         {episode && <Playing key={episode.id} episode={episode} visible={route.screen === 'playing'} />}
-        <Notice />
+        {/* A live region stays audible while a dialog hides the rest of the page. */}
+        <div aria-live="assertive">
+          <Notice />
+        </div>
       </main>
       <Palette />
     </div>

@@ -37,6 +37,11 @@ export function actionsOf(episode: LiveEpisode): Actions {
     episode.focusTerminal();
   }
 
+  function newTab(): void {
+    episode.openTab();
+    episode.focusTerminal();
+  }
+
   function togglePause(): void {
     episode.setPaused(!paused);
     episode.focusTerminal();
@@ -59,7 +64,7 @@ export function actionsOf(episode: LiveEpisode): Actions {
     pause: { label: paused ? 'Continue' : 'Pause', icon: paused ? Play : Pause, run: togglePause },
     giveUp: { label: 'Give up', icon: FlagOff, run: () => episode.open('giveup') },
     leave: { label: 'Leave', icon: LogOut, run: leaveEpisode },
-    newTab: { label: 'New terminal', icon: Plus, shortcut: 'Ctrl+Shift+T', run: () => episode.openTab() },
+    newTab: { label: 'New terminal', icon: Plus, shortcut: 'Ctrl+Shift+T', run: newTab },
     closeTab: { label: 'Close terminal', icon: X, shortcut: 'Ctrl+Shift+W', run: () => episode.closeTab() },
     nextTab: {
       label: 'Next terminal',

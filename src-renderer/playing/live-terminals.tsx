@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { useStore } from 'zustand';
 import { draftKey } from '../editor/drafts.ts';
 import { Nano } from '../editor/nano.tsx';
@@ -19,18 +19,17 @@ export function LiveTerminals({ episode, visible }: { episode: LiveEpisode; visi
   const actions = actionsOf(episode);
   const shownEditor = useRef<HTMLDivElement>(null);
 
-  // Each of these is a reason to take the focus.
-  useEffect(() => {
-    const walkingTabs = document.activeElement?.matches('[role=tab]:focus-visible');
-    if (!visible || !shown || walkingTabs) return;
+  const focusShown = useEffectEvent(() => {
+    if (!visible || !shown) return;
     if (shown.file) shownEditor.current?.querySelector<HTMLElement>('.cm-content')?.focus();
     else episode.deck.session(shown.id)?.focus();
-  }, [visible, shown?.id, shown?.file?.visit, focusRequests]);
+  });
 
-  function select(id: number): void {
-    episode.selectTab(id);
-    episode.focusTerminal();
-  }
+  useEffect(() => focusShown(), [visible, focusRequests]);
+  useEffect(() => {
+    // Someone who walks along the tabs with the arrow keys stays there until they press Enter.
+    if (!document.activeElement?.matches('.terminal-pane [role=tab]')) focusShown();
+  }, [shown?.id, shown?.file?.visit]);
 
   const tools = (
     <>
@@ -42,7 +41,14 @@ export function LiveTerminals({ episode, visible }: { episode: LiveEpisode; visi
   );
 
   return (
-    <TerminalPane deck={episode.deck} tabs={scene.tabs} shown={shown} onSelect={select} tools={tools}>
+    <TerminalPane
+      deck={episode.deck}
+      tabs={scene.tabs}
+      shown={shown}
+      onSelect={(id) => episode.selectTab(id)}
+      onEnter={() => episode.focusTerminal()}
+      tools={tools}
+    >
       {scene.tabs.map(({ id, file }) => {
         if (!file) return null;
         const Editor = EDITORS[file.flavour];

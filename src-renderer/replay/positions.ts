@@ -16,7 +16,7 @@ export function positionAtTime(events: EpisodeEvent[], at: number): Position {
 }
 
 /**
- * Where stepping stops: just before each thing that the player typed, when all that the last one caused is on the
+ * Where stepping stops: just before each thing that the player did, when all that the last one caused is on the
  * screen; just after each save, which may close its editor at once; and at the end.
  */
 export function stopsOf(events: EpisodeEvent[]): Position[] {
@@ -26,7 +26,7 @@ export function stopsOf(events: EpisodeEvent[]): Position[] {
     at = Math.max(at, event.at);
     if (event.type !== 'input') continue;
     const { input } = event;
-    if (['line', 'key', 'signal', 'edit'].includes(input.kind)) stops.push({ count: index, at });
+    if (input.kind !== 'wait' && input.kind !== 'resize') stops.push({ count: index, at });
     if (input.kind === 'edit' && input.text !== undefined) stops.push({ count: index + 1, at });
   }
   return [...stops, { count: events.length, at }];

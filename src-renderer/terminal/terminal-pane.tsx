@@ -11,13 +11,15 @@ interface TerminalPaneProps {
   tabs: Tab[];
   shown: Tab | undefined;
   onSelect(id: TerminalId): void;
+  /** A tab was clicked, or chosen with Enter. */
+  onEnter?(): void;
   /** Buttons at the end of the row of tabs. */
   tools?: ReactNode;
   /** What lies over the terminal: editors and the search bar. */
   children?: ReactNode;
 }
 
-export function TerminalPane({ deck, tabs, shown, onSelect, tools, children }: TerminalPaneProps): ReactNode {
+export function TerminalPane({ deck, tabs, shown, onSelect, onEnter, tools, children }: TerminalPaneProps): ReactNode {
   const attach = useCallback((container: HTMLDivElement) => deck.attach(container), [deck]);
   const value = String(shown?.id);
   useLayoutEffect(() => deck.bringToFront(shown?.id));
@@ -27,7 +29,7 @@ export function TerminalPane({ deck, tabs, shown, onSelect, tools, children }: T
       <div className="pane-header">
         <Tabs.List className="tabs" aria-label="Terminals">
           {tabs.map(({ id, host, file }) => (
-            <Tabs.Trigger key={id} value={String(id)} onClick={() => onSelect(id)}>
+            <Tabs.Trigger key={id} value={String(id)} onClick={onEnter}>
               {file ? <FilePen /> : <SquareTerminal />}
               {id === 1 ? host : `${host} (${id})`}
             </Tabs.Trigger>
