@@ -3,12 +3,10 @@ import { app, type Session, type WebContents } from 'electron';
 import { PAGE_ORIGIN, RENDERER_FILES } from './pages.ts';
 
 const LOCAL_ADDRESSES = [`${PAGE_ORIGIN}/`, `blob:${PAGE_ORIGIN}/`, RENDERER_FILES, 'data:'];
-/** Copying is all that the page may do outside itself. Pasting goes through the menu, and so through the user. */
-const COPYING = 'clipboard-sanitized-write';
 
 export function confineSession(session: Session): void {
-  session.setPermissionCheckHandler((_page, permission) => permission === COPYING);
-  session.setPermissionRequestHandler((_page, permission, answer) => answer(permission === COPYING));
+  session.setPermissionCheckHandler(() => false);
+  session.setPermissionRequestHandler((_page, _permission, answer) => answer(false));
   session.webRequest.onBeforeRequest(({ url }, answer) => {
     answer({ cancel: !LOCAL_ADDRESSES.some((address) => url.startsWith(address)) });
   });

@@ -10,7 +10,7 @@ export function openWindow(): BrowserWindow {
     height: 900,
     minWidth: 1024,
     minHeight: 700,
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#111111' : '#ffffff',
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#151920' : '#ffffff',
     webPreferences: {
       preload: join(import.meta.dirname, '../preload/preload.cjs'),
       sandbox: true,
