@@ -1,3 +1,4 @@
 import type { Command } from '../../kernel/command.ts';
+import { awk } from './awk/awk.ts';
 
-export const LANGUAGE_COMMANDS: readonly Command[] = [];
+export const LANGUAGE_COMMANDS: readonly Command[] = [awk];
