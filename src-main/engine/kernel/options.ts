@@ -38,6 +38,8 @@ export interface Grammar<Specs extends OptionSpecs = OptionSpecs> {
   parsing?: 'gnu' | 'posix' | 'raw';
   /** The option that a bare `-5` sets. */
   numeric?: string;
+  /** Rewrites the words first, for a tool with forms that `getopt` cannot read, such as `pkill -HUP`. */
+  prepare?(words: readonly Bytes[]): Bytes[];
 }
 
 /** The command was called wrongly. `flag` is set when the fault is an unknown flag. */
@@ -133,7 +135,7 @@ export function parseArguments<Specs extends OptionSpecs>(
   grammar: Grammar<Specs>,
   argv: readonly Bytes[],
 ): Arguments<Specs> {
-  const rest = argv.slice(1).reverse();
+  const rest = (grammar.prepare?.(argv.slice(1)) ?? argv.slice(1)).reverse();
   const given: Given = [];
   const operands: Bytes[] = [];
   let takesOptions = grammar.parsing !== 'raw';

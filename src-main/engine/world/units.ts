@@ -31,6 +31,8 @@ export interface Unit {
   controlPid: number | null;
   controlExit: Exit | null;
   lastExit: { pid: number; exit: Exit } | null;
+  /** The commands that have ended since it last started, such as `ExecStartPre=/usr/sbin/nginx -t`. */
+  finished: { pid: number; command: Bytes; exit: Exit }[];
   /** Recent starts, for the start limit. */
   starts: number[];
   restarts: number;

@@ -1,4 +1,8 @@
 import type { Command } from '../../kernel/command.ts';
+import { journalctl } from './journalctl/journalctl.ts';
+import { logger } from './logger.ts';
 import { nginx } from './nginx.ts';
+import { service } from './service.ts';
+import { systemctl } from './systemctl/systemctl.ts';
 
-export const UNIT_COMMANDS: readonly Command[] = [nginx];
+export const UNIT_COMMANDS: readonly Command[] = [journalctl, logger, nginx, service, systemctl];

@@ -4,6 +4,7 @@ import { CONFIG_BYTES } from '../../world/files/disk.ts';
 import type { Files } from '../../world/files/files.ts';
 import { baseName } from '../../world/files/paths.ts';
 import type { UnitDefinition } from '../../world/units.ts';
+import { parseSpan } from './spans.ts';
 
 export const UNIT_DIRECTORIES = ['/etc/systemd/system', '/run/systemd/system', '/lib/systemd/system'];
 export const WANTED_AT_BOOT = '/etc/systemd/system/multi-user.target.wants';
@@ -86,18 +87,4 @@ export function environmentOf(files: Files, { settings }: UnitDefinition): [stri
   });
 }
 
-const SPAN_MS: Readonly<Record<string, number>> = {
-  ms: 1,
-  '': 1000,
-  s: 1000,
-  sec: 1000,
-  m: 60_000,
-  min: 60_000,
-  h: 3_600_000,
-};
-
-/** Reads a span such as `5`, `500ms` or `2min`. */
-export function spanMs(value: Bytes | undefined, usual: number): number {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(ms|s|sec|m|min|h)?$/.exec(value ?? '') ?? [];
-  return amount === undefined ? usual : Number(amount) * (SPAN_MS[unit] ?? 1000);
-}
+export const spanMs = (value: Bytes | undefined, usual: number): number => parseSpan(value ?? '') ?? usual;

@@ -8,7 +8,7 @@ import type { Host, World } from '../../world/world.ts';
 import { signalResident } from '../daemons.ts';
 import { runningService } from '../kinds.ts';
 import { spawnForUnit } from './spawn.ts';
-import { findUnitFile, readUnitDefinition, spanMs, unknownSettings } from './unit-file.ts';
+import { findUnitFile, readUnitDefinition, spanMs, splitQuoted, unknownSettings } from './unit-file.ts';
 
 const USUAL_RESTART_MS = 100;
 const USUAL_START_INTERVAL_MS = 10_000;
@@ -50,6 +50,19 @@ export const titleOf = (unit: Unit): Bytes =>
 /** `simple` and `exec` units count as started once their process exists; the others once they are ready or done. */
 export const startsAtOnce = (unit: Unit): boolean => ['simple', 'exec'].includes(settingOf(unit, 'Type') ?? 'simple');
 
+export const restartDelayMs = (unit: Unit): number => spanMs(settingOf(unit, 'RestartSec'), USUAL_RESTART_MS);
+
+export function startLimitOf(unit: Unit): { intervalMs: number; burst: number } {
+  const interval = settingOf(unit, 'StartLimitIntervalSec') ?? settingOf(unit, 'StartLimitInterval');
+  const burst = Number(settingOf(unit, 'StartLimitBurst')) || USUAL_START_BURST;
+  return { intervalMs: spanMs(interval, USUAL_START_INTERVAL_MS), burst };
+}
+
+function noteEnding(unit: Unit, key: string, line: Bytes | undefined, pid: number, exit: Exit): void {
+  const command = `${key}=${splitQuoted(line ?? '').join(' ')}`;
+  unit.finished = [...unit.finished.filter((earlier) => earlier.command !== command), { pid, command, exit }];
+}
+
 /** The service manager of one host. */
 export class Systemd {
   readonly #world: World;
@@ -79,6 +92,7 @@ export class Systemd {
       controlPid: null,
       controlExit: null,
       lastExit: null,
+      finished: [],
       starts: [],
       restarts: 0,
     };
@@ -109,9 +123,9 @@ export class Systemd {
   start(unit: Unit): void {
     if (unit.state === 'active' || unit.state === 'activating') return;
     const { now } = this.#world;
-    const interval = spanMs(settingOf(unit, 'StartLimitIntervalSec'), USUAL_START_INTERVAL_MS);
-    unit.starts = unit.starts.filter((time) => time > now - interval);
-    if (unit.starts.length >= (Number(settingOf(unit, 'StartLimitBurst')) || USUAL_START_BURST)) {
+    const { intervalMs, burst } = startLimitOf(unit);
+    unit.starts = unit.starts.filter((time) => time > now - intervalMs);
+    if (unit.starts.length >= burst) {
       this.#say(unit, `${unit.name}.service: Start request repeated too quickly.`, 'warning');
       this.#settleAs(unit, unit.result === 'success' ? 'start-limit-hit' : unit.result, false);
       this.#say(unit, `Failed to start ${titleOf(unit)}.`, 'err');
@@ -122,6 +136,8 @@ export class Systemd {
     unit.startedAt = now;
     unit.result = 'success';
     unit.controlExit = null;
+    unit.lastExit = null;
+    unit.finished = [];
     unit.pendingCommands = [...(settings.get('ExecStartPre') ?? []), ...(settings.get('ExecStart') ?? [])];
     this.#enter(unit, 'activating');
     if (!startsAtOnce(unit)) this.#say(unit, `Starting ${titleOf(unit)}...`);
@@ -171,7 +187,7 @@ export class Systemd {
     for (const { unit: name, pid, exit } of this.#host.exits.splice(0)) {
       const unit = this.#host.units.get(name);
       if (unit?.mainPid === pid) this.#mainExited(unit, pid, exit);
-      else if (unit?.controlPid === pid) this.#controlExited(unit, exit);
+      else if (unit?.controlPid === pid) this.#controlExited(unit, pid, exit);
     }
   }
 
@@ -179,7 +195,7 @@ export class Systemd {
     for (const unit of this.#host.units.values()) {
       if (unit.state === 'activating') this.#noticeReadiness(unit);
       if (unit.state !== 'auto-restart') continue;
-      if (this.#world.now < unit.since + spanMs(settingOf(unit, 'RestartSec'), USUAL_RESTART_MS)) continue;
+      if (this.#world.now < unit.since + restartDelayMs(unit)) continue;
       this.#say(unit, `${unit.name}.service: Scheduled restart job, restart counter is at ${++unit.restarts}.`);
       this.start(unit);
     }
@@ -208,10 +224,12 @@ export class Systemd {
     this.#say(unit, `Started ${titleOf(unit)}.`);
   }
 
-  #controlExited(unit: Unit, exit: Exit): void {
+  #controlExited(unit: Unit, pid: number, exit: Exit): void {
     const result = resultOf(exit);
     unit.controlPid = null;
     unit.controlExit = exit;
+    if (unit.state === 'activating') noteEnding(unit, 'ExecStartPre', unit.pendingCommands[0], pid, exit);
+    else noteEnding(unit, 'ExecReload', settingOf(unit, 'ExecReload'), pid, exit);
     if (result !== 'success')
       this.#say(unit, `${unit.name}.service: Control process exited, ${describeExit(exit)}`, 'notice');
     if (unit.state !== 'activating') {
@@ -230,6 +248,7 @@ export class Systemd {
     const wasStarting = unit.state === 'activating';
     unit.mainPid = null;
     unit.lastExit = { pid, exit };
+    noteEnding(unit, 'ExecStart', unit.pendingCommands[0], pid, exit);
     if (result === 'oom-kill')
       this.#say(unit, `${unit.name}.service: A process of this unit has been killed by the OOM killer.`, 'notice');
     if (result !== 'success')
