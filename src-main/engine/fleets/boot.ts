@@ -120,6 +120,7 @@ export function bootFleet(fleet: Fleet, seed: number): Machine {
   world.alerts.clear();
   for (const host of world.hosts.values()) {
     host.load = [0.4, 0.4, 0.4];
+    host.totals.busyMs = (morning - host.bootedAt) * host.load[0];
     for (const process of host.processes.values())
       process.cpuMs = (morning - process.startedAt) * (process.daemon ? 0.002 : 0.00002);
   }

@@ -69,6 +69,8 @@ export function thrashing(host: Host): number {
 export function accountTime(host: Host, seconds: number): void {
   for (const process of host.processes.values()) process.cpuMs += process.stopped ? 0 : process.cpu * seconds * 1000;
   const { busy, waitingForDisk } = cpuOf(host);
+  host.totals.busyMs += busy * host.cores * seconds * 1000;
+  host.totals.waitingMs += waitingForDisk * host.cores * seconds * 1000;
   // Tasks that wait for the disk count towards the load, several to a core.
   const running = host.cores * (busy + 4 * waitingForDisk);
   const average = (old: number, period: number): number => old + ((running - old) * seconds) / (period + seconds);
