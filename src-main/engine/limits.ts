@@ -30,3 +30,5 @@ export const REGEX_STEPS = 20_000_000;
 export const PROGRAM_NESTING = 200;
 export const AWK_CALL_DEPTH = 10_000;
 export const AWK_OPEN_FILES = 1000;
+/** The most that one piece of real gzip data may unpack to. */
+export const INFLATED_BYTES = 16 * 1024 * 1024;

@@ -1,4 +1,42 @@
 import type { Command } from '../../kernel/command.ts';
+import { chmod } from './chmod.ts';
+import { chgrp, chown } from './chown.ts';
+import { cp } from './cp.ts';
+import { df } from './df.ts';
+import { du } from './du.ts';
+import { ln } from './ln.ts';
+import { ls } from './ls/ls.ts';
+import { mkdir } from './mkdir.ts';
+import { mktemp } from './mktemp.ts';
+import { mv } from './mv.ts';
+import { basename, dirname, readlink, realpath } from './names.ts';
+import { rm, unlink } from './rm.ts';
 import { rmdir } from './rmdir.ts';
+import { stat } from './stat.ts';
+import { touch } from './touch.ts';
+import { fallocate, truncate } from './truncate.ts';
 
-export const FILE_COMMANDS: readonly Command[] = [rmdir];
+export const FILE_COMMANDS: readonly Command[] = [
+  basename,
+  chgrp,
+  chmod,
+  chown,
+  cp,
+  df,
+  dirname,
+  du,
+  fallocate,
+  ln,
+  ls,
+  mkdir,
+  mktemp,
+  mv,
+  readlink,
+  realpath,
+  rm,
+  rmdir,
+  stat,
+  touch,
+  truncate,
+  unlink,
+];

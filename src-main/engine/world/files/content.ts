@@ -9,6 +9,14 @@ export interface Block {
   readonly body: Bytes | Burst;
   readonly bodySize: number;
   readonly times: number;
+  /** Set on the first block of a large compressed file, whose own bytes are only noise of the right length. */
+  readonly packed?: Packed;
+}
+
+export interface Packed {
+  readonly original: readonly Segment[];
+  readonly compressedSize: number;
+  readonly weight: number;
 }
 
 /** Files and pipes hold segments. A tool that understands blocks can answer for a huge file without expanding it. */
@@ -24,6 +32,8 @@ export function block(body: Bytes | Burst, times = 1): Block {
 export const sizeOf = (segment: Segment): number =>
   typeof segment === 'string' ? segment.length : segment.bodySize * segment.times;
 
+export const totalSize = (content: readonly Segment[]): number => content.reduce((sum, part) => sum + sizeOf(part), 0);
+
 export const timesOf = (segment: Segment): number => (typeof segment === 'string' ? 1 : segment.times);
 
 /** The text of a segment, once. */
@@ -35,7 +45,7 @@ export function bodyOf(segment: Segment): Bytes {
 /** Roughly how much real memory a segment holds. */
 export function weightOf(segment: Segment): number {
   if (typeof segment === 'string') return segment.length;
-  return 128 + (typeof segment.body === 'string' ? segment.bodySize : 0);
+  return 128 + (segment.packed?.weight ?? 0) + (typeof segment.body === 'string' ? segment.bodySize : 0);
 }
 
 /** Exactly `size` bytes of `pattern` over and over. */
@@ -80,6 +90,6 @@ export function refuseIfTooBig(size: number): void {
 }
 
 export function textOf(content: readonly Segment[]): Bytes {
-  refuseIfTooBig(content.reduce((sum, segment) => sum + sizeOf(segment), 0));
+  refuseIfTooBig(totalSize(content));
   return content.map((segment) => bodyOf(segment).repeat(timesOf(segment))).join('');
 }

@@ -40,6 +40,8 @@ export interface Inode {
   links: number;
   modifiedAt: number;
   changedAt: number;
+  /** Mounts are `noatime`, so only `touch` sets this. Until then it is the time of the last write. */
+  accessedAt: number | null;
   size: number;
   /** The part of `size` that takes no disk. */
   sparseBytes: number;
@@ -110,6 +112,7 @@ export function blankInode(number: number, seed: InodeSeed, now: number): Inode 
     links: isDirectory ? 2 : 1,
     modifiedAt: now,
     changedAt: now,
+    accessedAt: null,
     size: { directory: BLOCK_BYTES, symlink: seed.target?.length ?? 0, file: 0, device: 0 }[seed.kind],
     sparseBytes: 0,
     content: [],

@@ -5,10 +5,8 @@ import { type Segment, textOf } from './content.ts';
 import * as disk from './disk.ts';
 import { type Inode, mountOf, writable } from './disk.ts';
 import { type Caller, EXECUTE, type Location, locate, orThrow, permits, READ, WRITE } from './lookup.ts';
+import { SET_GROUP, STICKY } from './modes.ts';
 import { baseName, directoryName, isWithin } from './paths.ts';
-
-const STICKY = 0o1000;
-const SET_GROUP = 0o2000;
 
 export type Found = Location & { inode: Inode };
 
@@ -203,6 +201,11 @@ export class Files {
     const isNow = time === this.#world.now;
     if (isNow && this.#caller.uid !== found.inode.uid) this.#require(found.inode, WRITE);
     this.#alter(found, 'touched', isNow).modifiedAt = time;
+  }
+
+  setAccessed(path: Bytes, time: number, follow = true): void {
+    const found = this.find(path, follow);
+    this.#alter(found, 'touched', this.can(found.inode, WRITE)).accessedAt = time;
   }
 
   #require(inode: Inode, wanted: number): void {
