@@ -32,3 +32,5 @@ export const AWK_CALL_DEPTH = 10_000;
 export const AWK_OPEN_FILES = 1000;
 /** The most that one piece of real gzip data may unpack to. */
 export const INFLATED_BYTES = 16 * 1024 * 1024;
+/** Rules in one chain of a firewall. Every packet is held against them. */
+export const FIREWALL_RULES = 1000;

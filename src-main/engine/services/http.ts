@@ -23,12 +23,15 @@ export interface Target {
   port: number;
   tls: boolean;
   timeoutMs: number;
+  /** The name that the server's certificate must be for. Without it, any certificate will do. */
+  certifiedName?: string;
 }
 
 export interface Arrival {
   request: Request;
   connection: Connection;
   tls: boolean;
+  certifiedName?: string;
 }
 
 export interface Response {
@@ -40,7 +43,7 @@ export interface Response {
 }
 
 /** `no-answer` is a time-out after connecting, `closed` a connection dropped without a reply. */
-export type Failure = ConnectFailure | 'no-answer' | 'closed' | 'not-tls';
+export type Failure = ConnectFailure | 'no-answer' | 'closed' | 'not-http' | 'not-tls' | 'wrong-certificate';
 
 /** What became of `count` of the requests. The counts of all replies add up to the request's. */
 export type Reply = { count: number; ms: number } & ({ response: Response } | { failure: Failure });

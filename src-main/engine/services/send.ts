@@ -4,10 +4,10 @@ import { isError, type Reply, type Send } from './http.ts';
 import { runningService } from './kinds.ts';
 
 /** How long a sender waits for a resolver that does not answer, and for a host that is not there. */
-const FAILURE_MS: Readonly<Record<string, number>> = { 'resolver-timeout': 10_000, unreachable: 3070 };
+export const FAILURE_MS: Readonly<Record<string, number>> = { 'resolver-timeout': 10_000, unreachable: 3070 };
 
 /** Sends HTTP requests through the network to whatever listens there. */
-export const send: Send = (world, from, { name, port, tls, timeoutMs }, request) => {
+export const send: Send = (world, from, { name, port, tls, timeoutMs, certifiedName }, request) => {
   const { count } = request;
   const connection = connect(world, from, name, port, count);
   if (connection === 'timeout') return [{ count, ms: timeoutMs, failure: connection }];
@@ -17,12 +17,13 @@ export const send: Send = (world, from, { name, port, tls, timeoutMs }, request)
   const service = runningService({ world, host, process });
   let replies: Reply[] = [{ count, ms: 0, failure: tls ? 'not-tls' : 'closed' }];
   if (process.stopped) replies = [{ count, ms: timeoutMs, failure: 'no-answer' }];
-  else if (service?.kind.serve) replies = service.kind.serve(service.self, { request, connection, tls }, send);
+  else if (service?.kind.serve)
+    replies = service.kind.serve(service.self, { request, connection, tls, certifiedName }, send);
   const meter = meterFor(world, process.unit ?? process.name);
   return replies.flatMap((reply) => {
     if (reply.count === 0) return [];
     const ms = reply.ms + connection.roundTripMs;
-    record(meter, reply.count, ms, isError(reply));
+    record(meter, reply.count, Math.min(ms, timeoutMs), isError(reply));
     return ms < timeoutMs ? { ...reply, ms } : { count: reply.count, ms: timeoutMs, failure: 'no-answer' };
   });
 };

@@ -86,6 +86,7 @@ export const sshd: ServiceKind<Config, State> = {
       if (listener.pid === self.process.pid) listener.port = portOf(self.daemon.config);
     return true;
   },
+  serve: (_self, { request, tls }) => [{ count: request.count, ms: 0, failure: tls ? 'not-tls' : 'not-http' }],
   shutDown(self) {
     report(self, 'Received signal 15; terminating.', { facility: 'auth' });
   },

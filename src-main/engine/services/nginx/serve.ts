@@ -22,6 +22,7 @@ const UPSTREAM_FAILURES: Partial<Record<Failure, [status: number, problem: strin
   timeout: [504, `upstream timed out (110: Connection timed out) ${CONNECTING}`],
   'no-answer': [504, `upstream timed out (110: Connection timed out) ${READING}`],
   closed: [502, `upstream prematurely closed connection ${READING}`],
+  'not-http': [502, `upstream sent no valid HTTP/1.0 header ${READING}`],
   'not-tls': [
     502,
     'SSL_do_handshake() failed (SSL: error:0A00010B:SSL routines::wrong version number) while SSL handshaking to upstream',
@@ -162,6 +163,8 @@ export function serve(
   if (!server || !location) return [{ count, ms: 0, failure: 'closed' }];
   const wantsTls = candidates.some((each) => listenOf(each)?.tls);
   if (arrival.tls && !wantsTls) return [{ count, ms: 0, failure: 'not-tls' }];
+  if (arrival.certifiedName && arrival.certifiedName !== worker.world.fleet.traffic.site)
+    return [{ count, ms: 0, failure: 'wrong-certificate' }];
   const replies =
     wantsTls === arrival.tls
       ? handle({ worker, arrival, server, location }, send, statusPage)

@@ -10,6 +10,12 @@ export const isLoopback = (address: string): boolean => address.startsWith('127.
 
 const asNumber = (address: string): number => address.split('.').reduce((sum, part) => sum * 256 + Number(part), 0);
 
+/** The first address of the network of that many bits that an address lies in. */
+export function networkBase(address: string, bits: number): string {
+  const base = bits === 0 ? 0 : (asNumber(address) >>> (32 - bits)) << (32 - bits);
+  return [24, 16, 8, 0].map((shift) => (base >>> shift) & 255).join('.');
+}
+
 /** Whether an address lies in a network such as `10.0.0.0/8`. A bare address is a network of one. */
 export function inNetwork(address: string, network: string): boolean {
   const [base = '', bits = '32'] = network.split('/');

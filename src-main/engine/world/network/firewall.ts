@@ -15,11 +15,17 @@ export interface Rule {
   comment?: string;
   verdict: Verdict;
   packets: number;
+  /** How it was written, where two forms mean the same. */
+  multiport?: boolean;
+  stateModule?: 'state' | 'conntrack';
+  rejectWith?: string;
 }
 
 export interface Chain {
   policy: 'ACCEPT' | 'DROP';
   rules: Rule[];
+  /** Those that no rule matched. */
+  packets: number;
 }
 
 export type Firewall = Record<'INPUT' | 'FORWARD' | 'OUTPUT', Chain>;
@@ -46,11 +52,11 @@ function matches(rule: Rule, packet: Packet): boolean {
 /** The first matching rule decides, and counts the packets. */
 export function filter(chain: Chain, packet: Packet, count: number): Verdict {
   const rule = chain.rules.find((candidate) => matches(candidate, packet));
-  if (rule) rule.packets += count;
+  (rule ?? chain).packets += count;
   return rule?.verdict ?? chain.policy;
 }
 
 export function openFirewall(): Firewall {
-  const open = (): Chain => ({ policy: 'ACCEPT', rules: [] });
+  const open = (): Chain => ({ policy: 'ACCEPT', rules: [], packets: 0 });
   return { INPUT: open(), FORWARD: open(), OUTPUT: open() };
 }

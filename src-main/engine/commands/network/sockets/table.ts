@@ -1,0 +1,176 @@
+import type { Proc } from '../../../kernel/proc.ts';
+import { app } from '../../../services/app/app.ts';
+import { nginx } from '../../../services/nginx/nginx.ts';
+import { postgres } from '../../../services/postgres/postgres.ts';
+import { instanceOf, instancesOf } from '../../../services/service.ts';
+import { sshd } from '../../../services/sshd.ts';
+import { hash } from '../../../world/chance.ts';
+import { ANY_ADDRESS } from '../../../world/network/addresses.ts';
+import { connect } from '../../../world/network/connect.ts';
+import type { Endpoint } from '../../../world/network/sockets.ts';
+import { childrenOf, type Process } from '../../../world/processes.ts';
+import type { Host, World } from '../../../world/world.ts';
+
+/** Where people log in from. */
+export const BASTION = '10.0.0.9';
+const FIRST_EPHEMERAL_PORT = 32_768;
+const EPHEMERAL_PORTS = 28_232;
+const SOCKET_WORK = 40;
+
+/** For a Unix socket, the address is its path and the port its inode. */
+export interface Socket {
+  family: 'tcp' | 'unix';
+  state: 'listening' | 'established';
+  local: Endpoint;
+  peer: Endpoint;
+  backlog: number;
+  /** The one that opened it comes last. */
+  holders: { process: Process; fd: number }[];
+}
+
+type Unnumbered = Omit<Socket, 'holders'> & { processes: Process[] };
+
+/** Both ends of a connection. An end outside the fleet has no process. */
+type Link = [End, End];
+type End = Endpoint & { host?: Host; process?: Process };
+
+const ephemeralPort = (world: World, topic: string, offset = 0): number =>
+  FIRST_EPHEMERAL_PORT + ((hash(world.seed, topic) + 2 * offset) % EPHEMERAL_PORTS);
+
+function databaseLinks(world: World, host: Host): Link[] {
+  return instancesOf(postgres, world, host).flatMap(({ daemon }) =>
+    daemon.state.sessions.map(({ pid, client }): Link => {
+      const from = world.hosts.get(client.host);
+      const address = from === host ? client.address : host.address;
+      return [
+        { address, port: daemon.config.port, host, process: host.processes.get(pid) },
+        { address: client.address, port: client.port, host: from, process: from?.processes.get(client.pid) },
+      ];
+    }),
+  );
+}
+
+function cacheLinks(world: World, host: Host): Link[] {
+  return instancesOf(app, world, host).flatMap(({ process, daemon }): Link[] => {
+    const port = daemon.config['cache.port'];
+    const far = connect(world, host, daemon.config['cache.host'], port, 0);
+    if (typeof far === 'string' || daemon.state.listensAt !== null) return [];
+    const near = {
+      address: far.source,
+      port: ephemeralPort(world, `${process.pid} ${far.process.pid}`),
+      host,
+      process,
+    };
+    return [[{ ...far, port }, near]];
+  });
+}
+
+/** As many connections from the load balancer as nginx had requests in hand during the last tick. */
+function customerLinks(world: World, host: Host): Link[] {
+  const { port, through } = world.fleet.traffic;
+  return instancesOf(nginx, world, host).flatMap(({ daemon: { state, config } }) =>
+    Array.from(
+      { length: Math.min(Math.ceil(state.active), config.workers * config.connections, 4096) },
+      (_, index): Link => [
+        {
+          address: host.address,
+          port,
+          host,
+          process: host.processes.get(state.workers[index % state.workers.length] ?? 0),
+        },
+        { address: through, port: ephemeralPort(world, `customers ${world.tickedAt}`, index) },
+      ],
+    ),
+  );
+}
+
+function loginLinks(world: World, host: Host): Link[] {
+  const [server] = instancesOf(sshd, world, host);
+  const port = host.listeners.find(({ pid }) => pid === server?.process.pid)?.port ?? 22;
+  const terminals = new Set([...host.processes.values()].flatMap(({ tty }) => (tty?.startsWith('pts/') ? tty : [])));
+  return [...terminals].map((tty) => [
+    { address: host.address, port, host, process: server?.process },
+    { address: BASTION, port: ephemeralPort(world, tty) },
+  ]);
+}
+
+function establishedOn(world: World, host: Host): Unnumbered[] {
+  const links = [...world.hosts.values()].flatMap((each) =>
+    [databaseLinks, cacheLinks, customerLinks, loginLinks].flatMap((linksOf) => linksOf(world, each)),
+  );
+  return links
+    .flatMap(([one, other]): Link[] => [
+      [one, other],
+      [other, one],
+    ])
+    .filter(([local]) => local.host === host)
+    .map(([local, peer]) => ({
+      family: 'tcp',
+      state: 'established',
+      local,
+      peer,
+      backlog: 0,
+      processes: local.process ? [local.process] : [],
+    }));
+}
+
+function listeningOn(host: Host): Unnumbered[] {
+  return host.listeners.map((local) => {
+    const owner = host.processes.get(local.pid);
+    const workers = owner?.daemon?.kind === nginx.program ? childrenOf(host, local.pid).reverse() : [];
+    const processes = owner ? [...workers, owner] : [];
+    return {
+      family: 'tcp',
+      state: 'listening',
+      local,
+      peer: { address: ANY_ADDRESS, port: 0 },
+      backlog: local.backlog,
+      processes,
+    };
+  });
+}
+
+const UNIX_PATHS: ReadonlyMap<string, string> = new Map([
+  ['systemd', '/run/systemd/private'],
+  ['systemd-journal', '/run/systemd/journal/stdout'],
+  ['dbus-daemon', '/run/dbus/system_bus_socket'],
+]);
+
+function unixOn(world: World, host: Host): Unnumbered[] {
+  return [...host.processes.values()].flatMap((process) => {
+    const database = instanceOf(postgres, { world, host, process });
+    const address = database
+      ? `/var/run/postgresql/.s.PGSQL.${database.daemon.config.port}`
+      : UNIX_PATHS.get(process.name);
+    if (!address) return [];
+    const local = { address, port: 10_000 + (hash(process.pid, address) % 20_000) };
+    return {
+      family: 'unix',
+      state: 'listening',
+      local,
+      peer: { address: '*', port: 0 },
+      backlog: 4096,
+      processes: [process],
+    };
+  });
+}
+
+/** Every socket of the caller's host. Only root learns who holds another user's. */
+export function socketsSeenBy(proc: Proc): Socket[] {
+  const { world, host } = proc;
+  proc.consulted('sockets');
+  const lastFds = new Map<Process, number>();
+  const nextFd = (process: Process): number => {
+    const fd = (lastFds.get(process) ?? Math.max(2, ...process.files.map((file) => file.fd))) + 1;
+    lastFds.set(process, fd);
+    return fd;
+  };
+  const sockets = [...listeningOn(host), ...unixOn(world, host), ...establishedOn(world, host)];
+  proc.spend(sockets.length * SOCKET_WORK);
+  return sockets.map(({ processes, ...socket }) => ({
+    ...socket,
+    holders: processes
+      .filter(({ uid }) => proc.isRoot || uid === proc.process.uid)
+      .map((process) => ({ process, fd: nextFd(process) })),
+  }));
+}
