@@ -83,3 +83,24 @@ export function redirectOutput(proc: Proc, path: Bytes, prefix = '', status = 1)
   if (stream instanceof SystemError) throw new CommandError(`${prefix}${path}: ${stream.message}`, status);
   proc.descriptors = new Map(proc.descriptors).set(1, stream);
 }
+
+/** Hands over at most `most` bytes, in batches of whole rows. Only the last batch may end in part of a row. */
+export function* eachRow(
+  input: Reader,
+  rowBytes: number,
+  receive: (rows: Bytes) => void,
+  most = Number.POSITIVE_INFINITY,
+): Run<void> {
+  let pending = '';
+  for (let left = most; left > 0; ) {
+    const chunk = yield* input.chunk();
+    if (chunk === null) break;
+    input.unread(chunk.slice(left));
+    pending += chunk.slice(0, left);
+    left -= chunk.length;
+    const whole = pending.length - (pending.length % rowBytes);
+    receive(pending.slice(0, whole));
+    pending = pending.slice(whole);
+  }
+  receive(pending);
+}

@@ -5,10 +5,10 @@ import type { Run } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { sizeOf, timesOf } from '../../world/files/content.ts';
 import { eachInput } from '../operands.ts';
+import { TAB } from './tabs.ts';
 
 const COLUMNS = ['lines', 'words', 'chars', 'bytes', 'longest'] as const;
 const PIPE_WIDTH = 7;
-const TAB = 8;
 
 type Counts = Record<(typeof COLUMNS)[number], number>;
 
