@@ -79,7 +79,7 @@ export const stat = defineCommand({
   *run(proc, { options, operands }): Run {
     if (operands.length === 0) throw new UsageError('missing operand');
     const line = options.format ?? (options.terse ? '%n %s %b %f %u %g %D %i %h %t %T %X %Y %Z %W %o' : undefined);
-    const chosen = options.printf === undefined ? line?.concat('\n') : decodeEscapes(options.printf, 'format').text;
+    const chosen = options.printf === undefined ? line?.concat('\n') : decodeEscapes(options.printf, 'printf').text;
     return yield* forEach(proc, operands, (path) => {
       const found = must(`cannot statx ${quoted(path)}`, () => proc.files.find(path, options.follow));
       const format = chosen ?? usualFormat(proc, found.inode);

@@ -5,7 +5,7 @@ import type { Bytes } from '../../text/bytes.ts';
 import { eachInput } from '../operands.ts';
 import { cannotOpen } from './ends.ts';
 import { allLines, printEach, wholeNumber } from './input.ts';
-import { columnAfter, whiteSpace } from './tabs.ts';
+import { columnAfter, TAB, whiteSpace } from './tabs.ts';
 
 const WORD_WORK = 6;
 const GOAL_SHARE = 0.935;
@@ -85,7 +85,8 @@ function fill(words: readonly Word[], indent: number, width: number, useTabs: bo
   for (let start = 0; start < words.length; start = settings[start]?.next ?? words.length) {
     let [line, column, gap] = ['', 0, indent];
     for (const { text, space } of words.slice(start, settings[start]?.next)) {
-      line += (useTabs && gap > 1 ? whiteSpace(column, column + gap) : ' '.repeat(gap)) + text;
+      const tabSavesRoom = column + 1 < Math.floor((column + gap) / TAB) * TAB;
+      line += (useTabs && tabSavesRoom ? whiteSpace(column, column + gap) : ' '.repeat(gap)) + text;
       [column, gap] = [column + gap + text.length, space];
     }
     lines.push(line);
