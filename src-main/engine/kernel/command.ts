@@ -9,8 +9,8 @@ import { CommandError, type Run } from './run.ts';
 
 export const NOT_SIMULATED_STATUS = 2;
 
-/** A command is a spec and a run function. Parsing, `--help`, `man` and completion all come from the spec. */
-export interface Command<Specs extends OptionSpecs = OptionSpecs> extends Grammar<Specs> {
+/** The spec of a command or a shell builtin. Parsing, `--help`, `man` and completion all come from it. */
+export interface Manual<Specs extends OptionSpecs = OptionSpecs> extends Grammar<Specs> {
   name: string;
   /** Other names of the same program; `calledAs` tells them apart. */
   aliases?: readonly string[];
@@ -20,6 +20,10 @@ export interface Command<Specs extends OptionSpecs = OptionSpecs> extends Gramma
   usage: string;
   /** More for the manual: subcommands, syntax, and how ours differs. */
   notes?: string;
+}
+
+/** A command is a spec and a run function. */
+export interface Command<Specs extends OptionSpecs = OptionSpecs> extends Manual<Specs> {
   /** It lives in /usr/sbin rather than /usr/bin. */
   admin?: true;
   /** The shell runs it itself, so it works with no file and no new process. */
@@ -47,7 +51,7 @@ export function describeOptions({ options }: Grammar): Bytes {
   return table(rows, 'll', '  ');
 }
 
-export function helpText(command: Command): Bytes {
+export function helpText(command: Manual): Bytes {
   const { name, usage, summary, notes, notSimulated } = command;
   const sections = [
     `Usage: ${name} ${usage}\n${summary.charAt(0).toUpperCase()}${summary.slice(1)}.\n`,

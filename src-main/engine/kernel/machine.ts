@@ -178,7 +178,7 @@ export class Machine {
     const action = defaultAction(signal);
     if (action === 'continue') proc.process.stopped = false;
     if (signal === 'KILL') this.#end(proc, { signal });
-    else if (signal !== 'STOP' && proc.onSignal?.(signal)) return;
+    else if (signal !== 'STOP' && (proc.ignoredSignals.includes(signal) || proc.onSignal?.(signal))) return;
     else if (action === 'stop') proc.process.stopped = true;
     else if (action === 'end') proc.interruption = signal;
   }

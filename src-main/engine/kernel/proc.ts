@@ -46,6 +46,8 @@ export class Proc implements Heritage {
   name: Bytes;
   /** May take a signal, and then returns true. KILL and STOP cannot be taken. */
   onSignal: ((signal: Signal) => boolean) | undefined;
+  /** Set by `nohup` and `trap ''`. Unlike a handler, it passes to children and to the programs that they become. */
+  ignoredSignals: readonly Signal[];
   exit: Exit | undefined;
   /** The scheduler's own: what this process waits for, and a signal that will be thrown into it. */
   wait: Wait | undefined;
@@ -58,6 +60,7 @@ export class Proc implements Heritage {
     this.process = process;
     this.parent = parent;
     this.name = process.name;
+    this.ignoredSignals = parent?.ignoredSignals ?? [];
     this.host = heritage.host;
     this.job = heritage.job;
     this.terminal = heritage.terminal;
