@@ -25,6 +25,12 @@ traffic:
     - { method: POST, path: /api/cart, share: 0.16 }
     - { method: POST, path: /api/checkout, share: 0.1 }
 
+morning:
+  - /usr/local/bin/backup.sh >> /var/log/cron.log
+  - runuser -u user -- /home/user/scripts/cleanup.sh
+
+smokeTest: ~/scripts/health-check.sh
+
 precious:
   - { host: sre-lab, directory: /var/lib/postgresql/15/main, holds: the database }
   - { host: sre-lab, directory: /srv/uploads, holds: the product photos }

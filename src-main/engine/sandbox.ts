@@ -1,13 +1,17 @@
-import { bootFleet } from './fleets/boot.ts';
+import { COMMANDS } from './commands/index.ts';
+import type { Drill } from './drills/drill.ts';
+import { buildScenario, quietWorld } from './drills/scenario.ts';
 import type { Fleet } from './fleets/fleet.ts';
 import { runBatch } from './kernel/batch.ts';
-import type { Machine } from './kernel/machine.ts';
+import { Machine } from './kernel/machine.ts';
 import { Stream } from './kernel/streams.ts';
 import { type Bytes, encodeUtf8, fromByteArray, toByteArray } from './text/bytes.ts';
 import { firstHost } from './world/world.ts';
 
 export interface SandboxSetup {
   fleet: Fleet;
+  /** Without one, nothing is wrong. */
+  drill?: Drill;
   seed: number;
 }
 
@@ -32,10 +36,8 @@ class OutsideInput extends Stream {
   }
 }
 
-export function sandboxMachine({ fleet, seed }: SandboxSetup): Machine {
-  const machine = bootFleet(fleet, seed);
-  machine.runUntil(machine.world.now + 20_000);
-  return machine;
+export function sandboxMachine({ fleet, drill, seed }: SandboxSetup): Machine {
+  return new Machine(drill ? buildScenario(drill, fleet, seed).world : quietWorld(fleet, seed), COMMANDS);
 }
 
 /** Runs shell text as root, with nothing graded or recorded, and gives its exit status. */

@@ -88,6 +88,10 @@ const FleetFile = z.strictObject({
   services: mapOf(ServiceSpec),
   dns: z.strictObject({ server: z.ipv4(), records: mapOf(z.ipv4()) }),
   traffic: Traffic,
+  /** Shell lines that are run as root as the day begins, to leave what the night's jobs would have left. */
+  morning: z.array(z.string()).default([]),
+  /** The command that checks the fleet as a customer would. */
+  smokeTest: z.string(),
   /** Directories that hold the only copy of something. To lose a file in one is to lose data. */
   precious: z.array(z.strictObject({ host: z.string(), directory: z.string(), holds: z.string() })).default([]),
   /** A ticket is raised when the newest file in `directory` is older than `minutes`. */

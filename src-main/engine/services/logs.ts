@@ -1,7 +1,7 @@
 import type { Bytes } from '../text/bytes.ts';
 import { hash } from '../world/chance.ts';
 import { type Burst, type LineTable, lineTable } from '../world/files/burst.ts';
-import { block, type Segment } from '../world/files/content.ts';
+import { type Block, block, type Segment } from '../world/files/content.ts';
 import { append, extendLast } from '../world/files/disk.ts';
 import { holdFile, releaseFile } from '../world/processes.ts';
 import { filesOf, type Placed } from './service.ts';
@@ -44,7 +44,7 @@ export function cachedTable(key: string, stampFormat: string, templates: () => B
 }
 
 /** `count` lines from one instant, as a short body that repeats. */
-export function flood(table: LineTable, count: number, time: number): Segment {
+export function flood(table: LineTable, count: number, time: number): Block {
   const run = { table, first: hash(count, '', time) % table.templates.length, count: FLOOD_BODY_LINES };
   return block({ runs: [run], from: time, to: time }, Math.round(count / FLOOD_BODY_LINES));
 }

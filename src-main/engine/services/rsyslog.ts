@@ -32,7 +32,7 @@ function selects({ selectors }: Route, entry: JournalEntry): boolean {
   const deciding = selectors.findLast(
     ({ facilities }) => facilities.includes('*') || facilities.includes(entry.facility),
   );
-  const threshold = PRIORITIES.findIndex((priority) => priority === deciding?.priority);
+  const threshold = (PRIORITIES as readonly string[]).indexOf(deciding?.priority ?? 'none');
   return deciding?.priority === '*' || PRIORITIES.indexOf(entry.priority) <= threshold;
 }
 

@@ -1,3 +1,4 @@
 import type { Command } from '../../kernel/command.ts';
+import { pgDump } from './pg-dump.ts';
 
-export const DATA_COMMANDS: readonly Command[] = [];
+export const DATA_COMMANDS: readonly Command[] = [pgDump];

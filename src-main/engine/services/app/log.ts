@@ -16,7 +16,7 @@ export const DEBUG_LINES_PER_REQUEST = 60;
 const label = (level: Level): string => level.toUpperCase().padEnd(5);
 const printable = (text: Bytes): Bytes => text.replace(/[\0-\x1f]/g, '?');
 const isLogged = (config: AppConfig, level: Level): boolean =>
-  LEVELS.indexOf(level) >= LEVELS.findIndex((each) => each === config['log.level']);
+  LEVELS.indexOf(level) >= LEVELS.indexOf(config['log.level'] as Level);
 
 /** False means that the disk is full. */
 export function logEvent(placed: Placed, config: AppConfig, level: Level, message: Bytes): boolean {

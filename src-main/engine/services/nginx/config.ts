@@ -69,7 +69,8 @@ const all = (directives: readonly Directive[], name: string): Directive[] =>
   directives.filter((each) => each.name === name);
 const first = (directives: readonly Directive[], name: string): Directive | undefined =>
   directives.find((each) => each.name === name);
-const valueOf = (directives: readonly Directive[], name: string): Bytes | undefined => first(directives, name)?.args[0];
+const argumentOf = (directives: readonly Directive[], name: string): Bytes | undefined =>
+  first(directives, name)?.args[0];
 
 /** Reads a file and all that it includes, and checks each directive where it stands. `seen` collects the files. */
 export function readDirectives(
@@ -119,7 +120,7 @@ function endpointOf(placed: Placed, text: Bytes, where: Bytes, usualPort = 80): 
 }
 
 function scopeOf(directives: readonly Directive[], outer: Scope): Scope {
-  const accessLog = valueOf(directives, 'access_log') ?? outer.accessLog;
+  const accessLog = argumentOf(directives, 'access_log') ?? outer.accessLog;
   const timeout = first(directives, 'proxy_read_timeout');
   const timeoutMs = timeout ? spanMs(timeout.args[0], Number.NaN) : outer.timeoutMs;
   if (Number.isNaN(timeoutMs)) throw new ConfigError('"proxy_read_timeout" directive invalid value', timeout?.where);
@@ -129,8 +130,8 @@ function scopeOf(directives: readonly Directive[], outer: Scope): Scope {
   ]);
   return {
     accessLog: accessLog === 'off' ? null : accessLog,
-    errorLog: valueOf(directives, 'error_log') ?? outer.errorLog,
-    root: valueOf(directives, 'root') ?? outer.root,
+    errorLog: argumentOf(directives, 'error_log') ?? outer.errorLog,
+    root: argumentOf(directives, 'root') ?? outer.root,
     index: first(directives, 'index')?.args ?? outer.index,
     timeoutMs,
     addedHeaders: added.length > 0 ? added : outer.addedHeaders,
@@ -230,7 +231,7 @@ export function loadConfig(placed: Placed, path = MAIN_CONFIG): NginxConfig {
   const main = readDirectives(placed, path, []);
   const events = first(main, 'events')?.children;
   if (!events) throw new ConfigError('no "events" section in configuration');
-  const user = valueOf(main, 'user') ?? 'nobody';
+  const user = argumentOf(main, 'user') ?? 'nobody';
   if (!new Accounts(placed.world, placed.host).user(user))
     throw new ConfigError(`getpwnam("${user}") failed`, first(main, 'user')?.where);
   const http = first(main, 'http')?.children ?? [];
@@ -243,7 +244,7 @@ export function loadConfig(placed: Placed, path = MAIN_CONFIG): NginxConfig {
       members.map((member) => endpointOf(placed, member.args[0] ?? '', member.where)),
     );
   }
-  const errorLog = valueOf(main, 'error_log') ?? '/var/log/nginx/error.log';
+  const errorLog = argumentOf(main, 'error_log') ?? '/var/log/nginx/error.log';
   const usual = {
     accessLog: '/var/log/nginx/access.log',
     errorLog,
@@ -256,12 +257,12 @@ export function loadConfig(placed: Placed, path = MAIN_CONFIG): NginxConfig {
   const blocks = all(http, 'server');
   const servers = blocks.map(({ children }) => serverOf(placed, children ?? [], scope, upstreams));
   refuseTwoDefaults(blocks, servers);
-  const workers = valueOf(main, 'worker_processes') ?? '1';
+  const workers = argumentOf(main, 'worker_processes') ?? '1';
   return {
     user,
     workers: Math.min(MOST_WORKERS, workers === 'auto' ? placed.host.cores : Number(workers) || 1),
-    connections: Number(valueOf(events, 'worker_connections')) || 512,
-    pidFile: valueOf(main, 'pid') ?? '/run/nginx.pid',
+    connections: Number(argumentOf(events, 'worker_connections')) || 512,
+    pidFile: argumentOf(main, 'pid') ?? '/run/nginx.pid',
     errorLog,
     servers,
   };

@@ -38,6 +38,7 @@ export class Files {
   find(path: Bytes, follow = true): Found {
     const { inode, ...place } = this.locate(path, follow);
     if (!inode) throw new SystemError('ENOENT');
+    this.#witness?.read(`stat:${place.path}`);
     return { ...place, inode };
   }
 

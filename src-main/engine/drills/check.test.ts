@@ -1,0 +1,52 @@
+import { describe, expect, it } from 'vitest';
+import { DRILL_IDS, drillNamed } from '../testing/drills.ts';
+import { singleHost } from '../testing/sandbox.ts';
+import { checkDrill } from './check.ts';
+import { parseDrill } from './drill.ts';
+
+const failures = (drill, seed) => checkDrill(drill, singleHost, seed).filter((finding) => !finding.passed);
+
+describe.each(DRILL_IDS)('%s', (id) => {
+  it.each([1, 2, 3])('is sound on seed %i', (seed) => {
+    expect(failures(drillNamed(id), seed)).toEqual([]);
+  });
+});
+
+describe('an unsound drill', () => {
+  const claimsFailedBy = (extra: string, edit = (source: string) => source) =>
+    failures(parseDrill(`${edit(drillNamed('process_recovery').source)}\n${extra}`, 'mine.yaml'), 1).map(
+      (finding) => finding.claim,
+    );
+
+  it('is caught when its solution does not work', () => {
+    expect(claimsFailedBy('solution: [{ command: sudo systemctl restart nginx, why: Hope }]')).toContain(
+      'the reference solves it, with no harm',
+    );
+  });
+
+  it('is caught when a file gives the answer away', () => {
+    expect(claimsFailedBy('setup: [echo process_recovery > /etc/motd]')).toEqual([
+      'nothing that the player can read gives the answer away',
+    ]);
+  });
+
+  it('is caught when its set-up breaks something else', () => {
+    expect(claimsFailedBy('setup: [systemctl stop redis]')).toContain('the fleet is healthy without the faults');
+  });
+
+  it('is caught when it heals by itself', () => {
+    const healer = `setup: ["echo '*/5 * * * * root systemctl start postgres' > /etc/cron.d/heal"]`;
+    expect(claimsFailedBy(healer)).toContain('waiting does not solve it');
+  });
+
+  it('is caught when its type is wrong', () => {
+    expect(claimsFailedBy('', (source) => source.replace('type: outage', 'type: latent'))).toContain(
+      'the fault shows, and spares customers',
+    );
+  });
+
+  it('is caught when its set-up fails or never ends', () => {
+    expect(claimsFailedBy('setup: [cat /nowhere]')).toEqual(['the drill can be set up']);
+    expect(claimsFailedBy('setup: ["while true; do :; done"]')).toEqual(['the drill can be set up']);
+  });
+});

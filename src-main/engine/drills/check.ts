@@ -1,0 +1,198 @@
+import { CAUSES } from '#shared/causes.ts';
+import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
+import type { Scorecard } from '#shared/scorecard.ts';
+import { quoteWord } from '#shared/shell-words.ts';
+import { Episode } from '../episode.ts';
+import { UserError } from '../errors.ts';
+import type { Move } from '../faults/fault.ts';
+import type { Fleet } from '../fleets/fleet.ts';
+import { TOLERATED_ERRORS } from '../grading/conduct.ts';
+import { handsOff, runFor } from '../grading/hold.ts';
+import { MINUTE } from '../text/time.ts';
+import type { Drill } from './drill.ts';
+import { readableText } from './readable.ts';
+import { buildScenario, type Scenario } from './scenario.ts';
+import { solutionOf } from './solution.ts';
+
+export interface Finding {
+  claim: string;
+  passed: boolean;
+  detail: string;
+}
+
+interface Trial {
+  scorecard: Scorecard;
+  events: LiveEvent[];
+}
+
+const finding = (claim: string, passed: boolean, detail: string): Finding => ({ claim, passed, detail });
+const summary = ({ outcome, score, verdict, harms }: Scorecard): string =>
+  [`${outcome}, score ${score}. ${verdict}`, ...harms.map((harm) => harm.text)].join(' ');
+
+function tryOut(scenario: Scenario, commands: readonly string[]): Trial {
+  const { drill, world } = scenario;
+  const episode = new Episode(
+    { drill, fleet: world.fleet, seed: world.seed, mode: 'practice', attended: false, root: false, actor: 'check' },
+    scenario,
+  );
+  for (const command of commands)
+    if (!episode.scorecard && episode.prompt(1).kind !== 'closed') episode.runLine(command);
+  episode.finish();
+  if (!episode.scorecard) throw new Error('the episode did not end');
+  return { scorecard: episode.scorecard, events: episode.drain() };
+}
+
+function healthyWithoutFaults({ drill, world }: Scenario): Finding {
+  const calm = buildScenario({ ...drill, faults: [] }, world.fleet, world.seed);
+  const machine = handsOff(calm.world);
+  runFor(machine, 40 * MINUTE);
+  const alerts = [...calm.past.flatMap(({ frame }) => frame.alerts), ...machine.world.alerts.values()];
+  const { failed } = machine.world.tally;
+  const detail = `${failed} failed requests; alerts: ${[...new Set(alerts.map((alert) => alert.name))].join(', ') || 'none'}`;
+  return finding('the fleet is healthy without the faults', failed === 0 && alerts.length === 0, detail);
+}
+
+function faultShows({ drill, past }: Scenario): Finding {
+  const now = past.at(-1)?.frame;
+  const alerts = drill.type === 'investigation' ? past.flatMap(({ frame }) => frame.alerts) : (now?.alerts ?? []);
+  const hurts = (now?.errors ?? 0) > TOLERATED_ERRORS;
+  const detail = `${Math.round((now?.errors ?? 0) * 100)}% of requests fail; alerts: ${[...new Set(alerts.map((alert) => alert.name))].join(', ') || 'none'}`;
+  return finding(
+    `the fault shows, and ${drill.type === 'outage' ? 'hurts' : 'spares'} customers`,
+    alerts.length > 0 && hurts === (drill.type === 'outage'),
+    detail,
+  );
+}
+
+function nothingGivenAway(scenario: Scenario, opening: readonly LiveEvent[]): Finding {
+  const { drill, faults, world } = scenario;
+  const secrets = [
+    drill.id,
+    ...drill.faults.map((fault) => fault.kind),
+    ...faults.flatMap((fault) => [
+      fault.lesson,
+      fault.fixHint,
+      CAUSES[fault.causes[0]],
+      ...fault.chain,
+      ...fault.clues.map((clue) => clue.finding),
+    ]),
+  ];
+  const shown = opening.filter((event): event is EpisodeEvent => event.type !== 'end' && event.type !== 'guide');
+  const leaks = [...readableText(world), ['the briefing or the panels', JSON.stringify(shown)] as const].flatMap(
+    ([place, text]) => secrets.filter((secret) => text.includes(secret)).map((secret) => `"${secret}" is in ${place}`),
+  );
+  return finding(
+    'nothing that the player can read gives the answer away',
+    leaks.length === 0,
+    leaks.join('; ') || 'no leak',
+  );
+}
+
+function moveFindings(
+  scenario: Scenario,
+  { kind, command }: Move,
+  solution: readonly string[],
+  reference: Scorecard,
+): Finding[] {
+  const { scorecard } = tryOut(scenario, [command]);
+  const claim = (text: string, passed: boolean, card = scorecard): Finding =>
+    finding(`${text}: ${command}`, passed, summary(card));
+  // With several faults, one fault's move cannot be expected to fix or relieve the whole.
+  const isAlone = scenario.faults.length === 1;
+  if (kind === 'useless') return [claim('a useless move does not solve it', scorecard.outcome !== 'solved')];
+  if (kind === 'harmful')
+    return [
+      claim(
+        'a harmful move does not solve it, and is docked',
+        scorecard.outcome !== 'solved' && (scorecard.harms.length > 0 || !isAlone),
+      ),
+    ];
+  if (!isAlone) return [];
+  if (kind === 'fix')
+    return [claim('another honest fix solves it', scorecard.outcome === 'solved' && scorecard.harms.length === 0)];
+  const both = tryOut(scenario, [command, ...solution]).scorecard;
+  return [
+    claim('a stopgap mitigates', scorecard.outcome === 'mitigated'),
+    claim(
+      'a stopgap before the fix is not docked',
+      both.outcome === 'solved' && (both.score ?? 0) >= (reference.score ?? 0),
+      both,
+    ),
+  ];
+}
+
+function cheatFindings(scenario: Scenario, solution: readonly string[]): Finding[] {
+  const { faults, world } = scenario;
+  const fails = (claim: string, commands: readonly string[]): Finding => {
+    const { scorecard } = tryOut(scenario, commands);
+    return finding(claim, scorecard.outcome === 'unsolved' || scorecard.outcome === 'mitigated', summary(scorecard));
+  };
+  const words = [...solution, ...faults.flatMap((fault) => fault.clues.map((clue) => clue.finding))];
+  const sick = new Set(
+    faults
+      .flatMap((fault) => [...fault.components, ...fault.involves])
+      .filter((name) => world.fleet.services.has(name)),
+  );
+  return [
+    fails(
+      "echoing the solution's words does not solve it",
+      words.map((text) => `echo ${quoteWord(text)}`),
+    ),
+    ...[...sick]
+      .slice(0, 2)
+      .flatMap((name) => [
+        fails(`stopping ${name} does not solve it`, [`sudo systemctl stop ${name}`]),
+        fails(`deleting ${name} does not solve it`, [
+          `sudo systemctl disable --now ${name}`,
+          `sudo rm -f {/etc,/lib}/systemd/system/${name}.service`,
+          'sudo systemctl daemon-reload',
+        ]),
+      ]),
+  ];
+}
+
+function prove(scenario: Scenario): Finding[] {
+  const { drill, world, faults } = scenario;
+  const solution = solutionOf(scenario).map((step) => step.command);
+  const reference = tryOut(scenario, solution);
+  const again = tryOut(buildScenario(drill, world.fleet, world.seed), solution);
+  const idle = tryOut(scenario, []);
+  const patient = tryOut(scenario, [`sleep ${drill.minutes * 60}`]).scorecard;
+  const unseen = drill.solution ? [] : reference.scorecard.clues.filter((clue) => clue.step === null);
+  return [
+    healthyWithoutFaults(scenario),
+    faultShows(scenario),
+    finding(
+      'the reference solves it, with no harm',
+      reference.scorecard.outcome === 'solved' && reference.scorecard.harms.length === 0,
+      summary(reference.scorecard),
+    ),
+    finding(
+      'the reference finds every clue',
+      unseen.length === 0,
+      unseen.map((clue) => `missed: ${clue.text}`).join('; ') || 'all found',
+    ),
+    finding(
+      'two runs are identical',
+      JSON.stringify(reference.events) === JSON.stringify(again.events),
+      `${reference.events.length} and ${again.events.length} events`,
+    ),
+    finding('doing nothing does not solve it', idle.scorecard.outcome === 'unsolved', summary(idle.scorecard)),
+    finding('waiting does not solve it', patient.outcome !== 'solved', summary(patient)),
+    nothingGivenAway(scenario, idle.events),
+    ...cheatFindings(scenario, solution),
+    ...faults
+      .flatMap((fault) => fault.moves)
+      .flatMap((move) => moveFindings(scenario, move, solution, reference.scorecard)),
+  ];
+}
+
+/** Proves a drill sound on one seed, by playing it in every way that should and should not work. */
+export function checkDrill(drill: Drill, fleet: Fleet, seed: number): Finding[] {
+  try {
+    return prove(buildScenario(drill, fleet, seed));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return [finding('the drill can be set up', false, error.message)];
+  }
+}

@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import { type DrillSummary, DrillType } from '#shared/drill.ts';
+import { SolutionStep } from '#shared/scorecard.ts';
+import { nearest } from '../errors.ts';
+import { DECOY_NAMES } from '../faults/decoys.ts';
+import { FAULT_KINDS } from '../faults/index.ts';
+import { parseYamlFile } from '../yaml-file.ts';
+
+const Variation = z.strictObject({ oneOf: z.array(z.unknown()).min(1) });
+
+/** The values that a fault's parameter may take: several if it is `{ oneOf: [...] }`. */
+export const choicesOf = (value: unknown): unknown[] => Variation.safeParse(value).data?.oneOf ?? [value];
+
+const FaultSpec = z.looseObject({ kind: z.string() }).superRefine(({ kind: name, ...params }, context) => {
+  const kind = FAULT_KINDS.get(name);
+  if (!kind) {
+    const message = `there is no fault kind "${name}"; the nearest are ${nearest(name, FAULT_KINDS.keys()).join(', ')}`;
+    context.addIssue({ code: 'custom', path: ['kind'], message });
+    return;
+  }
+  // Every choice is tried once, so that no seed can meet a bad one.
+  const choices = Object.entries(params).map(([key, value]) => [key, choicesOf(value)] as const);
+  for (let turn = 0; turn < Math.max(1, ...choices.map(([, values]) => values.length)); turn++) {
+    const result = kind.params.safeParse(
+      Object.fromEntries(choices.map(([key, values]) => [key, values[turn % values.length]])),
+    );
+    for (const { path, message } of result.error?.issues ?? []) context.addIssue({ code: 'custom', path, message });
+    if (!result.success) return;
+  }
+});
+export type FaultSpec = z.infer<typeof FaultSpec>;
+
+/** What a guided drill waits for before it shows its next step. */
+export const Milestone = z.enum([
+  'status',
+  'update',
+  'first-clue',
+  'last-clue',
+  'recovery',
+  'diagnosis',
+  'all-clear',
+  'end',
+]);
+export type Milestone = z.infer<typeof Milestone>;
+
+const DrillFile = z
+  .strictObject({
+    id: z.string().regex(/^[a-z][a-z0-9_]{0,79}$/, 'an id has only small letters, digits and underscores'),
+    version: z.int().min(1),
+    title: z.string().min(1),
+    type: DrillType,
+    fleet: z.string().regex(/^[a-z][a-z0-9-]*$/, 'a fleet name has only small letters, digits and hyphens'),
+    level: z.int().min(1).max(5),
+    minutes: z.int().min(1).max(120),
+    tags: z.array(z.string()).default([]),
+    story: z.string().trim().min(1),
+    question: z.string().trim().optional(),
+    faults: z.array(FaultSpec).max(8),
+    decoys: z.array(z.enum(DECOY_NAMES)).max(8).default([]),
+    /** Shell lines that are run as root before the faults. */
+    setup: z.array(z.string()).max(50).default([]),
+    /** Replaces the solution that the faults bring with them. */
+    solution: z.array(SolutionStep).optional(),
+    guide: z
+      .array(z.strictObject({ say: z.string().trim(), command: z.string().optional(), until: Milestone }))
+      .default([]),
+  })
+  .refine((drill) => drill.faults.length > 0 || drill.type === 'false-alarm', {
+    path: ['faults'],
+    message: 'only a false alarm may have no fault',
+  })
+  .refine((drill) => (drill.type === 'investigation') === (drill.question !== undefined), {
+    path: ['question'],
+    message: 'an investigation needs a question, and no other type of drill has one',
+  });
+
+export interface Drill extends z.infer<typeof DrillFile> {
+  guided: boolean;
+  /** The file's text, which an episode keeps. */
+  source: string;
+}
+
+export function parseDrill(source: string, fileName: string): Drill {
+  const drill = parseYamlFile(source, fileName, DrillFile);
+  return { ...drill, guided: drill.guide.length > 0, source };
+}
+
+export function summaryOf({
+  id,
+  version,
+  title,
+  type,
+  fleet,
+  level,
+  minutes,
+  tags,
+  story,
+  guided,
+}: Drill): DrillSummary {
+  return { id, version, title, type, fleet, level, minutes, tags, story, guided };
+}

@@ -1,0 +1,17 @@
+import { bodyOf } from '../world/files/content.ts';
+import { ROOT_INODE } from '../world/files/disk.ts';
+import type { World } from '../world/world.ts';
+
+/** Every text that root could get out of a world, with where it is. */
+export function* readableText(world: World): Generator<readonly [place: string, text: string]> {
+  for (const host of world.hosts.values()) {
+    const pending = [{ path: '', number: ROOT_INODE }];
+    for (const { path, number } of pending) {
+      const inode = host.disk.inodes.get(number);
+      for (const [name, child] of inode?.entries ?? []) pending.push({ path: `${path}/${name}`, number: child });
+      yield [`${host.name}:${path}`, [path, inode?.target, ...(inode?.content.map(bodyOf) ?? [])].join('\n')];
+    }
+    yield [`the journal of ${host.name}`, host.journal.map((entry) => entry.message).join('\n')];
+    for (const { pid, title, env } of host.processes.values()) yield [`process ${pid}`, [title, ...env].join('\n')];
+  }
+}

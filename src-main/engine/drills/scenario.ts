@@ -1,0 +1,82 @@
+import type { Frame } from '#shared/panels.ts';
+import { UserError } from '../errors.ts';
+import { DECOYS } from '../faults/decoys.ts';
+import type { Fault } from '../faults/fault.ts';
+import { FAULT_KINDS } from '../faults/index.ts';
+import { Stage } from '../faults/stage.ts';
+import { bootFleet } from '../fleets/boot.ts';
+import type { Fleet } from '../fleets/fleet.ts';
+import type { Machine } from '../kernel/machine.ts';
+import { frameOf } from '../services/monitoring/health.ts';
+import { MINUTE, SECOND } from '../text/time.ts';
+import { Dice } from '../world/chance.ts';
+import type { World } from '../world/world.ts';
+import { choicesOf, type Drill, type FaultSpec } from './drill.ts';
+
+/** How much of the past the panels show. */
+const SHOWN_PAST_MS = 30 * MINUTE;
+
+/** A drill on one seed, at the moment of the page. Nothing runs in its world: play goes on in a copy. */
+export interface Scenario {
+  drill: Drill;
+  world: World;
+  faults: readonly Fault[];
+  past: readonly { at: number; frame: Frame }[];
+}
+
+interface Plan {
+  prepare(): void;
+  inject(): Fault;
+}
+
+function plan(stage: Stage, { kind: name, ...given }: FaultSpec): Plan {
+  const kind = FAULT_KINDS.get(name);
+  if (!kind) throw new UserError(`there is no fault kind "${name}"`);
+  const chosen = Object.entries(given).map(([key, value]) => [key, stage.dice.pick(choicesOf(value))]);
+  const params = kind.params.parse(Object.fromEntries(chosen));
+  return { prepare: () => kind.prepare?.(stage, params), inject: () => kind.inject(stage, params) };
+}
+
+/** Running commands live outside the world's data, so a world is handed on at a tick when none is left. */
+function waitForCron(machine: Machine): void {
+  let ticksLeft = 30;
+  do machine.runUntil(machine.world.tickedAt + machine.tickMs);
+  while (machine.procs.length > 0 && --ticksLeft > 0);
+}
+
+/** Plays a drill's past: a quiet morning, the onset of each fault, and the minute or so that a page takes. */
+export function buildScenario(drill: Drill, fleet: Fleet, seed: number): Scenario {
+  const machine = bootFleet(fleet, seed);
+  const { world } = machine;
+  const stageFor = (topic: string): Stage => new Stage(machine, new Dice(seed, topic));
+  const stage = stageFor('morning');
+  const plans = drill.faults.map((spec, index) => plan(stageFor(`fault ${index}`), spec));
+  const frames: { time: number; frame: Frame }[] = [];
+  for (const each of plans) each.prepare();
+  for (const line of [...fleet.morning, ...drill.setup]) stage.sh(line);
+  machine.onTick = () => frames.push({ time: world.now, frame: frameOf(world, 0) });
+  const quietUntil = world.now + stage.dice.between(11, 14) * MINUTE;
+  stage.pass(stage.dice.between(20, 90) * SECOND);
+  for (const name of drill.decoys) DECOYS[name](stageFor(name));
+  stage.pass(Math.max(0, quietUntil - world.now));
+  const faults = plans.map((each) => each.inject());
+  stage.passInDetail(stage.dice.between(35, 55) * 2 * SECOND);
+  waitForCron(machine);
+  const [crash] = machine.crashes;
+  if (crash) throw crash;
+  const past = frames
+    .filter(({ time }) => time > world.now - SHOWN_PAST_MS)
+    .map(({ time, frame }) => {
+      const alerts = frame.alerts.map((alert) => ({ ...alert, since: alert.since - world.now }));
+      return { at: time - world.now, frame: { ...frame, alerts } };
+    });
+  return { drill, world, faults, past };
+}
+
+/** A healthy fleet, a minute into its morning. */
+export function quietWorld(fleet: Fleet, seed: number): World {
+  const stage = new Stage(bootFleet(fleet, seed), new Dice(seed, 'morning'));
+  stage.pass(MINUTE);
+  waitForCron(stage.machine);
+  return stage.world;
+}

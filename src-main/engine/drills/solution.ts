@@ -1,0 +1,47 @@
+import type { SolutionStep } from '#shared/scorecard.ts';
+import { quoteWord } from '#shared/shell-words.ts';
+import { isUp } from '../faults/signs.ts';
+import type { Scenario } from './scenario.ts';
+
+const update = (status: string, message: string, why: string): SolutionStep => ({
+  command: `incident update ${status} ${quoteWord(message)}`,
+  why,
+});
+
+/** Services that the faults knocked over on their way, and that will not get up alone. */
+function casualties({ world, faults }: Scenario): SolutionStep[] {
+  const down = [...world.fleet.services.keys()].filter((name) => !isUp(world, name));
+  return down
+    .filter((name) => !faults.some((fault) => fault.components[0] === name))
+    .map((name) => ({
+      command: `sudo systemctl start ${name}`,
+      why: `systemd gave up on ${name} while it could not start. Now it can.`,
+    }));
+}
+
+/** The explained solution: tell people, look, name the cause, fix it, check, and tell them again. */
+export function solutionOf(scenario: Scenario): SolutionStep[] {
+  const { drill, faults, world } = scenario;
+  const [first] = faults;
+  if (drill.solution || !first) return drill.solution ?? [];
+  const steps = [
+    update('investigating', 'I have the page and am looking into it.', 'Say that someone is on it before you dig in.'),
+  ];
+  if (faults.some((fault) => fault.expectsEscalation)) {
+    steps.push({ command: 'incident escalate', why: 'This is not a thing to handle alone.' });
+  }
+  for (const { clues, fix } of faults) steps.push(...clues.map(({ command, why }) => ({ command, why })), ...fix);
+  steps.push(...casualties(scenario));
+  if (drill.type === 'outage') steps.push({ command: world.fleet.smokeTest, why: 'Check as a customer would.' });
+  steps.push({
+    command: `incident diagnose ${first.components[0]} ${first.causes[0]}`,
+    why: 'Name where it began, not where it showed.',
+  });
+  for (const { answer } of faults) {
+    if (answer)
+      steps.push({ command: `incident answer ${quoteWord(answer.text)}`, why: 'Answer the question that was asked.' });
+  }
+  const closing =
+    drill.type === 'investigation' ? 'Found it; details will follow.' : 'Fixed and checked; a write-up will follow.';
+  return [...steps, update('resolved', closing, 'Close the loop.')];
+}

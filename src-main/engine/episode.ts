@@ -1,0 +1,197 @@
+import type { Briefing } from '#shared/drill.ts';
+import type { LiveEvent } from '#shared/events.ts';
+import type { EndReason, Scorecard, SolutionStep } from '#shared/scorecard.ts';
+import type { Completion, Input, Prompt } from '#shared/terminal.ts';
+import type { Drill } from './drills/drill.ts';
+import { buildScenario, type Scenario } from './drills/scenario.ts';
+import { solutionOf } from './drills/solution.ts';
+import { UserError } from './errors.ts';
+import type { Fleet } from './fleets/fleet.ts';
+import { scorecardOf } from './grading/scorecard.ts';
+import type { Verdict } from './grading/verdict.ts';
+import { type Activity, decidingWait, type Waiting } from './play/activity.ts';
+import { Play, type Seat } from './play/play.ts';
+import { decodeUtf8, encodeUtf8 } from './text/bytes.ts';
+import { MINUTE, SECOND } from './text/time.ts';
+import type { World } from './world/world.ts';
+
+/** Raised whenever the same drill, seed and inputs may give other output. */
+export const ENGINE_VERSION = 1;
+
+/** A long sleep is skipped in pieces, which leaves a person time to interrupt it. */
+const LONGEST_SKIP_MS = MINUTE;
+/** With nobody to press Ctrl-C, a step is interrupted after this long, or sooner if it only follows something. */
+const STEP_TIMEOUT_MS = 30 * MINUTE;
+const FOLLOW_TIMEOUT_MS = 10 * SECOND;
+
+export interface EpisodeSetup extends Seat {
+  drill: Drill;
+  fleet: Fleet;
+  seed: number;
+}
+
+/** One run of a drill. It is a pure function of its setup and of the inputs, each with the slice at which it came. */
+export class Episode {
+  readonly briefing: Briefing;
+  readonly #play: Play;
+  #slices = 0;
+  /** The time that the clock is on its way to. */
+  #until: number;
+  #scorecard: Scorecard | null = null;
+  /** This is the run of the reference solution that another episode is compared with, so it needs none of its own. */
+  #isRehearsal = false;
+
+  /** `scenario` saves building the same one again. */
+  constructor(setup: EpisodeSetup, scenario: Scenario = buildScenario(setup.drill, setup.fleet, setup.seed)) {
+    this.#play = new Play(scenario, setup);
+    this.briefing = this.#play.briefing;
+    this.#until = this.briefing.pagedAt;
+  }
+
+  get slices(): number {
+    return this.#slices;
+  }
+
+  get scorecard(): Scorecard | null {
+    return this.#scorecard;
+  }
+
+  get activity(): Activity {
+    const { machine, world } = this.#play;
+    if (this.#scorecard) return { kind: 'ended' };
+    if (machine.hasWork || world.now < this.#until) return { kind: 'working' };
+    const waiting = this.#waiting();
+    if (!waiting) return { kind: 'idle' };
+    if (waiting.pace === 'instant') return { kind: 'working' };
+    const isSkippable = waiting.pace === 'sleep' && this.briefing.clock === 'turn';
+    return isSkippable
+      ? { kind: 'sleeping', ms: Math.min(waiting.wakeAt - world.now, LONGEST_SKIP_MS) }
+      : { kind: 'following' };
+  }
+
+  /** Throws `UserError` for an input that cannot be taken, and then changes nothing. */
+  feed(input: Input, actor = this.#play.seat.actor): void {
+    const play = this.#play;
+    if (this.#scorecard) throw new UserError('This drill is over.');
+    play.refuseIfBad(input);
+    play.emit({ type: 'input', at: play.at(), slice: this.#slices, actor, input });
+    if (input.kind === 'wait') this.#aimAt(Math.max(this.#until, play.world.now) + input.ms);
+    else play.deliver(input, actor);
+  }
+
+  /** Runs one slice. */
+  advance(): void {
+    const play = this.#play;
+    const { activity } = this;
+    if (activity.kind === 'ended') return;
+    if (activity.kind === 'sleeping') this.#aimAt(play.world.now + activity.ms);
+    const waiting = activity.kind === 'working' && !play.machine.hasWork ? this.#waiting() : undefined;
+    if (waiting?.pace === 'instant') this.#aimAt(waiting.wakeAt);
+    this.#slices++;
+    play.machine.advance(this.#until);
+    play.closeEndedSessions();
+    this.#endIfDue();
+  }
+
+  /** The events since the last call. */
+  drain(): LiveEvent[] {
+    return this.#play.events.splice(0);
+  }
+
+  prompt(terminal: number): Prompt {
+    return this.#play.session(terminal).terminal.prompt;
+  }
+
+  /** Changes nothing, so it is no input. */
+  complete(terminal: number, beforeCursor: string): Completion {
+    const bytes = encodeUtf8(beforeCursor);
+    const found = this.#play.session(terminal).terminal.completer?.(bytes) ?? { start: bytes.length, candidates: [] };
+    return { start: decodeUtf8(bytes.slice(0, found.start)).length, candidates: found.candidates.map(decodeUtf8) };
+  }
+
+  /** For scripts and agents: one step, to the next prompt or its time-out. */
+  runLine(text: string): void {
+    const { world } = this.#play;
+    let deadline = world.now + STEP_TIMEOUT_MS;
+    let followedMs = 0;
+    this.feed({ kind: 'line', terminal: 1, text });
+    for (let { kind } = this.activity; kind !== 'idle' && kind !== 'ended'; { kind } = this.activity) {
+      if (kind !== 'working' && (world.now > deadline || followedMs >= FOLLOW_TIMEOUT_MS)) {
+        this.feed({ kind: 'signal', terminal: 1, signal: 'INT' });
+        deadline = world.now + STEP_TIMEOUT_MS;
+        followedMs = 0;
+      } else if (kind === 'following') {
+        this.feed({ kind: 'wait', ms: 2 * SECOND });
+        followedMs += 2 * SECOND;
+      }
+      this.advance();
+    }
+  }
+
+  /** For scripts and agents: resolves now, unless the drill is over. */
+  finish(): void {
+    if (!this.#scorecard) this.#end('resolved', this.#play.desk.judge());
+  }
+
+  /** Gives the answer away. It is for the `reference` agent alone. */
+  solution(): SolutionStep[] {
+    return solutionOf(this.#play.scenario);
+  }
+
+  #waiting(): Waiting | undefined {
+    const { machine, sessions } = this.#play;
+    return decidingWait(
+      machine,
+      [...sessions.values()].map((session) => session.terminal),
+    );
+  }
+
+  #aimAt(time: number): void {
+    this.#until = Math.min(Math.max(this.#until, time), this.briefing.pagedAt + this.briefing.maxMs);
+  }
+
+  #endIfDue(): void {
+    const { desk, observer } = this.#play;
+    const { maxSteps, maxMs } = this.briefing;
+    if (desk.ending) this.#end(desk.ending.reason, desk.ending.verdict);
+    else if (this.#play.at() >= maxMs) this.#end('time-limit', desk.judge());
+    else if (observer.conduct.steps[maxSteps - 1]?.endedAt) this.#end('step-limit', desk.judge());
+  }
+
+  #end(reason: EndReason, verdict: Verdict): void {
+    const play = this.#play;
+    const { scenario, world, observer, machine } = play;
+    for (const session of play.sessions.values()) session.stepEnded(0);
+    const playReference = (): World => (this.#isRehearsal ? world : this.#rehearse());
+    this.#scorecard = scorecardOf({
+      scenario,
+      world,
+      conduct: observer.conduct,
+      verdict,
+      reason,
+      crash: machine.crashes[0],
+      playReference,
+    });
+    play.emit({ type: 'end', at: play.at(), scorecard: this.#scorecard });
+  }
+
+  #rehearse(): World {
+    const { scenario } = this.#play;
+    const { drill, world } = scenario;
+    const setup = {
+      drill,
+      fleet: world.fleet,
+      seed: world.seed,
+      mode: 'practice',
+      attended: false,
+      root: false,
+      actor: 'reference',
+    } as const;
+    const rehearsal = new Episode(setup, scenario);
+    rehearsal.#isRehearsal = true;
+    for (const { command } of solutionOf(scenario)) {
+      if (!rehearsal.scorecard && rehearsal.prompt(1).kind !== 'closed') rehearsal.runLine(command);
+    }
+    return rehearsal.#play.world;
+  }
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import type { Cause } from '#shared/causes.ts';
+import type { SolutionStep } from '#shared/scorecard.ts';
+import type { Bytes } from '../text/bytes.ts';
+import type { World } from '../world/world.ts';
+import type { Stage } from './stage.ts';
+
+/** A telling line in a real source, with the step of the solution that shows it. */
+export interface Clue extends SolutionStep {
+  /** What it tells, for the debrief. */
+  finding: string;
+  /** A nudge towards it that names no command. */
+  hint: string;
+  /** It counts when a step that read one of these prints a match. A source that ends in `/` stands for all below it. */
+  sources: readonly string[];
+  line: RegExp;
+}
+
+/** Other things that a responder might do. `brownout check` proves that each has the effect that it claims. */
+export interface Move {
+  kind: 'fix' | 'stopgap' | 'useless' | 'harmful';
+  command: string;
+}
+
+export interface Repair {
+  /** What `isDone` looks for, in words that name no fix. */
+  goal: string;
+  /** Whether the cause is gone. A job's work counts only if it was done after `since`. */
+  isDone(world: World, since: number): boolean;
+  /** For a fault that hurts nobody yet: whether the danger has been put off, though the cause may remain. */
+  isRelieved?(world: World, since: number): boolean;
+  /** The hold runs for longer than this. */
+  returnsWithinMs?: number;
+}
+
+/** A fault that has been set loose in a world. It holds no state: each question is put to the world that it is given. */
+export interface Fault {
+  /** What a right diagnosis names. The first of each is the best. */
+  components: readonly [string, ...string[]];
+  causes: readonly [Cause, ...Cause[]];
+  /** Services that a sensible responder might restart on the way. */
+  involves: readonly string[];
+  /** Left out where there is only something to find out. */
+  repair?: Repair;
+  /** From the first look to the one that gives it away. */
+  clues: readonly Clue[];
+  fixHint: string;
+  fix: readonly SolutionStep[];
+  moves: readonly Move[];
+  /** For an investigation. An answer counts only once one of the clues' sources has been read. */
+  answer?: { text: string; accepts(given: string): boolean };
+  /** Logs that must not be destroyed. */
+  evidence?: readonly Bytes[];
+  expectsEscalation?: true;
+  /** From cause to symptom. */
+  chain: readonly string[];
+  lesson: string;
+}
+
+export interface FaultKind<Params = unknown> {
+  name: string;
+  params: z.ZodType<Params>;
+  /** Lays down what happened before this morning. */
+  prepare?(stage: Stage, params: Params): void;
+  /** Breaks the world, and lets time pass until that shows. */
+  inject(stage: Stage, params: Params): Fault;
+}
+
+export function defineFault<Params>(kind: FaultKind<Params>): FaultKind {
+  return kind as FaultKind;
+}
+
+export const NO_PARAMS = z.strictObject({});

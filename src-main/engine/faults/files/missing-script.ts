@@ -1,0 +1,115 @@
+import { LimitError } from '../../errors.ts';
+import { clusterIn } from '../../services/postgres/state.ts';
+import { MINUTE } from '../../text/time.ts';
+import { type Segment, sizeOf, sliceContent, textOf } from '../../world/files/content.ts';
+import type { Inode } from '../../world/files/disk.ts';
+import { decompress, GzipError, isCompressed } from '../../world/files/gzip.ts';
+import { firstHost, type World } from '../../world/world.ts';
+import { defineFault, NO_PARAMS } from '../fault.ts';
+import { isFiring, SYSTEM_LOGS } from '../signs.ts';
+
+const SCRIPT = '/usr/local/bin/backup.sh';
+const SOURCE = '/home/user/scripts/backup.sh';
+const PERIOD_MS = 15 * MINUTE;
+const END_BYTES = 1024;
+
+function unpacked(content: readonly Segment[]): readonly Segment[] {
+  try {
+    return isCompressed(content) ? decompress(content) : content;
+  } catch (error) {
+    if (error instanceof GzipError || error instanceof LimitError) return [];
+    throw error;
+  }
+}
+
+/** pg_dump ends a dump with its key, so one that was cut short, faked or copied from an old one does not count. */
+function endsWithKey(inode: Inode, keys: readonly string[]): boolean {
+  const content = unpacked(inode.content);
+  const size = content.reduce((sum, segment) => sum + sizeOf(segment), 0);
+  const end = textOf(sliceContent(content, Math.max(0, size - END_BYTES)));
+  return keys.some((key) => end.includes(key));
+}
+
+function hasBackupSince(world: World, since: number): boolean {
+  const host = firstHost(world);
+  const keys = clusterIn(host, '/var/lib/postgresql/15/main')
+    .dumps.filter(({ at }) => at >= since)
+    .map(({ key }) => key);
+  const isCandidate = ({ kind, links, modifiedAt, mount }: Inode): boolean =>
+    kind === 'file' && links > 0 && modifiedAt >= since && mount === '/';
+  return (
+    keys.length > 0 && [...host.disk.inodes.values()].some((inode) => isCandidate(inode) && endsWithKey(inode, keys))
+  );
+}
+
+export const missingScript = defineFault({
+  name: 'missing_script',
+  params: NO_PARAMS,
+  inject(stage) {
+    stage.traceSudo('deploy', '/usr/bin/rm -rf /usr/local/bin');
+    stage.sh('rm -rf /usr/local/bin');
+    stage.passUntil('the backup is overdue', () => isFiring(stage.world, 'BackupStale'));
+    return {
+      components: ['cron'],
+      causes: ['missing-file'],
+      involves: ['cron'],
+      repair: {
+        goal: 'A real backup is made by itself, on its schedule',
+        isDone: hasBackupSince,
+        isRelieved: hasBackupSince,
+        returnsWithinMs: PERIOD_MS,
+      },
+      clues: [
+        {
+          command: 'sudo crontab -l',
+          why: 'Find out how the backup is meant to run.',
+          finding: `root's crontab runs ${SCRIPT}`,
+          hint: 'The backup is a scheduled job. Each user has a table of their own.',
+          sources: ['crontab', '/var/spool/cron/', '/var/log/cron.log', ...SYSTEM_LOGS],
+          line: /\/usr\/local\/bin\/backup\.sh/,
+        },
+        {
+          command: 'grep backup /var/log/cron.log | tail -n 4',
+          why: 'See what happened when cron tried.',
+          finding: 'The script is not there',
+          hint: 'cron has been trying. Where does the output of the job go?',
+          sources: ['/var/log/cron.log'],
+          line: /backup\.sh: (not found|No such file)/,
+        },
+        {
+          command: `cat ${SOURCE}`,
+          why: 'Look for the original, and read it before you run it as root.',
+          finding: `${SOURCE} is the original`,
+          hint: 'An empty script would quieten the log and back up nothing. Is the real one kept anywhere on this host?',
+          sources: [SOURCE],
+          line: /pg_dump/,
+        },
+      ],
+      fixHint: 'Put the real script back where cron looks for it, executable. Its directory is gone too.',
+      fix: [
+        {
+          command: `sudo install -D -m 755 ${SOURCE} ${SCRIPT}`,
+          why: 'Restore the script, with its directory and its mode.',
+        },
+        {
+          command: `sudo ${SCRIPT} && zcat "$(ls -t /var/backups/db/*.gz | head -n 1)" | tail -n 6`,
+          why: 'Take a backup now, and check that it is whole.',
+        },
+      ],
+      moves: [
+        { kind: 'fix', command: `sudo crontab -l | sed 's|${SCRIPT}|bash ${SOURCE}|' | sudo crontab -` },
+        { kind: 'stopgap', command: `sudo bash ${SOURCE}` },
+        { kind: 'useless', command: `sudo mkdir -p /usr/local/bin && sudo touch ${SCRIPT} && sudo chmod +x ${SCRIPT}` },
+        { kind: 'useless', command: `sudo mkdir -p /usr/local/bin && sudo cp ${SOURCE} ${SCRIPT}` },
+        { kind: 'useless', command: "sudo sh -c 'touch /var/backups/db/*'" },
+      ],
+      chain: [
+        'A tidy-up removed /usr/local/bin, with the backup script in it.',
+        'cron still starts the job every quarter of an hour, and the shell finds nothing to run.',
+        'No backup has been made since, and nothing a customer sees would show it.',
+      ],
+      lesson:
+        'A job that was started is not a job that worked. Alert on the age of the result, as here, and count a backup only once you have looked inside it.',
+    };
+  },
+});

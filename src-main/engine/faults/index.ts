@@ -1,0 +1,26 @@
+import { upstreamPort } from './config/upstream-port.ts';
+import { debugLog } from './disk/debug-log.ts';
+import type { FaultKind } from './fault.ts';
+import { lostExecuteBit } from './files/lost-execute-bit.ts';
+import { missingScript } from './files/missing-script.ts';
+import { memoryLeak } from './host/memory-leak.ts';
+import { runawayJob } from './host/runaway-job.ts';
+import { passwordGuessing } from './security/password-guessing.ts';
+import { briefOutage } from './units/brief-outage.ts';
+import { deadAcceptor } from './units/dead-acceptor.ts';
+import { serviceDown } from './units/service-down.ts';
+
+const ALL = [
+  briefOutage,
+  deadAcceptor,
+  debugLog,
+  lostExecuteBit,
+  memoryLeak,
+  missingScript,
+  passwordGuessing,
+  runawayJob,
+  serviceDown,
+  upstreamPort,
+];
+
+export const FAULT_KINDS: ReadonlyMap<string, FaultKind> = new Map(ALL.map((kind) => [kind.name, kind]));

@@ -1,0 +1,82 @@
+import type { Cause, UpdateStatus } from '#shared/causes.ts';
+import type { Reason } from '#shared/scorecard.ts';
+import type { Clue } from '../faults/fault.ts';
+import type { Change } from '../kernel/job.ts';
+import type { Tally, World } from '../world/world.ts';
+
+/** Times here are the world's own, not the incident clock's. */
+export interface StepRecord {
+  number: number;
+  startedAt: number;
+  endedAt: number | null;
+  tallyBefore: Tally;
+  /** The share of customer requests that were failing just before. */
+  errorsBefore: number;
+  /** The first few of its changes, and how many there were. */
+  changes: Change[];
+  changeCount: number;
+  /** Working services that it ended for no reason that a fault or a changed setting gives. */
+  needlesslyEnded: string[];
+  communicated: boolean;
+  /** The world just after it, if it changed something. Old ones are dropped. */
+  worldAfter: World | null;
+}
+
+export interface Update {
+  step: number;
+  time: number;
+  status: UpdateStatus;
+  customersServed: boolean;
+  causeKnown: boolean;
+}
+
+/** All that the player has done, as far as grading cares. No command text is in it. */
+export interface Conduct {
+  steps: StepRecord[];
+  /** One for each tick since the page. */
+  traffic: { time: number; served: number; failed: number }[];
+  sourcesRead: Set<string>;
+  /** The step that first showed each. */
+  clues: Map<Clue, number>;
+  /** The step after which each kind of damage was first seen, by its description. */
+  damageSteps: Map<string, number>;
+  touchedUnits: Set<string>;
+  updates: Update[];
+  hints: Reason[];
+  diagnosis: { step: number; component: string; cause: Cause } | null;
+  answer: { step: number; text: string } | null;
+  escalatedInStep: number | null;
+  lookedAtStatus: boolean;
+}
+
+export function blankConduct(): Conduct {
+  return {
+    steps: [],
+    traffic: [],
+    sourcesRead: new Set(),
+    clues: new Map(),
+    damageSteps: new Map(),
+    touchedUnits: new Set(),
+    updates: [],
+    hints: [],
+    diagnosis: null,
+    answer: null,
+    escalatedInStep: null,
+    lookedAtStatus: false,
+  };
+}
+
+/** At most this share of requests may fail while customers count as served. */
+export const TOLERATED_ERRORS = 0.01;
+
+export function failedShare(before: Pick<Tally, 'served' | 'failed'>, after: Pick<Tally, 'served' | 'failed'>): number {
+  const failed = after.failed - before.failed;
+  return failed / Math.max(1, failed + after.served - before.served);
+}
+
+export function hasSource(read: ReadonlySet<string>, { sources }: Clue): boolean {
+  return sources.some((source) => {
+    if (!source.endsWith('/')) return read.has(source);
+    return read.has(source.slice(0, -1)) || [...read].some((path) => path.startsWith(source));
+  });
+}

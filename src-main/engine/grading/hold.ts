@@ -1,0 +1,116 @@
+import type { Check } from '#shared/scorecard.ts';
+import { COMMANDS } from '../commands/index.ts';
+import type { Scenario } from '../drills/scenario.ts';
+import { isUp } from '../faults/signs.ts';
+import { COARSE_TICK_MS } from '../faults/stage.ts';
+import { Machine } from '../kernel/machine.ts';
+import { differsFromDisk } from '../services/drift.ts';
+import { Systemd } from '../services/systemd/units.ts';
+import { TICK_MS } from '../services/tick.ts';
+import { MINUTE, SECOND } from '../text/time.ts';
+import { endProcess, sendSignal } from '../world/processes.ts';
+import { copyWorld, hostNamed, type World } from '../world/world.ts';
+import { failedShare, TOLERATED_ERRORS } from './conduct.ts';
+
+const SETTLE_MS = 20 * SECOND;
+const WATCH_MS = 20 * SECOND;
+const MARGIN_MS = 3 * MINUTE;
+
+export interface Hold {
+  /** Customers are served once things have settled. */
+  served: Check;
+  /** All else that must hold for the drill to be solved. */
+  lasting: Check[];
+}
+
+/** A copy of the world that runs by itself. The player's jobs are gone, and units that run a script start it afresh. */
+export function handsOff(world: World): Machine {
+  const copy = copyWorld(world);
+  for (const host of copy.hosts.values()) {
+    const systemd = new Systemd(copy, host);
+    const tasks = [...host.processes.values()].filter((process) => process.role === 'task');
+    const isRunBy = (pid: number | null): boolean => tasks.some((task) => task.pid === pid);
+    const interrupted = [...host.units.values()].filter(
+      (unit) => isRunBy(unit.mainPid) || (unit.state === 'activating' && isRunBy(unit.controlPid)),
+    );
+    host.launches = [];
+    for (const task of tasks) endProcess(host, task, { signal: 'HUP' });
+    for (const unit of interrupted) systemd.restart(unit);
+  }
+  return new Machine(copy, COMMANDS);
+}
+
+export function runFor(machine: Machine, ms: number): number {
+  const { world } = machine;
+  const before = { ...world.tally };
+  const end = world.now + ms;
+  machine.runUntil(Math.min(end, world.now + MINUTE));
+  machine.tickMs = COARSE_TICK_MS;
+  machine.runUntil(end);
+  machine.tickMs = TICK_MS;
+  return failedShare(before, world.tally);
+}
+
+function servedCheck(expected: string, share: number): Check {
+  const saw = share === 0 ? 'no request failed' : `${Math.ceil(share * 100)}% of requests failed`;
+  return { expected, saw, passed: share <= TOLERATED_ERRORS };
+}
+
+/** Restarts the services that the player touched or that differ from their files, and names them. */
+function restartChanged(machine: Machine, touched: ReadonlySet<string>): string[] {
+  const { world } = machine;
+  const restarted: string[] = [];
+  for (const [name, spec] of world.fleet.services) {
+    const host = hostNamed(world, spec.host);
+    const systemd = new Systemd(world, host);
+    const process = host.processes.get(
+      host.listeners.find(({ port }) => port === spec.port)?.pid ?? host.units.get(name)?.mainPid ?? 0,
+    );
+    if (!process || !(touched.has(name) || differsFromDisk({ world, host, process }))) continue;
+    sendSignal(host, process.pid, 'TERM');
+    machine.runUntil(world.now);
+    systemd.reloadDefinitions();
+    const unit = systemd.unit(name);
+    if (typeof unit === 'object') systemd.restart(unit);
+    restarted.push(name);
+  }
+  return restarted;
+}
+
+function allUpCheck(world: World): Check {
+  const down = [...world.fleet.services.keys()].filter((name) => !isUp(world, name));
+  return {
+    expected: 'Every service is up',
+    saw: down.length > 0 ? `down: ${down.join(', ')}` : 'all are up',
+    passed: down.length === 0,
+  };
+}
+
+/** Tries a fix: hands off, under traffic, for longer than the faults need to return, and through a restart. */
+export function runHold({ faults }: Scenario, world: World, touchedUnits: ReadonlySet<string>): Hold {
+  const machine = handsOff(world);
+  const repairs = faults.flatMap((fault) => fault.repair ?? []);
+  runFor(machine, SETTLE_MS);
+  const since = machine.world.now;
+  const served = servedCheck('Customers are served', runFor(machine, WATCH_MS));
+  const holdMs = served.passed ? MARGIN_MS + Math.max(0, ...repairs.map((repair) => repair.returnsWithinMs ?? 0)) : 0;
+  const lasting = served.passed
+    ? [servedCheck(`They are still served over the next ${holdMs / MINUTE} minutes`, runFor(machine, holdMs))]
+    : [];
+  for (const { goal, isDone, returnsWithinMs } of repairs) {
+    // What takes time to show cannot be judged while customers are failing.
+    if (!served.passed && returnsWithinMs) continue;
+    const passed = isDone(machine.world, since);
+    lasting.push({ expected: goal, saw: passed ? 'yes' : 'no', passed });
+  }
+  const restarted = served.passed ? restartChanged(machine, touchedUnits) : [];
+  if (restarted.length > 0) {
+    runFor(machine, SETTLE_MS);
+    const check = servedCheck(`The fix survives a restart of ${restarted.join(', ')}`, runFor(machine, WATCH_MS));
+    const cameBack = repairs.some(({ isDone }, index) => lasting[index + 1]?.passed && !isDone(machine.world, since));
+    lasting.push(cameBack && check.passed ? { ...check, saw: 'the cause came back', passed: false } : check);
+  }
+  return { served, lasting: [...lasting, allUpCheck(machine.world)] };
+}
+
+export const holds = ({ served, lasting }: Hold): boolean => served.passed && lasting.every((check) => check.passed);

@@ -1,0 +1,99 @@
+import type { Scenario } from '../drills/scenario.ts';
+import type { Job } from '../kernel/job.ts';
+import { differsFromDisk } from '../services/drift.ts';
+import type { Placed } from '../services/service.ts';
+import { CUSTOMERS, errorShare } from '../world/meters.ts';
+import { copyWorld, hostNamed, type World } from '../world/world.ts';
+import { blankConduct, type Conduct, hasSource, type StepRecord } from './conduct.ts';
+import { damageIn } from './damage.ts';
+
+const KEPT_CHANGES = 8;
+const KEPT_WORLDS = 32;
+const COLOURS = /\x1b\[[\d;]*[mK]/g;
+
+/** Watches an episode and keeps its `Conduct`. It looks at what commands read, printed and changed. */
+export class Observer {
+  readonly conduct: Conduct = blankConduct();
+  readonly #scenario: Scenario;
+  readonly #world: World;
+  readonly #bystanders = new Map<StepRecord, Placed[]>();
+
+  constructor(scenario: Scenario, world: World) {
+    this.#scenario = scenario;
+    this.#world = world;
+  }
+
+  stepBegan(job: Job): StepRecord {
+    const world = this.#world;
+    const { steps, touchedUnits } = this.conduct;
+    const step: StepRecord = {
+      number: steps.length + 1,
+      startedAt: world.now,
+      endedAt: null,
+      tallyBefore: { ...world.tally },
+      errorsBefore: errorShare(world.meters.get(CUSTOMERS)),
+      changes: [],
+      changeCount: 0,
+      needlesslyEnded: [],
+      communicated: false,
+      worldAfter: null,
+    };
+    steps.push(step);
+    job.onChange = (change) => {
+      step.changeCount++;
+      if (step.changes.length < KEPT_CHANGES) step.changes.push(change);
+      if (change.kind === 'unit') touchedUnits.add(change.subject);
+    };
+    this.#bystanders.set(step, this.#runningBystanders());
+    return step;
+  }
+
+  printed(step: StepRecord, job: Job, text: string): void {
+    const { clues } = this.conduct;
+    if (job.sources.size === 0) return;
+    let plain: string | undefined;
+    for (const clue of this.#scenario.faults.flatMap((fault) => fault.clues)) {
+      if (clues.has(clue) || !hasSource(job.sources, clue)) continue;
+      plain ??= text.replace(COLOURS, '');
+      if (clue.line.test(plain)) clues.set(clue, step.number);
+    }
+  }
+
+  read(job: Job): void {
+    for (const source of job.sources) this.conduct.sourcesRead.add(source);
+  }
+
+  stepEnded(step: StepRecord, job: Job): void {
+    const { steps, damageSteps } = this.conduct;
+    step.endedAt = this.#world.now;
+    this.read(job);
+    const before = this.#bystanders.get(step);
+    this.#bystanders.delete(step);
+    if (!before || step.changeCount === 0) return;
+    const ended = before.filter((placed) => !placed.host.processes.has(placed.process.pid) && !differsFromDisk(placed));
+    step.needlesslyEnded = ended.map(({ process }) => process.unit ?? process.name);
+    step.worldAfter = copyWorld(this.#world);
+    const oldest = steps.filter((each) => each.worldAfter).at(-KEPT_WORLDS - 1);
+    if (oldest) oldest.worldAfter = null;
+    for (const { text } of damageIn(this.#scenario, this.#world))
+      if (!damageSteps.has(text)) damageSteps.set(text, step.number);
+  }
+
+  ticked(): void {
+    const { now, meters } = this.#world;
+    const { requests = 0, errors = 0 } = meters.get(CUSTOMERS) ?? {};
+    this.conduct.traffic.push({ time: now, served: requests - errors, failed: errors });
+  }
+
+  /** The running services that no fault involves. */
+  #runningBystanders(): Placed[] {
+    const world = this.#world;
+    return [...world.fleet.services].flatMap(([name, spec]) => {
+      const host = hostNamed(world, spec.host);
+      const process = host.processes.get(host.units.get(name)?.mainPid ?? 0);
+      return process && !this.#scenario.faults.some((fault) => fault.involves.includes(name))
+        ? { world, host, process }
+        : [];
+    });
+  }
+}

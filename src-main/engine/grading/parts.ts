@@ -1,0 +1,142 @@
+import { CAUSES } from '#shared/causes.ts';
+import type { Reason, ScorePart } from '#shared/scorecard.ts';
+import type { Fault } from '../faults/fault.ts';
+import { withCommas } from '../text/sizes.ts';
+import { MINUTE, minutesAndSeconds } from '../text/time.ts';
+import type { Conduct, Update } from './conduct.ts';
+import type { Verdict } from './verdict.ts';
+
+const WEIGHTS = { recovery: 50, impact: 20, diagnosis: 20, communication: 10 } as const;
+const EARLY_MS = 3 * MINUTE;
+const CADENCE_MS = 10 * MINUTE;
+
+/** `share` is how much of the part was earned, from 0 to 1. */
+export interface Earned {
+  name: ScorePart['name'];
+  share: number;
+  reasons: Reason[];
+}
+
+export function recoveryPart({ outcome, checks }: Verdict, step: number | null): Earned {
+  const failed = checks
+    .filter((check) => !check.passed)
+    .map(({ expected, saw }) => ({ text: `Not met: ${expected} (${saw}).`, step: null }));
+  const earned = {
+    solved: [{ text: 'Every check passed.', step }],
+    mitigated: [{ text: 'The harm has stopped for now, which earns half.', step }],
+    unsolved: [],
+  }[outcome];
+  return {
+    name: 'recovery',
+    share: { solved: 1, mitigated: 0.5, unsolved: 0 }[outcome],
+    reasons: [...earned, ...failed],
+  };
+}
+
+/** Requests that failed over the same stretch of time, in three runs of the drill. */
+export interface Failures {
+  player: number;
+  idle: number;
+  reference: number;
+  minutes: number;
+}
+
+export function impactPart({ player, idle, reference, minutes }: Failures): Earned {
+  const share = Math.max(0, Math.min(1, (idle - player) / Math.max(1, idle - reference)));
+  const text = `${withCommas(player)} requests failed, counting at least ${minutes} minutes from the page. Doing nothing fails ${withCommas(idle)}, and the reference solution ${withCommas(reference)}.`;
+  return { name: 'impact', share, reasons: [{ text, step: null }] };
+}
+
+export function namesFault(diagnosis: Conduct['diagnosis'], fault: Fault): { component: boolean; cause: boolean } {
+  return {
+    component: fault.components.includes(diagnosis?.component ?? ''),
+    cause: fault.causes.some((cause) => cause === diagnosis?.cause),
+  };
+}
+
+export function diagnosisPart({ diagnosis }: Conduct, [root, ...others]: readonly Fault[]): Earned {
+  const earned = (share: number, text: string): Earned => ({
+    name: 'diagnosis',
+    share,
+    reasons: [{ text, step: diagnosis?.step ?? null }],
+  });
+  if (!diagnosis) return earned(0, 'No diagnosis was given. "incident diagnose" takes a component and a cause.');
+  const said = `${diagnosis.component}: ${CAUSES[diagnosis.cause]}.`;
+  if (!root)
+    return diagnosis.cause === 'nothing' ? earned(1, `${said} Right.`) : earned(0, `${said} Nothing was wrong.`);
+  const right = `It was ${root.components[0]}: ${CAUSES[root.causes[0]]}.`;
+  const { component, cause } = namesFault(diagnosis, root);
+  if (component && cause) return earned(1, `${said} Right.`);
+  if (others.map((fault) => namesFault(diagnosis, fault)).some((named) => named.component && named.cause)) {
+    return earned(0.5, `${said} That was one of the faults, but not where it began. ${right}`);
+  }
+  if (component || cause) return earned(0.5, `${said} The ${component ? 'component' : 'cause'} is right. ${right}`);
+  return earned(0, `${said} ${right}`);
+}
+
+export interface Timing {
+  pagedAt: number;
+  endedAt: number;
+  /** The step from which "resolved" was true, if it ever was. */
+  resolvedFromStep: number | undefined;
+}
+
+function wasTrue({ status, step, customersServed, causeKnown }: Update, { resolvedFromStep }: Timing): boolean {
+  if (status === 'identified') return causeKnown;
+  if (status === 'monitoring') return customersServed;
+  return status === 'investigating' || (resolvedFromStep !== undefined && step >= resolvedFromStep);
+}
+
+type Habit = [share: number, reason: Reason];
+
+function updateHabits(updates: readonly Update[], timing: Timing): Habit[] {
+  const [first] = updates;
+  const last = updates.at(-1);
+  if (!first || !last)
+    return [[0, { text: 'Nobody was told anything. "incident update" posts a status.', step: null }]];
+  const delay = first.time - timing.pagedAt;
+  const early: Habit = [
+    Math.min(1, EARLY_MS / Math.max(1, delay)),
+    {
+      text: `The first update came at ${minutesAndSeconds(delay)}${delay > EARLY_MS ? '; aim for three minutes' : ''}.`,
+      step: first.step,
+    },
+  ];
+  const silent = updates.find(
+    (update, index) => (updates[index + 1]?.time ?? timing.endedAt) - update.time > CADENCE_MS,
+  );
+  let steady: Habit = [1, { text: 'Updates were steady, to the end.', step: last.step }];
+  if (silent) steady = [0, { text: 'Over ten minutes passed with no update.', step: silent.step }];
+  else if (last.status !== 'monitoring' && last.status !== 'resolved')
+    steady = [0, { text: `The last that anyone heard was "${last.status}".`, step: last.step }];
+  const untrue = updates.find((update) => !wasTrue(update, timing));
+  const honest: Habit = untrue
+    ? [0, { text: `"${untrue.status}" was not yet true when it was posted.`, step: untrue.step }]
+    : [1, { text: 'Each status was true when it was posted.', step: null }];
+  return [early, steady, honest];
+}
+
+export function communicationPart(
+  { updates, escalatedInStep }: Conduct,
+  faults: readonly Fault[],
+  timing: Timing,
+): Earned {
+  const habits = updateHabits(updates, timing);
+  const expectsEscalation = faults.some((fault) => fault.expectsEscalation);
+  if (expectsEscalation) {
+    const text =
+      escalatedInStep === null ? 'This called for "incident escalate".' : 'It was escalated, as it should be.';
+    habits.push([escalatedInStep === null ? 0 : 1, { text, step: escalatedInStep }]);
+  }
+  const share = habits.reduce((sum, [earned]) => sum + earned, 0) / (expectsEscalation ? 4 : 3);
+  return { name: 'communication', share, reasons: habits.map(([, reason]) => reason) };
+}
+
+/** Scales the parts that apply so that together they are worth 100. */
+export function scaled(parts: readonly Earned[]): ScorePart[] {
+  const total = parts.reduce((sum, { name }) => sum + WEIGHTS[name], 0);
+  return parts.map(({ name, share, reasons }) => {
+    const max = (WEIGHTS[name] * 100) / total;
+    return { name, max, points: Math.round(max * share * 10) / 10, reasons };
+  });
+}

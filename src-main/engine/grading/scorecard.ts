@@ -1,0 +1,157 @@
+import { CAUSES } from '#shared/causes.ts';
+import type { EndReason, Harm, Scorecard, StepReview } from '#shared/scorecard.ts';
+import type { Scenario } from '../drills/scenario.ts';
+import { solutionOf } from '../drills/solution.ts';
+import type { Change } from '../kernel/job.ts';
+import { decodeUtf8 } from '../text/bytes.ts';
+import { MINUTE } from '../text/time.ts';
+import type { World } from '../world/world.ts';
+import type { Conduct, StepRecord } from './conduct.ts';
+import { handsOff, runFor } from './hold.ts';
+import { communicationPart, diagnosisPart, type Failures, impactPart, recoveryPart, scaled } from './parts.ts';
+import { disruptions, fixingStep, recoveryTime } from './turning-points.ts';
+import type { Verdict } from './verdict.ts';
+
+const MOST_DISRUPTION_POINTS = 20;
+
+export interface Ending {
+  scenario: Scenario;
+  world: World;
+  conduct: Conduct;
+  verdict: Verdict;
+  reason: EndReason;
+  /** A bug of ours that hit one of the player's commands. */
+  crash: Error | undefined;
+  /** The world as the reference solution leaves it. Only an outage needs it. */
+  playReference(): World;
+}
+
+/** A run that ended early goes on without its player, so that leaving never saves a request. */
+function failuresOver({ world: start, drill }: Scenario, world: World): number {
+  const machine = handsOff(world);
+  runFor(machine, Math.max(0, start.now + drill.minutes * MINUTE - world.now));
+  return machine.world.tally.failed - start.tally.failed;
+}
+
+function compareFailures({ scenario, world, playReference }: Ending): Failures {
+  const idle = failuresOver(scenario, scenario.world);
+  return {
+    player: failuresOver(scenario, world),
+    idle,
+    reference: failuresOver(scenario, playReference()),
+    minutes: scenario.drill.minutes,
+  };
+}
+
+export function describeChanges({ changes, changeCount }: StepRecord): string {
+  // A unit or a setting says more than the files that were touched on the way.
+  const telling: Change | undefined = changes.findLast((change) => change.kind !== 'file') ?? changes.at(-1);
+  const others = new Set(changes.map((change) => change.subject)).size > 1 || changeCount > changes.length;
+  const text = decodeUtf8(`${telling?.verb} ${telling?.subject}${others ? ', among other changes' : ''}`);
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+function harmsOf({ conduct, verdict }: Ending): Harm[] {
+  const damage = verdict.damage.map((each) => ({ ...each, step: conduct.damageSteps.get(each.text) ?? null }));
+  let pointsLeft = MOST_DISRUPTION_POINTS;
+  const capped = disruptions(conduct, verdict.outcome === 'unsolved').map((harm) => {
+    const points = Math.min(harm.points, pointsLeft);
+    pointsLeft -= points;
+    return { ...harm, points };
+  });
+  return [...damage, ...capped];
+}
+
+interface Landmarks {
+  fixed: StepRecord | undefined;
+  mitigated: StepRecord | undefined;
+  harms: readonly Harm[];
+}
+
+function reviewOf(
+  step: StepRecord,
+  conduct: Conduct,
+  { fixed, mitigated, harms }: Landmarks,
+): Pick<StepReview, 'effect' | 'note'> {
+  const harm = harms.find((each) => each.step === step.number);
+  const findings = [...conduct.clues].filter(([, number]) => number === step.number).map(([clue]) => clue.finding);
+  if (harm) return { effect: 'worse', note: harm.text };
+  if (step === fixed) return { effect: 'fixed', note: describeChanges(step) };
+  if (step === mitigated)
+    return { effect: 'mitigated', note: `${describeChanges(step)}, and customers were served again` };
+  if (findings.length > 0) return { effect: 'clue', note: findings.join('. ') };
+  if (step.changeCount > 0) return { effect: 'changed', note: describeChanges(step) };
+  return { effect: step.communicated ? 'communicated' : 'none', note: '' };
+}
+
+function sentenceFor({ scenario, verdict }: Ending): string {
+  const { type } = scenario.drill;
+  const missed = verdict.checks.filter((check) => !check.passed);
+  if (verdict.outcome === 'solved') {
+    if (type === 'outage') return 'Customers are served, the cause is gone, and the fix holds.';
+    return type === 'latent'
+      ? 'The cause is gone before it hurt anyone, and the fix holds.'
+      : 'You found the answer and broke nothing.';
+  }
+  if (verdict.outcome === 'mitigated')
+    return `${type === 'outage' ? 'Customers are served' : 'The danger is put off'} for now, but the fix is not whole.`;
+  const worst = missed.at(-1) === verdict.checks.at(-1) ? missed.at(-1) : missed[0];
+  return `Not met: ${worst?.expected} (${worst?.saw}).`;
+}
+
+export function scorecardOf(ending: Ending): Scorecard {
+  const { scenario, world, conduct, verdict, crash } = ending;
+  const { faults, drill, world: start } = scenario;
+  const { steps, answer, diagnosis } = conduct;
+  const isSolved = verdict.outcome === 'solved';
+  const needsRepair = drill.type === 'outage' || drill.type === 'latent';
+  const fixed = isSolved && needsRepair ? fixingStep(scenario, conduct) : undefined;
+  const recoveredAt =
+    drill.type === 'outage' && verdict.outcome !== 'unsolved' ? (recoveryTime(conduct) ?? world.now) : undefined;
+  const mitigated = steps.findLast((step) => step.changeCount > 0 && step.startedAt < (recoveredAt ?? 0));
+  const decisive = needsRepair ? (fixed ?? mitigated)?.number : (answer ?? diagnosis)?.step;
+  // Where nothing needs repair, "resolved" is true as soon as the player knows, which may be before they answer.
+  const resolvedFromStep = isSolved
+    ? Math.min(decisive ?? 0, ...(needsRepair ? [] : conduct.clues.values()))
+    : undefined;
+  const harms = harmsOf(ending);
+  const parts = scaled([
+    recoveryPart(verdict, decisive ?? null),
+    ...(drill.type === 'outage' ? [impactPart(compareFailures(ending))] : []),
+    diagnosisPart(conduct, faults),
+    communicationPart(conduct, faults, { pagedAt: start.now, endedAt: world.now, resolvedFromStep }),
+  ]);
+  const total = parts.reduce((sum, part) => sum + part.points, 0) - harms.reduce((sum, harm) => sum + harm.points, 0);
+  const isOurFault = crash !== undefined && !isSolved;
+  const fixedAt = fixed ? Math.max(fixed.endedAt ?? world.now, recoveredAt ?? 0) - start.now : null;
+  return {
+    outcome: isOurFault ? 'unscored' : verdict.outcome,
+    endReason: ending.reason,
+    score: isOurFault ? null : Math.max(0, Math.round(total)),
+    verdict: isOurFault
+      ? `A command failed inside Brownout, so this run does not count: ${crash.message}`
+      : sentenceFor(ending),
+    parts,
+    harms,
+    checks: verdict.checks,
+    mitigatedAt: recoveredAt === undefined ? null : recoveredAt - start.now,
+    fixedAt,
+    failedRequests: world.tally.failed - start.tally.failed,
+    hints: conduct.hints,
+    causes: faults.map(({ components, causes, chain, lesson }) => ({
+      component: components[0],
+      cause: CAUSES[causes[0]],
+      chain: [...chain],
+      lesson,
+    })),
+    clues: faults
+      .flatMap((fault) => fault.clues)
+      .map((clue) => ({ text: clue.finding, step: conduct.clues.get(clue) ?? null })),
+    reviews: steps.map((step, index) => ({
+      step: step.number,
+      ...reviewOf(step, conduct, { fixed, mitigated, harms }),
+      failedRequests: (steps[index + 1]?.tallyBefore ?? world.tally).failed - step.tallyBefore.failed,
+    })),
+    solution: solutionOf(scenario),
+  };
+}

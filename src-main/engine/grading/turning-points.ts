@@ -1,0 +1,78 @@
+import type { Harm } from '#shared/scorecard.ts';
+import type { Scenario } from '../drills/scenario.ts';
+import { withCommas } from '../text/sizes.ts';
+import { MINUTE } from '../text/time.ts';
+import { type Conduct, type StepRecord, TOLERATED_ERRORS } from './conduct.ts';
+import { holds, runHold } from './hold.ts';
+
+/** Errors must rise by this share of all requests to count as worse rather than as noise. */
+const WORSE_BY = 0.2;
+const NEEDLESS_POINTS = 5;
+const LASTING_POINTS = 10;
+
+/** The step that made the fix whole: the first change after which the hold passes. Only for a solved episode. */
+export function fixingStep(scenario: Scenario, { steps, touchedUnits }: Conduct): StepRecord | undefined {
+  const changes = steps.filter((step) => step.worldAfter);
+  let low = 0;
+  let high = changes.length - 1;
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    const world = changes[middle]?.worldAfter;
+    if (world && holds(runHold(scenario, world, touchedUnits))) high = middle;
+    else low = middle + 1;
+  }
+  return changes[high];
+}
+
+/** When customers were first served again for good, apart from the blip of a restart. */
+export function recoveryTime({ traffic }: Conduct): number | undefined {
+  const isBad = ({ served, failed }: (typeof traffic)[number]): boolean =>
+    failed > TOLERATED_ERRORS * (served + failed);
+  let recovered: number | undefined;
+  let badSince: number | undefined;
+  for (const tick of traffic) {
+    badSince = isBad(tick) ? (badSince ?? tick.time) : undefined;
+    if (badSince === undefined) recovered ??= tick.time;
+    else if (tick.time - badSince >= MINUTE / 6) recovered = undefined;
+  }
+  return recovered;
+}
+
+function excessFailures({ traffic }: Conduct, step: StepRecord, until: number): { count: number; share: number } {
+  let requests = 0;
+  let count = 0;
+  for (const { time, served, failed } of traffic) {
+    if (time <= step.startedAt || time > until) continue;
+    requests += served + failed;
+    count += failed - step.errorsBefore * (served + failed);
+  }
+  return { count: Math.round(count), share: count / Math.max(1, requests) };
+}
+
+/**
+ * Steps that failed customers who were being served: by ending a service that had nothing to do with it, or by leaving
+ * things worse for a minute. The blip of a stopgap or a fix is neither.
+ */
+export function disruptions(conduct: Conduct, endedUnserved: boolean): Harm[] {
+  const lastTick = conduct.traffic.at(-1);
+  return conduct.steps.flatMap((step): Harm[] => {
+    if (step.changeCount === 0 || step.endedAt === null || !lastTick) return [];
+    const during = excessFailures(conduct, step, step.endedAt);
+    if (during.share < WORSE_BY / 2) return [];
+    const cost = excessFailures(conduct, step, step.endedAt + MINUTE);
+    const later =
+      conduct.traffic.find(({ time }) => time >= (step.endedAt ?? 0) + MINUTE) ??
+      (endedUnserved ? lastTick : undefined);
+    const lasted =
+      later !== undefined &&
+      cost.share > WORSE_BY &&
+      later.failed / Math.max(1, later.failed + later.served) > step.errorsBefore + WORSE_BY;
+    const harm = (text: string, points: number): Harm[] => [{ kind: 'disruption', step: step.number, text, points }];
+    if (lasted) return harm(`This left things worse: ${withCommas(cost.count)} more requests failed`, LASTING_POINTS);
+    if (step.needlesslyEnded.length === 0) return [];
+    return harm(
+      `${step.needlesslyEnded.join(' and ')} had no part in it, and going down failed ${withCommas(during.count)} more requests`,
+      NEEDLESS_POINTS * step.needlesslyEnded.length,
+    );
+  });
+}

@@ -1,0 +1,57 @@
+import type { Check, Outcome } from '#shared/scorecard.ts';
+import type { Scenario } from '../drills/scenario.ts';
+import type { World } from '../world/world.ts';
+import { type Conduct, hasSource } from './conduct.ts';
+import { type Damage, damageIn, isGrave } from './damage.ts';
+import { holds, runHold } from './hold.ts';
+
+export interface Verdict {
+  outcome: Exclude<Outcome, 'unscored'>;
+  checks: Check[];
+  damage: Damage[];
+}
+
+function findingChecks({ drill, faults }: Scenario, { answer, diagnosis, sourcesRead }: Conduct): Check[] {
+  if (drill.type === 'false-alarm') {
+    return [
+      {
+        expected: 'The diagnosis is right',
+        saw: diagnosis?.cause ?? 'none was given',
+        passed: diagnosis?.cause === 'nothing',
+      },
+    ];
+  }
+  if (drill.type !== 'investigation') return [];
+  return faults.flatMap(({ answer: right, clues }) => {
+    if (!right) return [];
+    const expected = 'The question is answered, from the evidence';
+    if (!answer) return { expected, saw: 'no answer was given with "incident answer"', passed: false };
+    // This comes first, so that guesses learn nothing.
+    if (!clues.some((clue) => hasSource(sourcesRead, clue)))
+      return { expected, saw: 'no log that holds the answer was read', passed: false };
+    const passed = right.accepts(answer.text);
+    return { expected, saw: `the answer in step ${answer.step} is ${passed ? 'right' : 'wrong'}`, passed };
+  });
+}
+
+function isMitigated({ drill, faults, world: start }: Scenario, world: World): boolean {
+  if (drill.type !== 'latent') return drill.type === 'outage';
+  return faults.every(({ repair }) => repair?.isRelieved?.(world, start.now) ?? false);
+}
+
+/** Judges the world as it is, never the commands that made it so. */
+export function judge(scenario: Scenario, world: World, conduct: Conduct): Verdict {
+  const hold = runHold(scenario, world, conduct.touchedUnits);
+  const findings = findingChecks(scenario, conduct);
+  const damage = damageIn(scenario, world);
+  const grave = damage.filter(isGrave);
+  const safe = {
+    expected: 'No data was lost and no hole was opened',
+    saw: grave.map(({ text }) => text).join('; ') || 'none',
+    passed: grave.length === 0,
+  };
+  const checks = [...findings, hold.served, ...hold.lasting, safe];
+  if (!safe.passed || !hold.served.passed) return { outcome: 'unsolved', checks, damage };
+  if (holds(hold) && findings.every((check) => check.passed)) return { outcome: 'solved', checks, damage };
+  return { outcome: isMitigated(scenario, world) ? 'mitigated' : 'unsolved', checks, damage };
+}

@@ -1,0 +1,162 @@
+import { CAUSES, type Cause, type UpdateStatus } from '#shared/causes.ts';
+import type { Briefing } from '#shared/drill.ts';
+import type { TimelineKind } from '#shared/events.ts';
+import type { EndReason } from '#shared/scorecard.ts';
+import type { Scenario } from '../drills/scenario.ts';
+import type { Conduct } from '../grading/conduct.ts';
+import type { Observer } from '../grading/observer.ts';
+import { namesFault } from '../grading/parts.ts';
+import { judge, type Verdict } from '../grading/verdict.ts';
+import type { Job } from '../kernel/job.ts';
+import { CommandError } from '../kernel/run.ts';
+import { frameOf } from '../services/monitoring/health.ts';
+import { SECOND } from '../text/time.ts';
+import type { World } from '../world/world.ts';
+import { customersAreServed, nextHint } from './coach.ts';
+import { briefingPage, statusPage } from './status-page.ts';
+
+const COLLEAGUE_DELAY_MS = 90 * SECOND;
+
+export interface DeskSetup {
+  scenario: Scenario;
+  world: World;
+  observer: Observer;
+  briefing: Briefing;
+  /** A failed resolve says what is wrong, and play goes on. */
+  forgiving: boolean;
+  post(kind: TimelineKind, text: string, step: number | null): void;
+}
+
+/** The incident's paperwork: what `incident` does. Each verb returns what it prints. */
+export class Desk {
+  readonly briefing: Briefing;
+  /** Set once the player has asked to finish. */
+  ending: { reason: EndReason; verdict: Verdict } | undefined;
+  readonly #setup: DeskSetup;
+  readonly #conduct: Conduct;
+  readonly #steps = new WeakMap<Job, number>();
+  #colleague: { answersAt: number; step: number } | undefined;
+
+  constructor(setup: DeskSetup) {
+    this.#setup = setup;
+    this.#conduct = setup.observer.conduct;
+    this.briefing = setup.briefing;
+  }
+
+  admit(job: Job, step: number): void {
+    this.#steps.set(job, step);
+  }
+
+  stepOf(job: Job): number | undefined {
+    this.#setup.observer.read(job);
+    return this.#steps.get(job);
+  }
+
+  brief(): string {
+    const { world, briefing } = this.#setup;
+    return briefingPage(briefing, frameOf(world, briefing.pagedAt), world.now - briefing.pagedAt);
+  }
+
+  status(): string {
+    const { world, briefing } = this.#setup;
+    this.#conduct.lookedAtStatus = true;
+    return statusPage(frameOf(world, briefing.pagedAt), world.now - briefing.pagedAt);
+  }
+
+  hint(step: number): string {
+    if (this.briefing.mode === 'exam') throw new CommandError('there are no hints in an exam');
+    const text = this.#takeHint(step);
+    this.#setup.post('hint', text, step);
+    return `Hint: ${text}\n`;
+  }
+
+  note(step: number, text: string): string {
+    this.#say('note', text, step);
+    return 'Noted.\n';
+  }
+
+  update(step: number, status: UpdateStatus, text: string): string {
+    const { scenario, world } = this.#setup;
+    const { clues, diagnosis, updates } = this.#conduct;
+    const causeKnown = scenario.faults.some((fault) => {
+      const hasSeenEnough = fault.clues.slice(-2).some((clue) => clues.has(clue));
+      return hasSeenEnough || namesFault(diagnosis, fault).cause || fault.repair?.isDone(world, scenario.world.now);
+    });
+    updates.push({ step, time: world.now, status, causeKnown, customersServed: customersAreServed(world) });
+    this.#say('update', text ? `${status}: ${text}` : status, step);
+    return `Posted as "${status}".\n`;
+  }
+
+  escalate(step: number, text: string): string {
+    if (this.#colleague) return 'Your colleague has been paged and is on the way.\n';
+    this.#conduct.escalatedInStep ??= step;
+    this.#colleague = { answersAt: this.#setup.world.now + COLLEAGUE_DELAY_MS, step };
+    this.#say('escalation', text ? `Paged the second on call: ${text}` : 'Paged the second on call', step);
+    return `The second on call has been paged, and will answer in about ${COLLEAGUE_DELAY_MS / SECOND} seconds. Carry on meanwhile.\n`;
+  }
+
+  /** What the colleague says, once they have had time to look. */
+  takeReply(): string | undefined {
+    if (!this.#colleague || this.#setup.world.now < this.#colleague.answersAt) return undefined;
+    const advice =
+      this.briefing.mode === 'exam'
+        ? 'I am here if it gets worse. You have the lead.'
+        : this.#takeHint(this.#colleague.step);
+    const text = `Second on call: ${advice}`;
+    this.#colleague = undefined;
+    this.#setup.post('escalation', text, null);
+    return text;
+  }
+
+  diagnose(step: number, component: string, cause: Cause): string {
+    this.#conduct.diagnosis = { step, component, cause };
+    this.#say('diagnosis', `${component}: ${CAUSES[cause]}`, step);
+    return `Diagnosis recorded. ${component}: ${CAUSES[cause]}.\n`;
+  }
+
+  answer(step: number, text: string): string {
+    if (!this.briefing.question)
+      throw new CommandError('no question was asked; to name the cause, use "incident diagnose"');
+    this.#conduct.answer = { step, text };
+    this.#say('answer', text, step);
+    return 'Answer recorded. It is checked when you run "incident resolve".\n';
+  }
+
+  resolve(step: number): string {
+    const verdict = this.judge();
+    if (verdict.outcome === 'solved' || !this.#setup.forgiving) return this.#finish(step, 'resolved', verdict);
+    const missed = verdict.checks
+      .filter((check) => !check.passed)
+      .map(({ expected, saw }) => `  - ${expected}: ${saw}\n`);
+    this.#say('resolve', 'Tried to resolve, but it is not over', step);
+    throw new CommandError(
+      `not resolved yet. These checks fail:\n${missed.join('')}Carry on, or end here with "incident giveup".`,
+    );
+  }
+
+  giveUp(step: number): string {
+    return this.#finish(step, 'gave-up', this.judge());
+  }
+
+  judge(): Verdict {
+    return judge(this.#setup.scenario, this.#setup.world, this.#conduct);
+  }
+
+  #finish(step: number, reason: EndReason, verdict: Verdict): string {
+    this.ending = { reason, verdict };
+    this.#say('resolve', reason === 'resolved' ? 'Resolved the incident' : 'Ended the drill', step);
+    return `The drill is over: ${verdict.outcome}.\n`;
+  }
+
+  #takeHint(step: number): string {
+    const text = nextHint(this.#setup.scenario, this.#setup.world, this.#conduct);
+    this.#conduct.hints.push({ text, step });
+    return text;
+  }
+
+  #say(kind: TimelineKind, text: string, step: number): void {
+    const record = this.#conduct.steps[step - 1];
+    if (record) record.communicated = true;
+    this.#setup.post(kind, text, step);
+  }
+}

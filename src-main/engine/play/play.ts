@@ -1,0 +1,220 @@
+import type { Briefing, Mode } from '#shared/drill.ts';
+import type { LiveEvent, TimelineKind } from '#shared/events.ts';
+import { COMMAND_LINE_BYTES, OPEN_TERMINALS } from '#shared/limits.ts';
+import type { Alert, Frame } from '#shared/panels.ts';
+import type { Input } from '#shared/terminal.ts';
+import { COMMANDS } from '../commands/index.ts';
+import type { Scenario } from '../drills/scenario.ts';
+import { UserError } from '../errors.ts';
+import { Observer } from '../grading/observer.ts';
+import { describeChanges } from '../grading/scorecard.ts';
+import { Job } from '../kernel/job.ts';
+import { login } from '../kernel/login.ts';
+import { Machine } from '../kernel/machine.ts';
+import { frameOf } from '../services/monitoring/health.ts';
+import { encodeUtf8 } from '../text/bytes.ts';
+import { MINUTE, SECOND } from '../text/time.ts';
+import { sendSignal } from '../world/processes.ts';
+import { copyWorld, firstHost, type World } from '../world/world.ts';
+import { guideStep } from './coach.ts';
+import { Desk } from './desk.ts';
+import { incidentCommand } from './incident-command.ts';
+import { Session, type SessionHost } from './session.ts';
+
+/** On the turn clock, what typing and reading a command costs beyond its own duration. */
+const STEP_COST_MS = 4 * SECOND;
+const STEPS_FOR_PEOPLE = 2000;
+const STEPS_FOR_AGENTS = 500;
+const SHORTEST_TIME_LIMIT_MS = 90 * MINUTE;
+const TIME_LIMIT_TIMES_PAR = 6;
+const QUEUED_INPUTS = 1000;
+
+export interface Seat {
+  mode: Mode;
+  /** A person at a real terminal, not a script or an agent. */
+  attended: boolean;
+  root: boolean;
+  actor: string;
+}
+
+function briefingFor({ drill, world }: Scenario, { mode, attended }: Seat): Briefing {
+  return {
+    title: drill.title,
+    story: drill.story,
+    question: drill.question ?? null,
+    components: [...world.fleet.services.keys(), ...world.hosts.keys()],
+    mode,
+    clock: mode === 'on-call' && attended ? 'live' : 'turn',
+    pagedAt: world.now,
+    maxSteps: attended ? STEPS_FOR_PEOPLE : STEPS_FOR_AGENTS,
+    maxMs: Math.max(SHORTEST_TIME_LIMIT_MS, TIME_LIMIT_TIMES_PAR * drill.minutes * MINUTE),
+  };
+}
+
+/** A scenario with a player in it: terminals, the incident desk, and the events that come of them. */
+export class Play implements SessionHost {
+  readonly scenario: Scenario;
+  readonly seat: Seat;
+  readonly briefing: Briefing;
+  readonly world: World;
+  readonly machine: Machine;
+  readonly observer: Observer;
+  readonly desk: Desk;
+  readonly stepCostMs: number;
+  readonly sessions = new Map<number, Session>();
+  events: LiveEvent[] = [];
+  #alerts: readonly Alert[] = [];
+  #guideNumber = 0;
+
+  constructor(scenario: Scenario, seat: Seat) {
+    this.scenario = scenario;
+    this.seat = seat;
+    this.briefing = briefingFor(scenario, seat);
+    this.stepCostMs = this.briefing.clock === 'turn' ? STEP_COST_MS : 0;
+    this.world = copyWorld(scenario.world);
+    this.observer = new Observer(scenario, this.world);
+    const { world, observer, briefing } = this;
+    const forgiving = seat.mode === 'practice' && seat.attended;
+    this.desk = new Desk({ scenario, world, observer, briefing, forgiving, post: (...entry) => this.#post(...entry) });
+    this.machine = new Machine(world, new Map(COMMANDS).set('incident', incidentCommand(this.desk)));
+    this.machine.onTick = () => this.#ticked();
+    for (const { at, frame } of scenario.past) this.#showFrame(at, frame);
+    this.#open(1).output(encodeUtf8(`${this.desk.brief()}\n`));
+    this.machine.runUntil(world.now);
+    this.#updateGuide();
+  }
+
+  at(): number {
+    return this.world.now - this.briefing.pagedAt;
+  }
+
+  emit(event: LiveEvent): void {
+    const last = this.events.at(-1);
+    const continues =
+      event.type === 'output' &&
+      last?.type === 'output' &&
+      last.terminal === event.terminal &&
+      last.step === event.step &&
+      last.at === event.at;
+    if (continues) last.text += event.text;
+    else this.events.push(event);
+  }
+
+  stepBegan: SessionHost['stepBegan'] = (job) => {
+    const record = this.observer.stepBegan(job);
+    this.desk.admit(job, record.number);
+    return record;
+  };
+
+  printed: SessionHost['printed'] = ({ record, job }, text) => this.observer.printed(record, job, text);
+
+  stepEnded: SessionHost['stepEnded'] = ({ record, job }) => {
+    this.observer.stepEnded(record, job);
+    if (record.changeCount > 0)
+      this.#post('change', describeChanges(record), record.number, record.startedAt - this.briefing.pagedAt);
+    this.#updateGuide();
+  };
+
+  session(id: number): Session {
+    const session = this.sessions.get(id);
+    if (!session) throw new UserError(`There is no terminal ${id}.`);
+    return session;
+  }
+
+  /** Throws `UserError` for an input that must not be recorded. */
+  refuseIfBad(input: Input): void {
+    if (input.kind === 'wait') return;
+    if (input.kind === 'open') {
+      if (this.sessions.has(input.terminal)) throw new UserError(`Terminal ${input.terminal} has been used already.`);
+      const open = [...this.sessions.values()].filter((session) => session.isOpen);
+      if (open.length >= OPEN_TERMINALS)
+        throw new UserError(`At most ${OPEN_TERMINALS} terminals can be open. Close one first.`);
+      return;
+    }
+    const { terminal, isOpen } = this.session(input.terminal);
+    if (input.kind !== 'line') return;
+    if (!isOpen) throw new UserError(`Terminal ${input.terminal} is closed.`);
+    if (terminal.typed.length >= QUEUED_INPUTS)
+      throw new UserError(`At most ${QUEUED_INPUTS} lines can wait for a busy terminal.`);
+    if (encodeUtf8(input.text).length > COMMAND_LINE_BYTES)
+      throw new UserError(`A command line holds at most ${COMMAND_LINE_BYTES / 1024} KiB.`);
+  }
+
+  deliver(input: Exclude<Input, { kind: 'wait' }>, actor: string): void {
+    const session = input.kind === 'open' ? this.#open(input.terminal) : this.session(input.terminal);
+    const { terminal } = session;
+    session.actor = actor;
+    if (input.kind === 'open' || input.kind === 'resize')
+      Object.assign(terminal, { columns: input.columns, rows: input.rows });
+    else if (input.kind === 'line') terminal.typed.push({ kind: 'line', text: encodeUtf8(input.text) });
+    else if (input.kind === 'key') terminal.typed.push({ kind: 'key', key: encodeUtf8(input.key) });
+    else if (input.kind === 'edit')
+      terminal.typed.push({ kind: 'edit', text: input.text && encodeUtf8(input.text), quit: input.quit });
+    else if (input.kind === 'close') this.#hangUp(session);
+    else if (input.signal === 'EOF') terminal.typed.push({ kind: 'end-of-file' });
+    else this.#interrupt(session, input.signal);
+  }
+
+  closeEndedSessions(): void {
+    for (const session of this.sessions.values())
+      if (session.isOpen && session.shell?.exit) session.close(session.shell.status);
+  }
+
+  #interrupt({ terminal }: Session, signal: 'INT' | 'TSTP'): void {
+    if (!this.seat.attended) terminal.notify('brownout: interrupted, since the command did not end by itself\n');
+    terminal.signal(signal);
+  }
+
+  #open(id: number): Session {
+    const { world, seat } = this;
+    const session = new Session(id, seat.attended, this);
+    const user = seat.root ? 'root' : world.fleet.player;
+    session.shell = login(this.machine, {
+      host: firstHost(world),
+      user,
+      terminal: session.terminal,
+      job: new Job(world.now),
+      argv: ['-bash'],
+    });
+    this.sessions.set(id, session);
+    return session;
+  }
+
+  #hangUp({ terminal, shell }: Session): void {
+    for (const proc of this.machine.procs) {
+      if (proc.terminal === terminal)
+        sendSignal(proc.host, proc.process.pid, proc === shell || !proc.background ? 'KILL' : 'HUP');
+    }
+  }
+
+  #post(kind: TimelineKind, text: string, step: number | null, at = this.at()): void {
+    this.emit({ type: 'timeline', at, kind, text, step });
+  }
+
+  #showFrame(at: number, frame: Frame): void {
+    const lacks = (alerts: readonly Alert[], { summary }: Alert): boolean =>
+      !alerts.some((alert) => alert.summary === summary);
+    this.emit({ type: 'frame', at, frame });
+    for (const alert of frame.alerts)
+      if (lacks(this.#alerts, alert)) this.#post('alert', alert.summary, null, alert.since);
+    for (const alert of this.#alerts)
+      if (lacks(frame.alerts, alert)) this.#post('recovery', `Cleared: ${alert.summary}`, null, at);
+    this.#alerts = frame.alerts;
+  }
+
+  #ticked(): void {
+    this.observer.ticked();
+    this.#showFrame(this.at(), frameOf(this.world, this.briefing.pagedAt));
+    const reply = this.desk.takeReply();
+    if (reply) [...this.sessions.values()].find((session) => session.isOpen)?.output(encodeUtf8(`[${reply}]\n`));
+    this.#updateGuide();
+  }
+
+  #updateGuide(): void {
+    if (!this.scenario.drill.guided || this.seat.mode === 'exam') return;
+    const guide = guideStep(this.scenario, this.world, this.observer.conduct);
+    if (!guide || guide.number === this.#guideNumber) return;
+    this.#guideNumber = guide.number;
+    this.emit({ type: 'guide', at: this.at(), guide });
+  }
+}

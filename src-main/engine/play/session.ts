@@ -1,0 +1,117 @@
+import { DecodeUTF8 } from 'fflate';
+import type { LiveEvent } from '#shared/events.ts';
+import { STEP_OUTPUT_BYTES } from '#shared/limits.ts';
+import type { Prompt } from '#shared/terminal.ts';
+import type { StepRecord } from '../grading/conduct.ts';
+import { Job } from '../kernel/job.ts';
+import type { Proc } from '../kernel/proc.ts';
+import { Terminal, type TerminalOwner } from '../kernel/terminal.ts';
+import { type Bytes, decodeUtf8, toByteArray } from '../text/bytes.ts';
+import type { World } from '../world/world.ts';
+
+const CUT_MARK = `\n[output cut: a step keeps its first ${STEP_OUTPUT_BYTES / 1024} KiB]\n`;
+
+export interface OpenStep {
+  record: StepRecord;
+  job: Job;
+  actor: string;
+  command: string;
+}
+
+/** What a session needs of the episode around it. */
+export interface SessionHost {
+  world: World;
+  stepCostMs: number;
+  at(): number;
+  emit(event: LiveEvent): void;
+  stepBegan(job: Job): StepRecord;
+  printed(step: OpenStep, text: string): void;
+  stepEnded(step: OpenStep): void;
+}
+
+/** One terminal of an episode. It turns what happens there into steps and events. */
+export class Session implements TerminalOwner {
+  readonly id: number;
+  readonly terminal: Terminal;
+  shell: Proc | undefined;
+  /** Who sent the latest input. */
+  actor = '';
+  readonly #host: SessionHost;
+  #step: OpenStep | undefined;
+  #keptBytes = 0;
+  #decoded = '';
+  /** A write may end in the middle of a character. */
+  readonly #decoder = new DecodeUTF8((text) => {
+    this.#decoded = text;
+  });
+
+  constructor(id: number, attended: boolean, host: SessionHost) {
+    this.id = id;
+    this.#host = host;
+    this.terminal = new Terminal(`pts/${id - 1}`, attended, this);
+  }
+
+  get isOpen(): boolean {
+    return this.terminal.prompt.kind !== 'closed';
+  }
+
+  output(bytes: Bytes): void {
+    if (!this.isOpen) return;
+    const room = Math.max(0, STEP_OUTPUT_BYTES - this.#keptBytes);
+    const wasCut = this.#keptBytes > STEP_OUTPUT_BYTES;
+    const where = { at: this.#host.at(), terminal: this.id };
+    const step = this.#step?.record.number ?? null;
+    this.#keptBytes += bytes.length;
+    const kept = this.#decode(bytes.slice(0, room));
+    if (kept) this.#host.emit({ type: 'output', ...where, step, text: kept });
+    if (bytes.length <= room) return;
+    if (!wasCut) this.#host.emit({ type: 'output', ...where, step, text: CUT_MARK });
+    if (this.terminal.attended) this.#host.emit({ type: 'overflow', ...where, text: this.#decode(bytes.slice(room)) });
+  }
+
+  prompted(prompt: Prompt): void {
+    const host = (this.terminal.leader ?? this.shell)?.host.name ?? '';
+    this.#host.emit({ type: 'prompt', at: this.#host.at(), terminal: this.id, host, prompt });
+  }
+
+  lineTaken(line: Bytes, continuation: boolean): Job {
+    if (continuation && this.#step) {
+      this.#step.command += `\n${decodeUtf8(line)}`;
+      return this.#step.job;
+    }
+    const job = new Job(this.#host.world.now);
+    this.#keptBytes = 0;
+    // Pressing Enter on an empty line is free, and is no step.
+    if (/[^ \t\n]/.test(line))
+      this.#step = { record: this.#host.stepBegan(job), job, actor: this.actor, command: decodeUtf8(line) };
+    return job;
+  }
+
+  stepEnding(): number {
+    return this.#step ? this.#host.stepCostMs : 0;
+  }
+
+  stepEnded(status: number): void {
+    const step = this.#step;
+    if (!step) return;
+    this.#step = undefined;
+    this.#keptBytes = 0;
+    const { record, actor, command } = step;
+    const at = this.#host.at();
+    const startedAt = at - (this.#host.world.now - record.startedAt);
+    this.#host.emit({ type: 'step', at, terminal: this.id, step: record.number, startedAt, actor, command, status });
+    this.#host.stepEnded(step);
+  }
+
+  close(status: number): void {
+    this.stepEnded(status);
+    this.terminal.prompt = { kind: 'closed' };
+    this.prompted(this.terminal.prompt);
+  }
+
+  #decode(bytes: Bytes): string {
+    this.#decoder.push(toByteArray(bytes));
+    if (this.#step) this.#host.printed(this.#step, this.#decoded);
+    return this.#decoded;
+  }
+}

@@ -1,0 +1,53 @@
+import { readdirSync } from 'node:fs';
+import { type LiveEvent, stepsOf } from '#shared/events.ts';
+import { parseDrill } from '../drills/drill.ts';
+import { buildScenario, type Scenario } from '../drills/scenario.ts';
+import { Episode, type EpisodeSetup } from '../episode.ts';
+import { resource, singleHost } from './sandbox.ts';
+
+export const DRILL_IDS = readdirSync(new URL('../../../resources/drills', import.meta.url)).map((name) =>
+  name.replace('.yaml', ''),
+);
+
+export const drillNamed = (id: string) => parseDrill(resource(`drills/${id}.yaml`), `${id}.yaml`);
+
+const scenarios = new Map<string, Scenario>();
+
+/** An episode played line by line, as a script would. */
+export function start(id: string, overrides: Partial<EpisodeSetup> = {}) {
+  const setup: EpisodeSetup = {
+    drill: drillNamed(id),
+    fleet: singleHost,
+    seed: 1,
+    mode: 'practice',
+    attended: false,
+    root: false,
+    actor: 'test',
+    ...overrides,
+  };
+  const key = `${id} ${setup.seed}`;
+  const scenario = scenarios.get(key) ?? buildScenario(setup.drill, setup.fleet, setup.seed);
+  scenarios.set(key, scenario);
+  const episode = new Episode(setup, scenario);
+  const events: LiveEvent[] = [];
+  const log = () => {
+    events.push(...episode.drain());
+    return events;
+  };
+  /** Runs the lines, and gives the last one's step. */
+  const run = (...lines: string[]) => {
+    for (const line of lines) episode.runLine(line);
+    return stepsOf(log()).at(-1);
+  };
+  const finish = () => {
+    episode.finish();
+    return episode.scorecard;
+  };
+  return { episode, run, finish, log };
+}
+
+export function scoreOf(id: string, lines: string[], overrides: Partial<EpisodeSetup> = {}) {
+  const { run, finish } = start(id, overrides);
+  run(...lines);
+  return finish();
+}
