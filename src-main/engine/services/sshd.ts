@@ -10,6 +10,7 @@ import { listen } from '../world/network/sockets.ts';
 import { type Instance, type Placed, readSettings, report, type ServiceKind, StartFailure } from './service.ts';
 
 export const SSHD_CONFIG = '/etc/ssh/sshd_config';
+export const SSH_BANNER = 'SSH-2.0-OpenSSH_9.2p1 Debian-2+deb12u6\r\n';
 const RECENT_MS = 5 * MINUTE;
 
 /** Keywords in lower case. The first value of each counts. */

@@ -1,7 +1,37 @@
 import type { Command } from '../../kernel/command.ts';
 import { curl } from './curl/curl.ts';
+import { dig } from './dns/dig.ts';
+import { host } from './dns/host.ts';
+import { nslookup } from './dns/nslookup.ts';
+import { getent } from './getent.ts';
+import { ifconfig } from './ifconfig.ts';
+import { ip } from './ip.ts';
 import { iptables } from './iptables/iptables.ts';
 import { iptablesRestore, iptablesSave } from './iptables/save.ts';
+import { nc } from './nc.ts';
+import { ping } from './ping.ts';
+import { netstat } from './sockets/netstat.ts';
 import { ss } from './sockets/ss.ts';
+import { telnet } from './telnet.ts';
+import { traceroute } from './traceroute.ts';
+import { wget } from './wget.ts';
 
-export const NETWORK_COMMANDS: readonly Command[] = [curl, iptables, iptablesRestore, iptablesSave, ss];
+export const NETWORK_COMMANDS: readonly Command[] = [
+  curl,
+  dig,
+  getent,
+  host,
+  ifconfig,
+  ip,
+  iptables,
+  iptablesRestore,
+  iptablesSave,
+  nc,
+  netstat,
+  nslookup,
+  ping,
+  ss,
+  telnet,
+  traceroute,
+  wget,
+];

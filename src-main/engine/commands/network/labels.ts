@@ -1,6 +1,7 @@
 import type { Proc } from '../../kernel/proc.ts';
+import { CommandError } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
-import { hostsFile } from '../../world/network/names.ts';
+import { hostsFile, type NameFailure } from '../../world/network/names.ts';
 
 const PORTS: ReadonlyMap<string, number> = new Map([
   ['ftp', 21],
@@ -43,3 +44,16 @@ export const pointerNames = ({ world }: Proc, address: string): string[] =>
 
 export const hostLabel = (proc: Proc, address: string): string =>
   listedNames(proc, address)[0] ?? pointerNames(proc, address)[0] ?? address;
+
+/** What `gai_strerror` says. */
+export const NAME_FAILURES: Readonly<Record<NameFailure, string>> = {
+  'unknown-name': 'Name or service not known',
+  'resolver-timeout': 'Temporary failure in name resolution',
+};
+
+/** A number of seconds or of times, as a flag's value. */
+export function amountOf(text: Bytes | undefined, complaint: string, status = 1): number | undefined {
+  if (text === undefined) return undefined;
+  if (!/^(\d{1,9}(\.\d*)?|\.\d+)$/.test(text)) throw new CommandError(complaint, status);
+  return Number(text);
+}

@@ -24,7 +24,7 @@ function layOut(rows: readonly Bytes[][], hidden: readonly string[]): Bytes {
         return (position > 0 ? GAPS[index] : '') + (isAddress ? cell.padStart(width) : cell.padEnd(width));
       })
       .join('');
-  return joinLines(rows.map(line));
+  return joinLines(rows.map((row) => line(row).trimEnd()));
 }
 
 function users({ holders }: Socket): Bytes {

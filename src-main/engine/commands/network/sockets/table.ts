@@ -10,9 +10,8 @@ import { connect } from '../../../world/network/connect.ts';
 import type { Endpoint } from '../../../world/network/sockets.ts';
 import { childrenOf, type Process } from '../../../world/processes.ts';
 import type { Host, World } from '../../../world/world.ts';
+import { BASTION } from '../topology.ts';
 
-/** Where people log in from. */
-export const BASTION = '10.0.0.9';
 const FIRST_EPHEMERAL_PORT = 32_768;
 const EPHEMERAL_PORTS = 28_232;
 const SOCKET_WORK = 40;
