@@ -34,6 +34,7 @@ function mountsOf(spec: HostSpec): Mount[] {
     usedBytes: 0,
     totalInodes: size / BYTES_PER_INODE,
     usedInodes: 0,
+    writtenBytes: 0,
     readOnly: false,
   }));
 }

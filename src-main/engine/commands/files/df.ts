@@ -88,6 +88,7 @@ function totalOf(rows: readonly Row[]): Row {
     reservedBytes: sum((row) => row.totalBytes - row.usedBytes - availableBytes(row)),
     totalInodes: sum((row) => row.totalInodes),
     usedInodes: sum((row) => row.usedInodes),
+    writtenBytes: sum((row) => row.writtenBytes),
   };
 }
 

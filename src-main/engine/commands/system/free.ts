@@ -100,7 +100,7 @@ export const free = defineCommand({
     const seconds = positive(options.seconds, 'seconds');
     const count = positive(options.count, 'count') ?? (seconds === undefined ? 1 : undefined);
     proc.consulted('memory');
-    yield* repeatEvery(proc, (seconds ?? 1) * SECOND, count, (index) => {
+    yield* repeatEvery(proc, (seconds ?? 1) * SECOND, count, function* (index): Run<void> {
       proc.print((index > 0 ? '\n' : '') + report(proc.host, show, options));
     });
     return 0;

@@ -8,12 +8,12 @@ export function* repeatEvery(
   proc: Proc,
   ms: number,
   count: number | undefined,
-  report: (index: number) => void,
+  report: (index: number) => Run<void>,
 ): Run<void> {
   for (let index = 0; index < (count ?? Number.POSITIVE_INFINITY); index++) {
     if (index > 0) yield* proc.sleep(ms, count === undefined ? 'follow' : 'sleep');
     proc.spend(REPORT_WORK);
-    report(index);
+    yield* report(index);
     yield* proc.pause();
   }
 }

@@ -1,8 +1,18 @@
 import type { Command } from '../../kernel/command.ts';
+import { hostnamectl, reboot, timedatectl } from './host-settings.ts';
 import { journalctl } from './journalctl/journalctl.ts';
 import { logger } from './logger.ts';
 import { nginx } from './nginx.ts';
 import { service } from './service.ts';
 import { systemctl } from './systemctl/systemctl.ts';
 
-export const UNIT_COMMANDS: readonly Command[] = [journalctl, logger, nginx, service, systemctl];
+export const UNIT_COMMANDS: readonly Command[] = [
+  hostnamectl,
+  journalctl,
+  logger,
+  nginx,
+  reboot,
+  service,
+  systemctl,
+  timedatectl,
+];

@@ -24,6 +24,8 @@ export interface Mount {
   usedBytes: number;
   totalInodes: number;
   usedInodes: number;
+  /** All that has ever been written, for `iostat`. */
+  writtenBytes: number;
   readOnly: boolean;
 }
 
@@ -145,7 +147,9 @@ function resize(disk: Disk, inode: Inode, size: number, sparseBytes: number, now
   inode.sparseBytes = sparseBytes;
   inode.modifiedAt = now;
   inode.changedAt = now;
-  mountOf(disk, inode).usedBytes += allocatedBytes(inode) - before;
+  const mount = mountOf(disk, inode);
+  mount.usedBytes += allocatedBytes(inode) - before;
+  mount.writtenBytes += Math.max(0, allocatedBytes(inode) - before);
 }
 
 /** How many more bytes `uid` can add to a file. */

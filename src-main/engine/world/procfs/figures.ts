@@ -91,7 +91,7 @@ export interface CpuShares {
   idle: number;
 }
 
-const sharesOf = (busy: number, waiting: number): CpuShares => ({
+export const sharesOf = (busy: number, waiting: number): CpuShares => ({
   user: busy * (1 - SYSTEM_SHARE),
   system: busy * SYSTEM_SHARE,
   waiting,
@@ -104,6 +104,6 @@ export function cpuNow(host: Host): CpuShares {
 }
 
 export function cpuSinceBoot(world: World, host: Host): CpuShares {
-  const availableMs = Math.max(1, (world.now - host.bootedAt) * host.cores);
+  const availableMs = Math.max(1, (world.tickedAt - host.bootedAt) * host.cores);
   return sharesOf(host.totals.busyMs / availableMs, host.totals.waitingMs / availableMs);
 }
