@@ -7,7 +7,7 @@ import { parseDate } from '../../text/dates.ts';
 import { strftime } from '../../text/time.ts';
 import { baseName } from '../../world/files/paths.ts';
 import { KERNEL_RELEASE } from '../../world/procfs/platform.ts';
-import { BASTION } from '../network/sockets/table.ts';
+import { BASTION } from '../network/topology.ts';
 import { readJournal } from '../units/journalctl/entries.ts';
 import { loginShells } from './logins.ts';
 

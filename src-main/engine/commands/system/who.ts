@@ -5,7 +5,7 @@ import type { Run } from '../../kernel/run.ts';
 import { type Bytes, joinLines } from '../../text/bytes.ts';
 import { SECOND, strftime } from '../../text/time.ts';
 import type { Process } from '../../world/processes.ts';
-import { BASTION } from '../network/sockets/table.ts';
+import { BASTION } from '../network/topology.ts';
 import { loginShells } from './logins.ts';
 import { printable } from './process-table.ts';
 import { uptimeLine } from './uptime.ts';
