@@ -34,3 +34,7 @@ export const AWK_OPEN_FILES = 1000;
 export const INFLATED_BYTES = 16 * 1024 * 1024;
 /** Rules in one chain of a firewall. Every packet is held against them. */
 export const FIREWALL_RULES = 1000;
+/** Filters inside each other while a jq program runs. A recursive call takes a few. */
+export const JQ_DEPTH = 1000;
+/** Arrays and objects inside each other. */
+export const JSON_DEPTH = 256;

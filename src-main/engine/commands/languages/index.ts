@@ -1,5 +1,6 @@
 import type { Command } from '../../kernel/command.ts';
 import { awk } from './awk/awk.ts';
+import { jq } from './jq/jq.ts';
 import { sed } from './sed/sed.ts';
 
-export const LANGUAGE_COMMANDS: readonly Command[] = [awk, sed];
+export const LANGUAGE_COMMANDS: readonly Command[] = [awk, jq, sed];
