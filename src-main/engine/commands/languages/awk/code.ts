@@ -5,7 +5,7 @@ import type { Bytes } from '#engine/text/bytes.ts';
 import type { Runtime } from './runtime.ts';
 import { type Cell, UNSET, type Value } from './values.ts';
 
-const STEP_WORK = 0.2;
+const STEP_WORK = 0.3;
 const NODE_WORK = 0.15;
 const CALL_WORK = 2;
 const WORK_BETWEEN_PAUSES = 2000;

@@ -9,7 +9,7 @@ import { MainInput } from './main-input.ts';
 import { fieldCountCell, InputRecord } from './record.ts';
 import { type Cell, comparableNumber, leadingNumber, scalarIn, type Table, UNSET, type Value } from './values.ts';
 
-const ELEMENT_WORK = 4;
+const ELEMENT_WORK = 8;
 const CACHED_REGEXES = 500;
 /** Looking at text shorter than this is part of the price of a step. */
 const FREE_BYTES = 256;

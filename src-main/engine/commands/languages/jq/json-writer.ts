@@ -47,7 +47,7 @@ class Writer {
   }
 
   write(value: Json, depth: number): void {
-    this.#spend(1.5);
+    this.#spend(isContainer(value) ? 5 : 1.5);
     if (isContainer(value)) this.#container(value, depth);
     else if (typeof value === 'string') this.#string(COLOURS.string, value);
     else if (typeof value === 'number') this.text += this.#code(COLOURS.plain) + numberText(value);

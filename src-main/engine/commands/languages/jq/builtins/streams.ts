@@ -3,7 +3,7 @@ import { childrenOf, collect, type Filter, firstOf, flatMap, type Item, one, typ
 import { compare, isContainer, isTrue, type Json, type Spend } from '../json.ts';
 import { type Builtin, type Builtins, computing, generating } from './define.ts';
 
-const LEVEL_WORK = 8;
+const LEVEL_WORK = 25;
 
 /** An item to give out, or one to go on from. */
 type Turn = { emit: Item } | { visit: Item };
