@@ -19,6 +19,7 @@ export type Descriptors = ReadonlyMap<number, Stream>;
 
 const CLOSED = new Stream();
 const WRITE_WORK = 2;
+const OPEN_FILES_CEILING = 524_288;
 
 /** What a process has beyond its entry in the host's table. A child inherits all of it. */
 export interface Heritage {
@@ -48,6 +49,9 @@ export class Proc implements Heritage {
   onSignal: ((signal: Signal) => boolean) | undefined;
   /** Set by `nohup` and `trap ''`. Unlike a handler, it passes to children and to the programs that they become. */
   ignoredSignals: readonly Signal[];
+  niceness: number;
+  /** The hard limit on open files. */
+  openFilesCeiling: number;
   exit: Exit | undefined;
   /** The scheduler's own: what this process waits for, and a signal that will be thrown into it. */
   wait: Wait | undefined;
@@ -60,6 +64,8 @@ export class Proc implements Heritage {
     this.process = process;
     this.parent = parent;
     this.name = process.name;
+    this.openFilesCeiling = parent?.openFilesCeiling ?? OPEN_FILES_CEILING;
+    this.niceness = parent?.niceness ?? 0;
     this.ignoredSignals = parent?.ignoredSignals ?? [];
     this.host = heritage.host;
     this.job = heritage.job;

@@ -14,6 +14,8 @@ export class Stream {
   /** Set if this is a file on disk, which `lsof` then shows. */
   file: Omit<OpenFile, 'fd'> | undefined;
   terminal: Terminal | undefined;
+  /** Set by `flock`. */
+  lock: 'shared' | 'exclusive' | undefined;
   holders = 0;
 
   /** Whether `take` would answer now. */

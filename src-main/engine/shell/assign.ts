@@ -103,6 +103,7 @@ export function bind(shell: Shell, binding: Binding): void {
     storeElement(shell, name, variable, { subscript, value, append });
   } else variable.value = converted(shell, variable, value, append ? scalarOf(variable.value) : undefined);
   if (shell.options.has('allexport')) variables.setAttributes(variable, 'x');
+  if (name === 'OPTIND') shell.optionOffset = 1;
   if (name === 'RANDOM') shell.dice = new Dice(Number(value) || 0, 'RANDOM');
   if (name === 'SECONDS') shell.startedAt = shell.proc.world.now - (Number(value) || 0) * SECOND;
 }

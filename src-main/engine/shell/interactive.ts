@@ -111,7 +111,8 @@ export function* interact(shell: Shell, startup: Run<void>): Run {
       yield* survive(shell, terminal, runLine(shell, terminal, prompt));
     }
   } catch (error) {
-    if (error instanceof Signalled) for (const { procs } of shell.jobs.all) signalFamily(procs, 'HUP');
+    const hungUp = error instanceof Signalled ? shell.jobs.all.filter((job) => !job.spared) : [];
+    for (const { procs } of hungUp) signalFamily(procs, 'HUP');
     throw error;
   }
 }

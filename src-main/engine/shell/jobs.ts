@@ -28,6 +28,8 @@ export interface ShellJob {
   number: number;
   text: Bytes;
   procs: readonly Proc[];
+  /** `disown -h`: it gets no hangup from the shell. */
+  spared?: true;
 }
 
 export const isDone = ({ procs }: Pick<ShellJob, 'procs'>): boolean => procs.every((proc) => proc.exit);

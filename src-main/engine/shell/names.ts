@@ -1,3 +1,4 @@
+import type { Manual } from '../kernel/command.ts';
 import { type Bytes, wordsOf } from '../text/bytes.ts';
 import { attempt, SystemError } from '../world/errno.ts';
 import { BUILTINS } from './builtins/index.ts';
@@ -11,6 +12,9 @@ export function builtinNames({ proc }: Shell): Bytes[] {
   const shared = [...proc.machine.commands].filter(([, command]) => command.builtin).map(([name]) => name);
   return [...new Set([...BUILTINS.keys(), ...shared])].sort();
 }
+
+export const manualFor = ({ proc }: Shell, name: Bytes): Manual | undefined =>
+  BUILTINS.get(name) ?? proc.machine.commands.get(name);
 
 export function programNames({ variables, quietFiles }: Shell): Bytes[] {
   const names = [...new Set(variables.text('PATH')?.split(':'))].flatMap((directory) => {

@@ -74,7 +74,7 @@ export class Shell {
   conditionDepth: number;
   inTrap = false;
   /** Where `getopts` stands inside a word such as `-abc`. */
-  optionCursor = { index: 1, offset: 1 };
+  optionOffset = 1;
   startedAt: number;
   dice: Dice;
   #nesting: number;
