@@ -89,7 +89,10 @@ function startUnits(machine: Machine, host: Host, dice: Dice): void {
   for (const name of names.sort((a, b) => Number(b === 'rsyslog') - Number(a === 'rsyslog'))) {
     const unit = systemd.unit(name);
     host.nextPid = world.fleet.services.get(name)?.pid ?? host.nextPid + dice.between(2, 20);
-    if (typeof unit === 'object') systemd.start(unit);
+    if (typeof unit !== 'object') continue;
+    // The id that the fleet names is the main process's, and the helpers run before it.
+    host.nextPid -= unit.definition.settings.get('ExecStartPre')?.length ?? 0;
+    systemd.start(unit);
     settle(world, host);
     machine.runUntil(world.now);
   }

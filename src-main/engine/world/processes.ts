@@ -48,6 +48,8 @@ export interface Process extends Caller {
   openFilesLimit: number;
   files: OpenFile[];
   daemon: Daemon | null;
+  /** The real path of a service's program when it started. A link to it may have been switched since. */
+  executable?: Bytes;
 }
 
 export type Exit = { status: number } | { signal: Signal; outOfMemory?: true };

@@ -33,6 +33,8 @@ export interface Unit {
   lastExit: { pid: number; exit: Exit } | null;
   /** The commands that have ended since it last started, such as `ExecStartPre=/usr/sbin/nginx -t`. */
   finished: { pid: number; command: Bytes; exit: Exit }[];
+  /** Scripts that were asked to end, and when they will be killed if they have not. */
+  stopping: { pid: number; killAt: number }[];
   /** Recent starts, for the start limit. */
   starts: number[];
   restarts: number;

@@ -94,7 +94,7 @@ export const free = defineCommand({
   *run(proc, { options, given, operands }): Run {
     if (operands.length > 0) throw new UsageError(`extra operand '${operands[0]}'`);
     const powers = given.flatMap(({ name }) => POWERS.get(name) ?? []);
-    if (powers.length > 1) throw new CommandError("Multiple unit options doesn't make sense.");
+    if (powers.length > 1) throw new CommandError("Multiple unit options don't make sense.");
     const base = options.decimal || options.kilo || options.mega || options.giga || options.tera ? 1000 : KIB;
     const show = (bytes: number): string => (options.human ? human(bytes, base) : inUnits(bytes, base, powers[0] ?? 1));
     const seconds = positive(options.seconds, 'seconds');

@@ -35,6 +35,11 @@ const CRITERIA = {
 
 const NOT_SIMULATED = '-L --logpidfile --cgroup --ns --nslist -h -V';
 
+const misuseOf =
+  (name: string) =>
+  ({ message }: UsageError): Bytes =>
+    `${name}: ${message}\nTry \`${name} --help' for more information.\n`;
+
 type Criteria = Arguments<typeof CRITERIA>['options'];
 type Test = (row: Figures) => boolean;
 
@@ -118,6 +123,7 @@ export const pgrep = defineCommand({
     delimiter: { flags: '-d --delimiter', value: 'TEXT', help: 'put this between the ids instead of a newline' },
     inverse: { flags: '-v --inverse', help: 'find the processes that do not match' },
   },
+  describeMisuse: misuseOf('pgrep'),
   notSimulated: `-w --lightweight ${NOT_SIMULATED}`,
   usageStatus: MISUSE_STATUS,
   *run(proc, { options, operands }): Run {
@@ -141,6 +147,7 @@ export const pkill = defineCommand({
     echo: { flags: '-e --echo', help: 'name each process' },
   },
   prepare: spellOutSignal,
+  describeMisuse: misuseOf('pkill'),
   notSimulated: `-q --queue ${NOT_SIMULATED}`,
   usageStatus: MISUSE_STATUS,
   *run(proc, { options, operands }): Run {

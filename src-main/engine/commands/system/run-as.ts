@@ -7,6 +7,8 @@ import { log, type Priority } from '../../world/journal.ts';
 import { sendSignal } from '../../world/processes.ts';
 import { defaultAction, type Signal } from '../../world/signals.ts';
 
+const LOGGED_BYTES = 960;
+
 /** A program to run with someone else's rights. */
 export interface Session extends Pick<SpawnOptions, 'describeFailure'> {
   /** PAM's name for the way in, such as `sudo` or `su-l`. */
@@ -18,7 +20,8 @@ export interface Session extends Pick<SpawnOptions, 'describeFailure'> {
   cwd: Bytes;
 }
 
-export function logAuth(proc: Proc, priority: Priority, message: Bytes): void {
+export function logAuth(proc: Proc, priority: Priority, text: Bytes): void {
+  const message = text.slice(0, LOGGED_BYTES);
   const { pid, unit } = proc.process;
   log(proc.world, proc.host, { tag: proc.name, pid, unit: unit ?? undefined, facility: 'auth', priority, message });
 }

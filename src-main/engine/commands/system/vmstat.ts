@@ -11,15 +11,15 @@ import { processTable } from './process-table.ts';
 import { type Sample, sampleEvery } from './sampling.ts';
 
 const UNITS = new Map(Object.entries({ k: 1000, K: KIB, m: 1_000_000, M: MIB }));
-const NAMES = 'r b swpd free buff cache si so bi bo in cs us sy id wa st'.split(' ');
+const NAMES = 'r b swpd free buff cache si so bi bo in cs us sy id wa st gu'.split(' ');
 const NARROW = {
   banner: 'procs -----------memory---------- ---swap-- -----io---- -system-- ------cpu-----',
   widths: [2, 2, 6, 6, 6, 6, 4, 4, 5, 5, 4, 4, 2, 2, 2, 2, 2],
 };
 const WIDE = {
   banner:
-    '--procs-- -----------------------memory---------------------- ---swap-- -----io---- -system-- --------cpu--------',
-  widths: [4, 4, 12, 12, 12, 12, 4, 4, 5, 5, 4, 4, 3, 3, 3, 3, 3],
+    '--procs-- -----------------------memory---------------------- ---swap-- -----io---- -system-- ----------cpu----------',
+  widths: [4, 4, 12, 12, 12, 12, 4, 4, 5, 5, 4, 4, 3, 3, 3, 3, 3, 3],
 };
 
 function figures(proc: Proc, { cpu, perSecond }: Sample, unit: number): number[] {
@@ -30,7 +30,7 @@ function figures(proc: Proc, { cpu, perSecond }: Sample, unit: number): number[]
     ...['R', 'D'].map((state) => rows.filter((row) => row.state === state).length),
     ...[swapUsed, free, buffers, cached, swapped * KIB, swapped * KIB].map((bytes) => Math.floor(bytes / unit)),
     ...[swapped, swapped + perSecond('writtenKib'), perSecond('interrupts'), perSecond('switches')].map(Math.round),
-    ...[cpu.user, cpu.system, cpu.idle, cpu.waiting, 0].map((share) => Math.round(100 * share)),
+    ...[cpu.user, cpu.system, cpu.idle, cpu.waiting, 0, 0].map((share) => Math.round(100 * share)),
   ];
 }
 
@@ -84,7 +84,7 @@ export const vmstat = defineCommand({
     }
     const { banner, widths } = options.wide ? WIDE : NARROW;
     const line = (cells: (string | number)[], time: string): string =>
-      `${cells.map((cell, index) => String(cell).padStart(widths[index] ?? 0)).join(' ')}${options.stamp ? time.padStart(20) : ''}\n`;
+      `${widths.map((width, index) => String(cells[index]).padStart(width)).join(' ')}${options.stamp ? time.padStart(20) : ''}\n`;
     let heading = `${banner}${options.stamp ? ' -----timestamp-----' : ''}\n${line(NAMES, 'UTC')}`;
     yield* sampleEvery(proc, operands, options.skipFirst, (sample) => {
       proc.print(heading + line(figures(proc, sample, unit), strftime('%F %T', proc.world.now)));

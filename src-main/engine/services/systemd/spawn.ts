@@ -32,6 +32,7 @@ function run(placed: Placed, unit: Unit, argv: Bytes[], isMain: boolean): void {
   const kind = isMain && program && SERVICE_KINDS.get(program.name);
   const tag = settingOf(unit, 'SyslogIdentifier') ?? process.name;
   if (kind) {
+    process.executable = files.find(argv[0] ?? '').path;
     for (const line of becomeDaemon(placed, kind, program, argv)) report(placed, line, { tag });
   } else {
     process.role = 'task';

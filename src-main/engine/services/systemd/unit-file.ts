@@ -22,7 +22,8 @@ const KNOWN_SETTINGS = new Set([
     'RemainAfterExit',
   ],
   ...['KillMode', 'MemoryMax', 'LimitNOFILE', 'SyslogIdentifier', 'WantedBy', 'Alias'],
-  ...['Documentation', 'After', 'Before', 'PIDFile', 'TimeoutStartSec', 'TimeoutStopSec', 'Nice'],
+  ...['Wants', 'Requires', 'StartLimitInterval', 'TimeoutStopSec'],
+  ...['Documentation', 'After', 'Before', 'PIDFile', 'TimeoutStartSec', 'Nice'],
 ]);
 
 const textAt = (files: Files, path: Bytes): Bytes =>
@@ -65,6 +66,16 @@ export const unknownSettings = ({ settings }: UnitDefinition): string[] =>
 
 export const isEnabled = (files: Files, name: string): boolean =>
   files.peek(`${WANTED_AT_BOOT}/${name}.service`, false) !== undefined;
+
+/** The services that start along with this one. */
+export const dependenciesOf = ({ settings }: UnitDefinition): string[] =>
+  ['Wants', 'Requires']
+    .flatMap((key) => settings.get(key) ?? [])
+    .flatMap(splitQuoted)
+    .flatMap((id) => /^(.+)\.service$/.exec(id)?.[1] ?? []);
+
+export const lacksEnvironmentFile = (files: Files, { settings }: UnitDefinition): boolean =>
+  (settings.get('EnvironmentFile') ?? []).some((path) => !path.startsWith('-') && !files.peek(path));
 
 /** Splits a value at white space, keeping what is quoted together. */
 export function splitQuoted(value: Bytes): Bytes[] {

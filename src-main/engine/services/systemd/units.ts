@@ -2,66 +2,29 @@ import type { Bytes } from '../../text/bytes.ts';
 import { filesAsRoot } from '../../world/files/files.ts';
 import { log, type Priority } from '../../world/journal.ts';
 import { type Exit, sendSignal } from '../../world/processes.ts';
-import { signalNumber } from '../../world/signals.ts';
 import { settingOf, type Unit, type UnitDefinition, type UnitResult } from '../../world/units.ts';
 import type { Host, World } from '../../world/world.ts';
 import { signalResident } from '../daemons.ts';
 import { runningService } from '../kinds.ts';
+import {
+  describeExit,
+  noteEnding,
+  restartDelayMs,
+  restartsAfter,
+  resultOf,
+  startLimitOf,
+  startsAtOnce,
+  stopTimeoutMs,
+  titleOf,
+} from './policy.ts';
 import { spawnForUnit } from './spawn.ts';
-import { findUnitFile, readUnitDefinition, spanMs, splitQuoted, unknownSettings } from './unit-file.ts';
-
-const USUAL_RESTART_MS = 100;
-const USUAL_START_INTERVAL_MS = 10_000;
-const USUAL_START_BURST = 5;
-const CLEAN_SIGNALS = ['HUP', 'INT', 'TERM', 'PIPE'];
-const DUMPING_SIGNALS = ['QUIT', 'ILL', 'ABRT', 'BUS', 'FPE', 'SEGV'];
-const STATUS_NAMES: Readonly<Record<number, string>> = {
-  0: 'SUCCESS',
-  1: 'FAILURE',
-  2: 'INVALIDARGUMENT',
-  200: 'CHDIR',
-  203: 'EXEC',
-  217: 'USER',
-};
-
-export function describeExit(exit: Exit): string {
-  if ('status' in exit) return `code=exited, status=${exit.status}/${STATUS_NAMES[exit.status] ?? 'n/a'}`;
-  const code = DUMPING_SIGNALS.includes(exit.signal) ? 'dumped' : 'killed';
-  return `code=${code}, status=${signalNumber(exit.signal)}/${exit.signal}`;
-}
-
-function resultOf(exit: Exit): UnitResult {
-  if ('status' in exit) return exit.status === 0 ? 'success' : 'exit-code';
-  if (exit.outOfMemory) return 'oom-kill';
-  if (DUMPING_SIGNALS.includes(exit.signal)) return 'core-dump';
-  return CLEAN_SIGNALS.includes(exit.signal) ? 'success' : 'signal';
-}
-
-function restartsAfter(unit: Unit, result: UnitResult): boolean {
-  const policy = settingOf(unit, 'Restart');
-  if (policy === 'always') return true;
-  if (result === 'success') return policy === 'on-success';
-  return policy === 'on-failure' || ((policy === 'on-abnormal' || policy === 'on-abort') && result !== 'exit-code');
-}
-
-export const titleOf = (unit: Unit): Bytes =>
-  [`${unit.name}.service`, ...(unit.definition.settings.get('Description')?.slice(-1) ?? [])].join(' - ');
-
-/** `simple` and `exec` units count as started once their process exists; the others once they are ready or done. */
-export const startsAtOnce = (unit: Unit): boolean => ['simple', 'exec'].includes(settingOf(unit, 'Type') ?? 'simple');
-
-export const restartDelayMs = (unit: Unit): number => spanMs(settingOf(unit, 'RestartSec'), USUAL_RESTART_MS);
-
-export function startLimitOf(unit: Unit): { intervalMs: number; burst: number } {
-  const interval = settingOf(unit, 'StartLimitIntervalSec') ?? settingOf(unit, 'StartLimitInterval');
-  const burst = Number(settingOf(unit, 'StartLimitBurst')) || USUAL_START_BURST;
-  return { intervalMs: spanMs(interval, USUAL_START_INTERVAL_MS), burst };
-}
-
-function noteEnding(unit: Unit, key: string, line: Bytes | undefined, pid: number, exit: Exit): void {
-  const command = `${key}=${splitQuoted(line ?? '').join(' ')}`;
-  unit.finished = [...unit.finished.filter((earlier) => earlier.command !== command), { pid, command, exit }];
-}
+import {
+  dependenciesOf,
+  findUnitFile,
+  lacksEnvironmentFile,
+  readUnitDefinition,
+  unknownSettings,
+} from './unit-file.ts';
 
 /** The service manager of one host. */
 export class Systemd {
@@ -93,6 +56,7 @@ export class Systemd {
       controlExit: null,
       lastExit: null,
       finished: [],
+      stopping: [],
       starts: [],
       restarts: 0,
     };
@@ -122,26 +86,8 @@ export class Systemd {
   /** Begins to start a unit. It is `activating` until it is up or has failed. */
   start(unit: Unit): void {
     if (unit.state === 'active' || unit.state === 'activating') return;
-    const { now } = this.#world;
-    const { intervalMs, burst } = startLimitOf(unit);
-    unit.starts = unit.starts.filter((time) => time > now - intervalMs);
-    if (unit.starts.length >= burst) {
-      this.#say(unit, `${unit.name}.service: Start request repeated too quickly.`, 'warning');
-      this.#settleAs(unit, unit.result === 'success' ? 'start-limit-hit' : unit.result, false);
-      this.#say(unit, `Failed to start ${titleOf(unit)}.`, 'err');
-      return;
-    }
-    const { settings } = unit.definition;
-    unit.starts.push(now);
-    unit.startedAt = now;
-    unit.result = 'success';
-    unit.controlExit = null;
-    unit.lastExit = null;
-    unit.finished = [];
-    unit.pendingCommands = [...(settings.get('ExecStartPre') ?? []), ...(settings.get('ExecStart') ?? [])];
-    this.#enter(unit, 'activating');
-    if (!startsAtOnce(unit)) this.#say(unit, `Starting ${titleOf(unit)}...`);
-    this.#runNextCommand(unit);
+    unit.restarts = 0;
+    this.#begin(unit);
   }
 
   stop(unit: Unit): void {
@@ -150,12 +96,7 @@ export class Systemd {
     this.#say(unit, `Stopping ${titleOf(unit)}...`);
     unit.mainPid = null;
     unit.controlPid = null;
-    for (const process of [...this.#host.processes.values()]) {
-      const isSpared = process.pid !== mainPid && settingOf(unit, 'KillMode') === 'process';
-      if (process.unit !== unit.name || isSpared || !this.#host.processes.has(process.pid)) continue;
-      if (process.role === 'task') sendSignal(this.#host, process.pid, 'KILL');
-      else signalResident({ world: this.#world, host: this.#host, process }, 'TERM');
-    }
+    this.#endProcesses(unit, mainPid);
     if (mainPid !== null) unit.lastExit = { pid: mainPid, exit: { status: 0 } };
     this.#settleAs(unit, 'success', false);
     this.#say(unit, `Stopped ${titleOf(unit)}.`);
@@ -194,18 +135,92 @@ export class Systemd {
   tick(): void {
     for (const unit of this.#host.units.values()) {
       if (unit.state === 'activating') this.#noticeReadiness(unit);
-      if (unit.state !== 'auto-restart') continue;
-      if (this.#world.now < unit.since + restartDelayMs(unit)) continue;
-      this.#say(unit, `${unit.name}.service: Scheduled restart job, restart counter is at ${++unit.restarts}.`);
-      this.start(unit);
+      if (unit.state === 'auto-restart') this.#restartIfDue(unit);
+      if (unit.stopping.length > 0) this.#killStragglers(unit);
     }
+  }
+
+  #begin(unit: Unit): void {
+    const { now } = this.#world;
+    const { intervalMs, burst } = startLimitOf(unit);
+    unit.starts = unit.starts.filter((time) => time > now - intervalMs);
+    if (unit.starts.length >= burst) {
+      this.#say(unit, `${unit.name}.service: Start request repeated too quickly.`, 'warning');
+      this.#settleAs(unit, unit.result === 'success' ? 'start-limit-hit' : unit.result, false);
+      this.#say(unit, `Failed to start ${titleOf(unit)}.`, 'err');
+      return;
+    }
+    const { settings } = unit.definition;
+    unit.starts.push(now);
+    unit.startedAt = now;
+    unit.result = 'success';
+    unit.controlExit = null;
+    unit.lastExit = null;
+    unit.finished = [];
+    unit.pendingCommands = [...(settings.get('ExecStartPre') ?? []), ...(settings.get('ExecStart') ?? [])];
+    this.#enter(unit, 'activating');
+    if (!startsAtOnce(unit)) this.#say(unit, `Starting ${titleOf(unit)}...`);
+    for (const name of dependenciesOf(unit.definition)) {
+      const wanted = this.unit(name);
+      if (typeof wanted === 'object') this.start(wanted);
+    }
+    if (!lacksEnvironmentFile(filesAsRoot(this.#world, this.#host), unit.definition)) this.#runNextCommand(unit);
+    else this.#refuse(unit, 'Failed to load environment files: No such file or directory');
+  }
+
+  #refuse(unit: Unit, reason: string): void {
+    this.#say(unit, `${unit.name}.service: ${reason}`, 'err');
+    this.#settleAs(unit, 'resources', false);
+    this.#say(unit, `Failed to start ${titleOf(unit)}.`, 'err');
+  }
+
+  #restartIfDue(unit: Unit): void {
+    const lateMs = this.#world.now - unit.since - restartDelayMs(unit);
+    if (lateMs < 0) return;
+    // Restarts wait for a tick. The start limit must not see that wait, or a quick crash loop would never reach it.
+    unit.starts = unit.starts.map((time) => time + lateMs);
+    this.#say(unit, `${unit.name}.service: Scheduled restart job, restart counter is at ${++unit.restarts}.`);
+    this.#begin(unit);
+  }
+
+  #endProcesses(unit: Unit, mainPid: number | null): void {
+    const killAt = this.#world.now + stopTimeoutMs(unit);
+    for (const process of [...this.#host.processes.values()]) {
+      const { pid } = process;
+      const isSpared = pid !== mainPid && settingOf(unit, 'KillMode') === 'process';
+      if (process.unit !== unit.name || isSpared || !this.#host.processes.has(pid)) continue;
+      if (process.role !== 'task') signalResident({ world: this.#world, host: this.#host, process }, 'TERM');
+      else {
+        sendSignal(this.#host, pid, 'TERM');
+        sendSignal(this.#host, pid, 'CONT');
+        unit.stopping.push({ pid, killAt });
+      }
+    }
+  }
+
+  #killStragglers(unit: Unit): void {
+    unit.stopping = unit.stopping.filter(({ pid }) => this.#host.processes.has(pid));
+    for (const { pid, killAt } of unit.stopping) {
+      if (killAt > this.#world.now) continue;
+      this.#say(unit, `${unit.name}.service: Killing process ${pid} with signal SIGKILL.`, 'warning');
+      sendSignal(this.#host, pid, 'KILL');
+    }
+  }
+
+  /** A forking service goes on as the child that its first process left behind. */
+  #adoptChild(unit: Unit): boolean {
+    const child = [...this.#host.processes.values()].find((process) => process.unit === unit.name);
+    if (!child || settingOf(unit, 'Type') !== 'forking') return false;
+    unit.mainPid = child.pid;
+    this.#enter(unit, 'active');
+    this.#say(unit, `Started ${titleOf(unit)}.`);
+    return true;
   }
 
   #runNextCommand(unit: Unit): void {
     const [line, ...later] = unit.pendingCommands;
     if (line === undefined) {
-      this.#say(unit, `${unit.name}.service: Service has no ExecStart= setting. Refusing.`, 'err');
-      this.#settleAs(unit, 'resources', false);
+      this.#refuse(unit, 'Service has no ExecStart= setting. Refusing.');
       return;
     }
     const isMain = later.length === 0;
@@ -249,13 +264,17 @@ export class Systemd {
     unit.mainPid = null;
     unit.lastExit = { pid, exit };
     noteEnding(unit, 'ExecStart', unit.pendingCommands[0], pid, exit);
+    if (wasStarting && result === 'success' && this.#adoptChild(unit)) return;
     if (result === 'oom-kill')
       this.#say(unit, `${unit.name}.service: A process of this unit has been killed by the OOM killer.`, 'notice');
     if (result !== 'success')
       this.#say(unit, `${unit.name}.service: Main process exited, ${describeExit(exit)}`, 'notice');
     if (result === 'success' && /^(yes|true|on|1)$/.test(settingOf(unit, 'RemainAfterExit') ?? ''))
       this.#enter(unit, 'active');
-    else this.#settleAs(unit, result, true);
+    else {
+      this.#endProcesses(unit, null);
+      this.#settleAs(unit, result, true);
+    }
     if (wasStarting && result === 'success') this.#say(unit, `Finished ${titleOf(unit)}.`);
     else if (wasStarting) this.#say(unit, `Failed to start ${titleOf(unit)}.`, 'err');
   }

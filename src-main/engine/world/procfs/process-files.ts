@@ -15,8 +15,7 @@ const STATE_NAMES = { R: 'running', S: 'sleeping', D: 'disk sleep', T: 'stopped'
 export function executableOf(host: Host, process: Process): Bytes {
   const parent = host.processes.get(process.parent);
   if (process.role === 'worker' && parent) return executableOf(host, parent);
-  const words = process.daemon?.argv ?? wordsOf(process.title);
-  const [first = process.name] = words;
+  const [first = process.name] = wordsOf(process.executable ?? process.title);
   return first.startsWith('/') ? first : `/usr/bin/${process.name}`;
 }
 

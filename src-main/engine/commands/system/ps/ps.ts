@@ -91,6 +91,8 @@ Every process has one thread.`,
   *run(proc, { operands }): Run {
     const request = parseRequest(proc, operands);
     const columns = columnsOf(request);
+    // The rest of the pipeline starts first, which is why `ps aux | grep x` finds the grep.
+    yield;
     const rows = select(proc, request);
     sort(proc, rows, request.sortKeys);
     proc.consulted('processes');

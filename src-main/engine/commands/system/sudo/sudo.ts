@@ -24,6 +24,7 @@ const OPTIONS = {
   keep: { flags: '-E --preserve-env', help: 'keep the environment' },
   home: { flags: '-H --set-home', help: "set HOME to the user's home, even with -E" },
   never: { flags: '-n --non-interactive', help: 'fail rather than ask for a password, as is always done here' },
+  stdin: { flags: '-S --stdin', help: 'read a password from standard input, though none is ever asked for' },
   forget: { flags: '-k --reset-timestamp -K --remove-timestamp', help: 'forget a cached password' },
   validate: { flags: '-v --validate', help: 'only check that sudo may be used' },
 } as const;
@@ -34,6 +35,8 @@ interface Request {
   caller: User;
   target: User;
   argv: Bytes[];
+  /** It chooses the group or the environment, which only a rule for ALL commands allows. */
+  isCustomised: boolean;
 }
 
 const idOrName = (word: Bytes): Bytes | number => (/^#\d+$/.test(word) ? Number(word.slice(1)) : word);
@@ -100,7 +103,7 @@ function authorise(proc: Proc, sudoers: Sudoers, request: Request): boolean {
   };
   if (sudoers.rulesFor(caller).length === 0)
     return refuse('user NOT in sudoers', `${caller.name} is not in the sudoers file.`);
-  if (!rule) {
+  if (!rule || (request.isCustomised && rule.command !== 'ALL')) {
     const deed = `execute '${argv.join(' ')}' as ${target.name} on ${proc.host.name}`;
     return refuse('command not allowed', `Sorry, user ${caller.name} is not allowed to ${deed}.`);
   }
@@ -136,7 +139,7 @@ export const sudo = defineCommand({
   parsing: 'posix',
   options: OPTIONS,
   notSimulated: `-A --askpass -b --background -B --bell -C --close-from -D --chdir -e --edit -h --host -N --no-update
-    -P --preserve-groups -p --prompt -R --chroot -r --role -S --stdin -t --type -T --command-timeout -V`,
+    -P --preserve-groups -p --prompt -R --chroot -r --role -t --type -T --command-timeout -V`,
   describeMisuse: ({ message, flag }) =>
     `${flag ? `sudo: ${message}\n` : ''}usage: sudo -k | -v | -l [-U user] [command]\n` +
     'usage: sudo [-EHkn] [-g group] [-u user] [VAR=value] [-i | -s] [command [arg ...]]\n',
@@ -163,7 +166,9 @@ export const sudo = defineCommand({
 
     const path = sudoers.setting('secure_path') ?? proc.env.get('PATH') ?? SYSTEM_PATH;
     const program = findProgram(proc, name, path);
-    const request = { caller, target, argv: [program, ...args] };
+    const assignments = operands.slice(0, operands.length - words.length);
+    const isCustomised = options.keep || gid !== undefined || assignments.length > 0;
+    const request = { caller, target, argv: [program, ...args], isCustomised };
     if (options.list) {
       const rule = sudoers.ruleAllowing(caller, target, program, args);
       if (rule) proc.print(`${request.argv.join(' ')}\n`);
@@ -171,7 +176,7 @@ export const sudo = defineCommand({
     }
     if (!authorise(proc, sudoers, request)) return 1;
     const env = environment(proc, options, request).set('PATH', path);
-    for (const assignment of operands.slice(0, operands.length - words.length)) {
+    for (const assignment of assignments) {
       const [, variable = '', value = ''] = ASSIGNMENT.exec(assignment) ?? [];
       env.set(variable, value);
     }

@@ -57,7 +57,7 @@ export function byUnit(proc: Proc, patterns: readonly Bytes[]): Filter {
 
 export function byPriority(text: Bytes): Filter {
   const [first = 0, last = 0] = (text.includes('..') ? text.split('..') : ['0', text]).map((word) => {
-    const level = /^[0-7]$/.test(word) ? Number(word) : PRIORITIES.findIndex((name) => name === word);
+    const level = PRIORITIES.findIndex((name, index) => name === word || String(index) === word);
     if (level < 0) throw new Refusal(`Unknown log level ${text}`);
     return level;
   });

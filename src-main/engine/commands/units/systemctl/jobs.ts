@@ -1,6 +1,6 @@
 import type { Proc } from '../../../kernel/proc.ts';
 import type { Run } from '../../../kernel/run.ts';
-import { startsAtOnce } from '../../../services/systemd/units.ts';
+import { startsAtOnce } from '../../../services/systemd/policy.ts';
 import { sendSignal } from '../../../world/processes.ts';
 import { parseSignal } from '../../../world/signals.ts';
 import { settingOf, type Unit, type UnitResult } from '../../../world/units.ts';
@@ -55,9 +55,17 @@ function* waitWhile(proc: Proc, isBusy: () => boolean): Run<void> {
   while (isBusy()) yield* proc.sleep(POLL_MS);
 }
 
+function* bringDown(proc: Proc, noBlock: boolean, unit: Unit): Run<void> {
+  systemdOf(proc).stop(unit);
+  // A unit that restarts itself is among the processes that are ending, so it cannot wait for them.
+  if (noBlock || proc.process.unit === unit.name) return;
+  yield* waitWhile(proc, () => unit.stopping.some(({ pid }) => proc.host.processes.has(pid)));
+}
+
 function* start({ proc, options }: Request, unit: Unit, job: 'start' | 'restart'): Run<void> {
   if (job === 'start' && unit.state === 'active') return;
-  systemdOf(proc)[job](unit);
+  if (job === 'restart') yield* bringDown(proc, options.noBlock, unit);
+  systemdOf(proc).start(unit);
   proc.changed('unit', job === 'start' ? 'started' : 'restarted', unit.name);
   if (options.noBlock) return;
   const wasRefused = unit.state === 'failed';
@@ -75,7 +83,7 @@ function* reload({ proc, options }: Request, unit: Unit): Run<void> {
   }
   if (unit.state === 'activating') yield* waitWhile(proc, () => unit.state === 'activating');
   if (unit.state !== 'active') throw new Refusal(`${id} is not active, cannot reload.`);
-  systemdOf(proc).reload(unit);
+  if (unit.controlPid === null) systemdOf(proc).reload(unit);
   proc.changed('unit', 'reloaded', unit.name);
   if (options.noBlock) return;
   yield* waitWhile(proc, () => unit.controlPid !== null);
@@ -83,11 +91,10 @@ function* reload({ proc, options }: Request, unit: Unit): Run<void> {
   if (exit && !('status' in exit && exit.status === 0)) throw jobFailure(unit, 'success');
 }
 
-function* stop({ proc }: Request, unit: Unit): Run<void> {
+function* stop({ proc, options }: Request, unit: Unit): Run<void> {
   if (unit.state === 'inactive' || unit.state === 'failed') return;
-  systemdOf(proc).stop(unit);
   proc.changed('unit', 'stopped', unit.name);
-  yield;
+  yield* bringDown(proc, options.noBlock, unit);
 }
 
 function jobFor(verb: string, unit: Unit): Job | undefined {
@@ -110,6 +117,8 @@ export function* runJob(request: Request, named: Named): Run {
     throw new Refusal(`${failure} not ${verb === 'stop' ? 'loaded' : 'found'}.`, NOT_INSTALLED_STATUS);
   warnIfStale(proc, named);
   if (!unit) return 0;
+  // Units that start each other would otherwise go round for ever without the clock moving.
+  if (proc.process.unit !== null) yield* proc.sleep(POLL_MS);
   const job = jobFor(verb, unit);
   if (job === 'stop') yield* stop(request, unit);
   else if (job === 'reload') yield* reload(request, unit);

@@ -1,3 +1,4 @@
+import { NotSimulated } from '../../../errors.ts';
 import { type Bytes, encodeUtf8, joinLines, linesOf, wordsOf } from '../../../text/bytes.ts';
 import { table } from '../../../text/table.ts';
 import type { Unit } from '../../../world/units.ts';
@@ -28,6 +29,8 @@ function wantsServices({ options }: Request): boolean {
   const types = commaSeparated(options.types);
   const unknown = types.find((type) => !TYPES.test(type));
   if (unknown !== undefined) throw new Refusal(`Unknown unit type or load state '${unknown}'.`);
+  const other = types.find((type) => type !== 'service' && type !== 'timer');
+  if (other !== undefined) throw new NotSimulated(`the unit type ${other}`);
   return types.length === 0 || types.includes('service');
 }
 

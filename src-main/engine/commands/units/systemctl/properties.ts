@@ -1,8 +1,8 @@
 import { NotSimulated } from '../../../errors.ts';
 import type { Proc } from '../../../kernel/proc.ts';
+import { restartDelayMs, startLimitOf } from '../../../services/systemd/policy.ts';
 import { formatSpan } from '../../../services/systemd/spans.ts';
 import { splitQuoted } from '../../../services/systemd/unit-file.ts';
-import { restartDelayMs, startLimitOf } from '../../../services/systemd/units.ts';
 import { type Bytes, joinLines } from '../../../text/bytes.ts';
 import { MIB, parseSize } from '../../../text/sizes.ts';
 import { strftime } from '../../../text/time.ts';

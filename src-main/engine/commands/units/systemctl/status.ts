@@ -1,6 +1,6 @@
 import type { Proc } from '../../../kernel/proc.ts';
+import { describeExit, titleOf } from '../../../services/systemd/policy.ts';
 import { formatAge, formatSpan } from '../../../services/systemd/spans.ts';
-import { describeExit, titleOf } from '../../../services/systemd/units.ts';
 import { type Bytes, encodeUtf8, joinLines } from '../../../text/bytes.ts';
 import { GIB, KIB, MIB, parseSize } from '../../../text/sizes.ts';
 import { strftime } from '../../../text/time.ts';
