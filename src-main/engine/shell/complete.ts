@@ -75,7 +75,9 @@ function candidatesFor(shell: Shell, earlier: readonly Bytes[], typed: Bytes): B
   const fitting = (words: Iterable<Bytes>): Bytes[] =>
     [...words].filter((word) => word.startsWith(typed)).map((word) => `${word} `);
   if (/^[<>]/.test(earlier.at(-1) ?? '')) return paths(shell, typed, 'any');
-  const [name, ...args] = currentCommand(earlier);
+  // A flag with no command yet belongs to the word that leads in, such as sudo.
+  const leader = typed.startsWith('-') ? earlier.findLast((word) => LEADS_IN.test(word)) : undefined;
+  const [name = leader, ...args] = currentCommand(earlier);
   if (name === undefined) return /[/~]|^\./.test(typed) ? paths(shell, typed, 'program') : fitting(commandNames(shell));
   const command = shell.proc.machine.commands.get(baseName(name));
   const spec = BUILTINS.get(name) ?? command;

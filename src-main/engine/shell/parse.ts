@@ -40,15 +40,14 @@ const CLOSERS: readonly [RegExp, string][] = [
 ];
 const NEXT_TOKEN = /^[ \t]*(;;&?|&&|\|\||>>|<<<?|[;&|()<>]|[^\s;&|()<>]+)?/;
 
-function hereDocumentsIn(root: SyntaxNode): HereDoc[] {
-  const documents: HereDoc[] = [];
-  const waiting = [root];
-  for (let node = waiting.pop(); node; node = waiting.pop()) {
-    if (node.type === 'HereDoc') documents.push(node);
-    else if (node.type !== 'Word') forEachChild(node, (child) => waiting.push(child));
-  }
-  return documents;
+/** Every node outside of words, in no particular order. */
+function nodesIn(root: SyntaxNode): SyntaxNode[] {
+  const nodes = [root];
+  for (const node of nodes) if (node.type !== 'Word') forEachChild(node, (child) => nodes.push(child));
+  return nodes;
 }
+
+const hereDocumentsIn = (root: SyntaxNode): HereDoc[] => nodesIn(root).filter((node) => node.type === 'HereDoc');
 
 function groupByLine(text: Bytes, statements: readonly Statement[]): CompleteCommand[] {
   const commands: CompleteCommand[] = [];
@@ -89,9 +88,12 @@ export function describeFault(text: Bytes, { message, pos }: ParseError): Omit<S
 }
 
 /** The parser passes over a parenthesis that follows a command's name, as in `echo (`. */
-function strayParenthesis(text: Bytes, statements: readonly Statement[]): ParseError | undefined {
-  const stray = statements.find(({ end }) => /^[ \t]*\(/.test(text.slice(end, end + 80)));
-  return stray && { message: 'unexpected word', pos: text.indexOf('(', stray.end) + 1 };
+function strayParenthesis(text: Bytes, script: SyntaxNode): ParseError | undefined {
+  const ends = (text.includes('(') ? nodesIn(script) : []).flatMap(
+    (node) => (node.type === 'Command' && node.name?.end) || [],
+  );
+  const stray = ends.sort((a, b) => a - b).find((end) => /^[ \t]*\(/.test(text.slice(end, end + 80)));
+  return stray === undefined ? undefined : { message: 'unexpected word', pos: text.indexOf('(', stray) + 1 };
 }
 
 function lineFinder(text: Bytes): (position: number) => number {
@@ -110,7 +112,7 @@ function lineFinder(text: Bytes): (position: number) => number {
 
 function readProgram(text: Bytes): Program {
   const script = parse(text);
-  const error = script.errors?.[0] ?? strayParenthesis(text, script.commands);
+  const error = script.errors?.[0] ?? strayParenthesis(text, script);
   const lineAt = lineFinder(text);
   const all = groupByLine(text, script.commands);
   const openDocument = text.includes('<<') ? hereDocumentsIn(script).find(({ closing }) => !closing) : undefined;

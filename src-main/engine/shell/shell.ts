@@ -10,6 +10,8 @@ import { DEFAULT_OPTIONS, type ShellOption } from './options.ts';
 import { Variables } from './variables.ts';
 
 const VARIABLES_PER_WORK = 2;
+/** Most messages come from a thrown error, which takes far longer than a command that works. */
+const FAILURE_WORK = 800;
 
 /** The text that the running commands were read from. */
 export interface Source {
@@ -131,6 +133,7 @@ export class Shell {
   readonly spend = (work: number): void => this.proc.spend(work);
 
   warn(message: Bytes): void {
+    this.spend(FAILURE_WORK);
     this.proc.printError(`${this.errorPrefix}: ${message}\n`);
   }
 

@@ -9,6 +9,7 @@ import type { Call } from '../invoke.ts';
 import type { Shell } from '../shell.ts';
 
 const USAGE_STATUS = 2;
+const USAGE_WORK = 400;
 
 /** A command that works on the shell itself, and so has no file. Its options end at the first operand. */
 export interface Builtin<Specs extends OptionSpecs = OptionSpecs> extends Manual<Specs> {
@@ -33,6 +34,7 @@ function reportFailure(shell: Shell, builtin: Builtin, name: Bytes, error: unkno
     return USAGE_STATUS;
   }
   if (error instanceof UsageError) {
+    shell.spend(USAGE_WORK);
     if (error.message !== '') shell.warn(`${name}: ${describeMisuse(error)}`);
     shell.proc.printError(`${name}: usage: ${name} ${builtin.usage}\n`);
     return USAGE_STATUS;

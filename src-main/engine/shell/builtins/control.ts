@@ -10,7 +10,7 @@ import { evaluateText, runText } from '../run-text.ts';
 import type { Shell } from '../shell.ts';
 import { defineBuiltin, wholeNumber } from './builtin.ts';
 
-const JUMP_WORK = 60;
+const JUMP_WORK = 150;
 
 function statusFrom(shell: Shell, name: Bytes, [text]: readonly Bytes[]): number {
   shell.spend(JUMP_WORK);

@@ -63,12 +63,13 @@ function declareFunction(shell: Shell, name: Bytes, { on, off }: Request, isList
   const found = shell.functions.get(name);
   if (!found) return false;
   shell.spend(found.node.end - found.node.pos);
+  const flags = variables.find(exportedName(name)) ? '-fx' : '-f';
   if (off.includes('x')) variables.unset(exportedName(name));
   else if (on.includes('x')) {
     const variable = variables.writable(exportedName(name), 'global');
     variable.value = definitionOf(found).slice(name.length + 1);
     variables.setAttributes(variable, 'x');
-  } else if (on.includes('F')) proc.print(`${isListing ? 'declare -f ' : ''}${name}\n`);
+  } else if (on.includes('F')) proc.print(`${isListing ? `declare ${flags} ` : ''}${name}\n`);
   else proc.print(`${definitionOf(found)}\n`);
   return true;
 }
