@@ -31,6 +31,7 @@ files:
           default_type application/octet-stream;
           ssl_protocols TLSv1.2 TLSv1.3;
           gzip on;
+          proxy_connect_timeout 20s;
 
           # Log the customer's address, not the load balancer's.
           set_real_ip_from 10.0.0.0/24;

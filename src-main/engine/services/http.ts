@@ -23,6 +23,8 @@ export interface Target {
   port: number;
   tls: boolean;
   timeoutMs: number;
+  /** How long to wait for the connection, if not as long as for the answer. */
+  connectMs?: number;
   /** The name that the server's certificate must be for. Without it, any certificate will do. */
   certifiedName?: string;
 }
@@ -64,6 +66,7 @@ const REASONS: Readonly<Record<number, string>> = {
   204: 'No Content',
   301: 'Moved Permanently',
   302: 'Found',
+  303: 'See Other',
   307: 'Temporary Redirect',
   308: 'Permanent Redirect',
   400: 'Bad Request',
@@ -71,8 +74,12 @@ const REASONS: Readonly<Record<number, string>> = {
   403: 'Forbidden',
   404: 'Not Found',
   405: 'Method Not Allowed',
+  408: 'Request Time-out',
+  410: 'Gone',
+  413: 'Request Entity Too Large',
   429: 'Too Many Requests',
   500: 'Internal Server Error',
+  501: 'Not Implemented',
   502: 'Bad Gateway',
   503: 'Service Unavailable',
   504: 'Gateway Time-out',

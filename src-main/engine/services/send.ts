@@ -7,12 +7,17 @@ import { runningService } from './kinds.ts';
 export const FAILURE_MS: Readonly<Record<string, number>> = { 'resolver-timeout': 10_000, unreachable: 3070 };
 
 /** Sends HTTP requests through the network to whatever listens there. */
-export const send: Send = (world, from, { name, port, tls, timeoutMs, certifiedName }, request) => {
+export const send: Send = (
+  world,
+  from,
+  { name, port, tls, timeoutMs, connectMs = timeoutMs, certifiedName },
+  request,
+) => {
   const { count } = request;
   const connection = connect(world, from, name, port, count);
-  if (connection === 'timeout') return [{ count, ms: timeoutMs, failure: connection }];
+  if (connection === 'timeout') return [{ count, ms: connectMs, failure: connection }];
   if (typeof connection === 'string')
-    return [{ count, ms: Math.min(timeoutMs, FAILURE_MS[connection] ?? 0), failure: connection }];
+    return [{ count, ms: Math.min(connectMs, FAILURE_MS[connection] ?? 0), failure: connection }];
   const { host, process } = connection;
   const service = runningService({ world, host, process });
   let replies: Reply[] = [{ count, ms: 0, failure: tls ? 'not-tls' : 'closed' }];

@@ -5,6 +5,7 @@ import type { Proc } from '../../kernel/proc.ts';
 import type { Run } from '../../kernel/run.ts';
 import { type Bytes, joinLines, linesOf, lowerCase, wordsOf } from '../../text/bytes.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
+import { filesAsRoot } from '../../world/files/files.ts';
 import { isAddress } from '../../world/network/addresses.ts';
 import { hostsFile } from '../../world/network/names.ts';
 import { listedNames, pointerNames } from './labels.ts';
@@ -26,6 +27,14 @@ function accountLines(proc: Proc, database: string, key: Bytes | undefined): Byt
 
 const hostLine = (address: string, names: readonly Bytes[]): Bytes => `${address.padEnd(15)} ${names.join(' ')}`;
 
+/** The names on the first line of /etc/hosts that has this one. */
+function listedWith(proc: Proc, name: Bytes): Bytes[] {
+  const lines = linesOf(filesAsRoot(proc.world, proc.host).read('/etc/hosts'));
+  proc.spend(lines.length);
+  const names = lines.map((line) => wordsOf(line.split('#')[0] ?? '').slice(1));
+  return names.find((each) => each.map(lowerCase).includes(name)) ?? [];
+}
+
 function* hostLines(proc: Proc, database: string, key: Bytes | undefined): Run<Bytes[]> {
   if (key === undefined)
     return [...new Set(hostsFile(proc.world, proc.host).values())].map((address) =>
@@ -39,7 +48,7 @@ function* hostLines(proc: Proc, database: string, key: Bytes | undefined): Run<B
   const served = pointerNames(proc, address).filter(
     (name) => isAddress(key) || name.startsWith(lowerCase(key).replace(/\.$/, '')),
   );
-  const names = isListed ? listed : served.slice(0, 1);
+  const names = isListed ? listedWith(proc, isAddress(key) ? (listed[0] ?? '') : lowerCase(key)) : served.slice(0, 1);
   if (database === 'hosts') return names.length > 0 ? [hostLine(address, names)] : [];
   return [`STREAM ${isAddress(key) ? key : names[0]}`, 'DGRAM  ', 'RAW    '].map((kind) => hostLine(address, [kind]));
 }

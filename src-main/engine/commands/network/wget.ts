@@ -25,6 +25,7 @@ const OPTIONS = {
   output: { flags: '-O --output-document', value: 'FILE', help: 'write to this file, or to - for output' },
   directory: { flags: '-P --directory-prefix', value: 'DIRECTORY', help: 'save files there' },
   quiet: { flags: '-q --quiet', help: 'print no messages' },
+  terse: { flags: '-nv --no-verbose', help: 'print one line for each URL' },
   verbose: { flags: '-v --verbose', help: 'print every step, as usual' },
   headers: { flags: '-S --server-response', help: "print the response's headers" },
   spider: { flags: '--spider', help: 'only check that it is there' },
@@ -72,7 +73,7 @@ class Download {
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
       const url = parseUrl(text);
       if (typeof url === 'string')
-        return this.#fail(`${text}: ${url === 'bad-port' ? 'Bad port number' : 'Invalid host name'}.`, 1);
+        return this.#conclude(`${text}: ${url === 'bad-port' ? 'Bad port number' : 'Invalid host name'}.`, 1);
       const response = yield* this.#requestWithRetries(url);
       if (typeof response === 'number') return response;
       const next = redirectOf(url, response);
@@ -80,7 +81,7 @@ class Download {
       this.#tell(`Location: ${next} [following]\n`);
       text = next;
     }
-    return this.#fail(`${MOST_REDIRECTS} redirections exceeded.`, SERVER_ERROR);
+    return this.#conclude(`${MOST_REDIRECTS} redirections exceeded.`, SERVER_ERROR);
   }
 
   get #stamp(): Bytes {
@@ -88,11 +89,17 @@ class Download {
   }
 
   #tell(text: Bytes): void {
-    if (!this.#options.quiet) this.#proc.printError(text);
+    if (!this.#options.quiet && !this.#options.terse) this.#proc.printError(text);
   }
 
-  #fail(message: Bytes, status: number): number {
+  /** The one line of `-nv`. */
+  #sumUp(line: Bytes): void {
+    if (!this.#options.quiet && this.#options.terse) this.#proc.printError(`${line}\n`);
+  }
+
+  #conclude(message: Bytes, status: number): number {
     this.#tell(`${message}\n`);
+    this.#sumUp(trim(message).split('\n').at(-1) ?? '');
     return status;
   }
 
@@ -104,10 +111,10 @@ class Download {
       const answer = yield* this.#request(url);
       if (typeof answer !== 'string') return answer;
       if (answer === 'wrong-certificate')
-        return this.#fail(`connected.\nThe certificate's owner does not match hostname '${url.name}'`, TLS_FAILURE);
-      this.#tell(`${FAILURES[answer] ?? 'failed: Connection refused.'}\n`);
+        return this.#conclude(`connected.\nThe certificate's owner does not match hostname '${url.name}'`, TLS_FAILURE);
+      this.#conclude(FAILURES[answer] ?? 'failed: Connection refused.', NETWORK_FAILURE);
       if (!PASSING_FAILURES.includes(answer)) return NETWORK_FAILURE;
-      if (tried >= tries) return this.#fail('Giving up.\n', NETWORK_FAILURE);
+      if (tried >= tries) return this.#conclude('Giving up.\n', NETWORK_FAILURE);
       this.#tell('Retrying.\n\n');
       yield* this.#proc.sleep(Math.min(tried, 10) * SECOND);
     }
@@ -119,7 +126,7 @@ class Download {
     const resolved = yield* lookUp(this.#proc, url.name, totalMs);
     const named = `${url.name} (${url.name})`;
     if (typeof resolved === 'string')
-      return this.#fail(
+      return this.#conclude(
         `Resolving ${named}... failed: ${NAME_FAILURES[resolved]}.\nwget: unable to resolve host address '${url.name}'`,
         NETWORK_FAILURE,
       );
@@ -152,11 +159,11 @@ class Download {
   #finish(url: Url, { status, headers, body }: Response): number {
     const { spider, keepErrors, output, directory } = this.#options;
     const isError = status >= 400;
-    if (isError && spider) return this.#fail('Remote file does not exist -- broken link!!!\n', SERVER_ERROR);
+    if (isError && spider) return this.#conclude('Remote file does not exist -- broken link!!!\n', SERVER_ERROR);
     if (isError && !keepErrors)
-      return this.#fail(`${this.#stamp} ERROR ${status}: ${reasonPhrase(status)}.\n`, SERVER_ERROR);
+      return this.#conclude(`${this.#stamp} ERROR ${status}: ${reasonPhrase(status)}.\n`, SERVER_ERROR);
     this.#tell(`Length: ${body.length} [${headerValue(headers, 'Content-Type')?.split(';')[0]}]\n`);
-    if (spider) return this.#fail('Remote file exists.\n', 0);
+    if (spider) return this.#conclude('Remote file exists.\n', 0);
     const path = output ?? this.#freeName(url);
     this.#tell(`Saving to: '${path === '-' ? 'STDOUT' : path}'\n`);
     const failure = attempt(() => {
@@ -167,9 +174,10 @@ class Download {
       );
     });
     if (failure instanceof SystemError)
-      return this.#fail(`${path}: ${failure.message}\n\nCannot write to '${path}' (${failure.message}).`, 3);
+      return this.#conclude(`${path}: ${failure.message}\n\nCannot write to '${path}' (${failure.message}).`, 3);
     const outcome = path === '-' ? 'written to stdout' : `'${path}' saved`;
     this.#tell(`\n${this.#stamp} (--.-KB/s) - ${outcome} [${body.length}/${body.length}]\n\n`);
+    this.#sumUp(`${this.#stamp} URL:${urlText(url)} [${body.length}/${body.length}] -> "${path}" [1]`);
     return isError ? SERVER_ERROR : 0;
   }
 }
@@ -179,7 +187,7 @@ export const wget = defineCommand({
   summary: 'download over HTTP',
   usage: '[OPTION]... URL...',
   options: OPTIONS,
-  notSimulated: `-n -V -h -b --background -e --execute -o --output-file -a --append-output -d --debug --no-verbose
+  notSimulated: `-n -V -h -b --background -e --execute -o --output-file -a --append-output -d --debug
     --report-speed -i --input-file -F --force-html -B --base --config --no-config --rejected-log
     --retry-connrefused --retry-on-http-error --no-clobber --no-netrc -c --continue --start-pos
     --progress --show-progress -N --timestamping --no-if-modified-since --no-use-server-timestamps
@@ -201,6 +209,7 @@ export const wget = defineCommand({
     --strict-comments -A --accept -R --reject --accept-regex --reject-regex --regex-type -D --domains
     --exclude-domains --follow-ftp --follow-tags --ignore-tags -H --span-hosts -L --relative -I
     --include-directories --trust-server-names -X --exclude-directories --no-parent`,
+  prepare: (words) => words.map((word) => (word === '-nv' ? '--no-verbose' : word)),
   usageStatus: 2,
   *run(proc, { options, operands }): Run {
     if (operands.length === 0) throw new UsageError('missing URL');

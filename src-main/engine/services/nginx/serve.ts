@@ -1,141 +1,130 @@
-import { type Bytes, lowerCase } from '../../text/bytes.ts';
-import { attempt, SystemError } from '../../world/errno.ts';
+import { LimitError } from '../../errors.ts';
+import type { Bytes } from '../../text/bytes.ts';
 import { absolutePath } from '../../world/files/paths.ts';
-import { ANY_ADDRESS } from '../../world/network/addresses.ts';
-import { type Arrival, type Failure, pathOnly, type Reply, type Response, reasonPhrase, type Send } from '../http.ts';
+import { type Arrival, pathOnly, portion, type Reply, type Send } from '../http.ts';
 import { writeLines } from '../logs.ts';
-import { filesOf, type Placed, readSettings } from '../service.ts';
-import { type Action, describeErrno, type Location, type NginxConfig, type Server } from './config.ts';
-import { accessLines, errorLines } from './log-lines.ts';
+import type { Placed } from '../service.ts';
+import { clientsOf, sortByAccess } from './clients.ts';
+import type { NginxConfig } from './config.ts';
+import { answered, complain, type Flow, failed, filledIn, type Outcome, redirected, serverToken } from './flow.ts';
+import { accessLines } from './log-lines.ts';
+import { locationFor, serverFor } from './matching.ts';
+import { proxy } from './proxy.ts';
+import { firstPresent, serveFile } from './static-files.ts';
 
-const VERSION = 'nginx/1.22.1';
-/** A site that proxies to itself runs out of connections. */
-const PROXY_HOPS = 8;
-const OWN_MS = 0.2;
 const CLOSE_WITHOUT_ANSWER = 444;
+const MOST_REDIRECTS = 10;
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
-const CONNECTING = 'while connecting to upstream';
-const READING = 'while reading response header from upstream';
-
-const UPSTREAM_FAILURES: Partial<Record<Failure, [status: number, problem: string]>> = {
-  refused: [502, `connect() failed (111: Connection refused) ${CONNECTING}`],
-  timeout: [504, `upstream timed out (110: Connection timed out) ${CONNECTING}`],
-  'no-answer': [504, `upstream timed out (110: Connection timed out) ${READING}`],
-  closed: [502, `upstream prematurely closed connection ${READING}`],
-  'not-http': [502, `upstream sent no valid HTTP/1.0 header ${READING}`],
-  'not-tls': [
-    502,
-    'SSL_do_handshake() failed (SSL: error:0A00010B:SSL routines::wrong version number) while SSL handshaking to upstream',
-  ],
-};
-const NO_ROUTE: [number, string] = [502, `connect() failed (113: No route to host) ${CONNECTING}`];
-
-/** One flow of requests in the hands of a worker. */
-interface Handling {
-  worker: Placed;
-  arrival: Arrival;
-  server: Server;
-  location: Location;
+function returned(flow: Flow, status: number, text: Bytes): Outcome {
+  if (status === CLOSE_WITHOUT_ANSWER) return { flow, reply: { count: flow.count, ms: 0, failure: 'closed' } };
+  if (REDIRECT_STATUSES.includes(status)) return redirected(flow, status, filledIn(flow, text));
+  if (text === '' && status >= 400) return failed(flow, status);
+  return answered(flow, { status, headers: [['Content-Type', flow.location.defaultType]], body: filledIn(flow, text) });
 }
 
-function errorPage(status: number): Response {
-  const title = `${status} ${reasonPhrase(status)}`;
-  const lines = [
-    '<html>',
-    `<head><title>${title}</title></head>`,
-    '<body>',
-    `<center><h1>${title}</h1></center>`,
-    `<hr><center>${VERSION}</center>`,
-    '</body>',
-    '</html>',
-    '',
-  ];
-  return { status, headers: [['Content-Type', 'text/html']], body: lines.join('\r\n') };
+function produce(flow: Flow): Outcome[] {
+  const { action, tryFiles } = flow.location;
+  const fallback = tryFiles.at(-1);
+  const uri = fallback === undefined ? flow.uri : firstPresent(flow);
+  if (uri === undefined)
+    return fallback?.startsWith('=')
+      ? [returned(flow, Number(fallback.slice(1)), '')]
+      : redirectWithin(flow, filledIn(flow, fallback ?? ''));
+  if (action.kind === 'proxy') return proxy({ ...flow, uri }, action);
+  if (action.kind !== 'status') return [serveFile({ ...flow, uri })];
+  return [answered(flow, { status: 200, headers: [['Content-Type', 'text/plain']], body: flow.statusPage() })];
 }
 
-function logError(
-  { worker, arrival, server, location }: Handling,
-  count: number,
-  problem: Bytes,
-  upstream?: Bytes,
-): void {
-  const table = errorLines(arrival, worker.process.pid, problem, server.names[0] ?? '', upstream);
-  writeLines(worker, location.errorLog, table, count, arrival.request.windowMs);
-}
-
-/** Requests that one peer fails are tried on the next, as nginx does by default. */
-function proxy(
-  handling: Handling,
-  { peers, tls, replacement }: Extract<Action, { kind: 'proxy' }>,
-  send: Send,
-): Reply[] {
-  const { worker, arrival, location } = handling;
-  const { request } = arrival;
-  if (request.hops >= PROXY_HOPS) return [{ count: request.count, ms: OWN_MS, response: errorPage(500) }];
-  const path = replacement === null ? request.path : replacement + request.path.slice(location.path.length);
-  const answered: Reply[] = [];
-  let failed: Reply[] = [];
-  let count = request.count;
-  for (const { address, port } of peers) {
-    const target = { name: address, port, tls, timeoutMs: location.timeoutMs };
-    const replies = send(worker.world, worker.host, target, { ...request, path, count, hops: request.hops + 1 });
-    answered.push(...replies.filter((reply) => 'response' in reply));
-    failed = replies.flatMap((reply) => {
-      if ('response' in reply) return [];
-      const [status, problem] = UPSTREAM_FAILURES[reply.failure] ?? NO_ROUTE;
-      logError(handling, reply.count, problem, `http${tls ? 's' : ''}://${address}:${port}${path}`);
-      return { count: reply.count, ms: reply.ms, response: errorPage(status) };
-    });
-    count = failed.reduce((sum, reply) => sum + reply.count, 0);
-    if (count === 0 || request.hops > 0) break;
-  }
-  return [...answered, ...failed];
-}
-
-function serveFile(handling: Handling): Response {
-  const { worker, arrival, location } = handling;
-  const { request } = arrival;
-  if (request.method !== 'GET' && request.method !== 'HEAD') return errorPage(405);
-  const asked = location.root + absolutePath('/', pathOnly(request)).replace(/\/$/, '');
-  const isDirectory = filesOf(worker).peek(asked)?.kind === 'directory';
-  const path = isDirectory ? `${asked}/${location.index[0]}` : asked;
-  const body = attempt(() => readSettings(worker, path));
-  if (!(body instanceof SystemError))
-    return {
-      status: 200,
-      headers: [['Content-Type', path.endsWith('.html') ? 'text/html' : 'application/octet-stream']],
-      body,
-    };
-  logError(handling, request.count, `open() "${path}" failed ${describeErrno(body)}`);
-  return errorPage(body.code === 'EACCES' || isDirectory ? 403 : 404);
-}
-
-function returned({ request }: Arrival, { status, text }: Extract<Action, { kind: 'return' }>): Response {
-  const filled = text
-    .replaceAll('$host', () => request.headers.get('host') ?? '')
-    .replaceAll('$request_uri', () => request.path);
-  const page = errorPage(status);
-  if (status >= 301 && status <= 308) return { ...page, headers: [...page.headers, ['Location', filled]] };
-  return text === '' && status >= 400
-    ? page
-    : { status, headers: [['Content-Type', 'application/octet-stream']], body: filled };
-}
-
-function handle(handling: Handling, send: Send, statusPage: () => Bytes): Reply[] {
-  const { arrival, location } = handling;
-  const { action } = location;
-  const { count } = arrival.request;
-  if (action.kind === 'proxy') return proxy(handling, action, send);
-  if (action.kind === 'files') return [{ count, ms: OWN_MS, response: serveFile(handling) }];
-  if (action.kind === 'status')
-    return [
-      { count, ms: OWN_MS, response: { status: 200, headers: [['Content-Type', 'text/plain']], body: statusPage() } },
-    ];
+/** In nginx's order of phases: `return` comes before the access rules, and they before any content. */
+function handle(flow: Flow): Outcome[] {
+  const { worker, location, clients, count } = flow;
+  const { action, mostBodyBytes } = location;
+  const bodyBytes = flow.arrival.request.body.length;
+  if (location.isInternal && flow.redirects === 0) return [failed(flow, 404)];
+  if (flow.redirects === 0 && mostBodyBytes > 0 && bodyBytes > mostBodyBytes)
+    return [complain(flow, 413, `client intended to send too large body: ${bodyBytes} bytes`)];
+  if (action.kind === 'return') return [returned(flow, action.status, action.text)];
+  if (location.access.length === 0) return produce(flow);
+  const { allowed, denied } = sortByAccess(clients, location);
+  const turnedAway = portion(
+    worker.world,
+    count,
+    denied.addresses.length / clients.addresses.length,
+    `denied ${flow.uri}`,
+  );
   return [
-    action.status === CLOSE_WITHOUT_ANSWER
-      ? { count, ms: 0, failure: 'closed' }
-      : { count, ms: OWN_MS, response: returned(arrival, action) },
+    ...(turnedAway > 0
+      ? [complain({ ...flow, clients: denied, count: turnedAway }, 403, 'access forbidden by rule')]
+      : []),
+    ...(turnedAway < count ? produce({ ...flow, clients: allowed, count: count - turnedAway }) : []),
   ];
+}
+
+/** Hands a flow to the location for its URI, or to a named one. */
+function route(flow: Flow, target = flow.uri): Outcome[] {
+  let location: Flow['location'] | undefined;
+  try {
+    location = locationFor(flow.server, target);
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    return [complain(flow, 500, `pcre2_match() failed: -47 on "${target}"`)];
+  }
+  return location ? handle({ ...flow, location }) : [complain(flow, 500, `could not find named location "${target}"`)];
+}
+
+function redirectWithin(flow: Flow, target: Bytes): Outcome[] {
+  if (flow.redirects >= MOST_REDIRECTS)
+    return [complain(flow, 500, `rewrite or internal redirection cycle while internally redirecting to "${target}"`)];
+  const next = { ...flow, redirects: flow.redirects + 1 };
+  return target.startsWith('@') ? route(next, target) : route({ ...next, uri: target.split('?')[0] ?? '' });
+}
+
+/** An error in serving the page is sent as it is. */
+function withErrorPage(outcome: Outcome): Outcome[] {
+  const { flow, reply } = outcome;
+  if (!outcome.isOwnError || !('response' in reply)) return [outcome];
+  const { status } = reply.response;
+  const page = flow.location.errorPages.find(({ statuses }) => statuses.includes(status));
+  if (!page) return [outcome];
+  const target = filledIn(flow, page.target);
+  if (!/^[/@]/.test(target))
+    return [redirected(flow, REDIRECT_STATUSES.find((each) => each === page.sentAs) ?? 302, target)];
+  const sentAs = page.sentAs === 'error' ? status : page.sentAs;
+  return redirectWithin({ ...flow, method: target.startsWith('@') ? flow.method : 'GET' }, target).map((shown) => {
+    const later = { ...shown.reply, ms: reply.ms + shown.reply.ms };
+    if (shown.isOwnError || sentAs === 'page' || !('response' in later)) return { ...shown, reply: later };
+    const fulfilled = sentAs < 300 ? later.response.fulfilled : undefined;
+    return { ...shown, reply: { ...later, response: { ...later.response, status: sentAs, fulfilled } } };
+  });
+}
+
+/** Logs an outcome, and adds nginx's own headers. */
+function sendOff({ flow, reply }: Outcome): Reply {
+  const { worker, location, arrival } = flow;
+  const { status, headers, body } =
+    'response' in reply ? reply.response : { status: CLOSE_WITHOUT_ANSWER, headers: [], body: '' };
+  const bytes = arrival.request.method === 'HEAD' ? 0 : body.length;
+  if (location.accessLog)
+    writeLines(worker, location.accessLog, accessLines(flow, status, bytes), reply.count, arrival.request.windowMs);
+  if (!('response' in reply)) return reply;
+  const added = location.addedHeaders
+    .filter(({ always }) => always || status < 400)
+    .map(({ name, value }) => [name, filledIn(flow, value)] as const);
+  const own = ['Server', serverToken(location)] as const;
+  return {
+    ...reply,
+    response: { ...reply.response, headers: [own, ...headers.filter(([key]) => key !== 'Server'), ...added] },
+  };
+}
+
+/** The path with its escapes, dots and doubled slashes resolved. */
+function normalised(path: Bytes): Bytes {
+  const decoded = path.replace(/%([\da-f]{2})/gi, (_whole, hex: string) =>
+    String.fromCharCode(Number.parseInt(hex, 16)),
+  );
+  const uri = absolutePath('/', decoded);
+  return decoded.endsWith('/') && !uri.endsWith('/') ? `${uri}/` : uri;
 }
 
 export function serve(
@@ -145,42 +134,28 @@ export function serve(
   send: Send,
   statusPage: () => Bytes,
 ): Reply[] {
-  const { request, connection } = arrival;
-  const { count } = request;
-  const listenOf = (server: Server): Server['listens'][number] | undefined =>
-    server.listens.find(
-      ({ address, port }) =>
-        port === connection.listener.port && (address === ANY_ADDRESS || address === connection.address),
-    );
-  const candidates = config.servers.filter(listenOf);
-  const name = lowerCase(request.headers.get('host') ?? '').split(':')[0] ?? '';
-  const server =
-    candidates.find((each) => each.names.includes(name)) ??
-    candidates.find((each) => listenOf(each)?.isDefault) ??
-    candidates[0];
-  const path = pathOnly(request);
-  const location = server?.locations.find((each) => (each.exact ? path === each.path : path.startsWith(each.path)));
+  const { request, certifiedName } = arrival;
+  const { count, method } = request;
+  const { server, tls } = serverFor(config.servers, arrival);
+  const location = server?.locations.at(-1);
   if (!server || !location) return [{ count, ms: 0, failure: 'closed' }];
-  const wantsTls = candidates.some((each) => listenOf(each)?.tls);
-  if (arrival.tls && !wantsTls) return [{ count, ms: 0, failure: 'not-tls' }];
-  if (arrival.certifiedName && arrival.certifiedName !== worker.world.fleet.traffic.site)
+  if (arrival.tls && !tls) return [{ count, ms: 0, failure: 'not-tls' }];
+  if (certifiedName && certifiedName !== worker.world.fleet.traffic.site)
     return [{ count, ms: 0, failure: 'wrong-certificate' }];
-  const replies =
-    wantsTls === arrival.tls
-      ? handle({ worker, arrival, server, location }, send, statusPage)
-      : [{ count, ms: OWN_MS, response: errorPage(400) }];
-  return replies.map((reply) => {
-    if (!('response' in reply)) return reply;
-    const { status, headers, body } = reply.response;
-    if (location.accessLog)
-      writeLines(worker, location.accessLog, accessLines(arrival, status, body.length), reply.count, request.windowMs);
-    const added = status < 400 ? location.addedHeaders : [];
-    return {
-      ...reply,
-      response: {
-        ...reply.response,
-        headers: [['Server', VERSION], ...headers.filter(([key]) => key !== 'Server'), ...added],
-      },
-    };
-  });
+  const uri = normalised(pathOnly(request));
+  const flow = {
+    worker,
+    arrival,
+    send,
+    statusPage,
+    server,
+    location,
+    clients: clientsOf(arrival, location),
+    count,
+    method,
+    uri,
+    redirects: 0,
+  };
+  const outcomes = tls === arrival.tls ? route(flow).flatMap(withErrorPage) : [failed(flow, 400)];
+  return outcomes.map(sendOff);
 }

@@ -53,3 +53,12 @@ export function parseDirectives(text: Bytes, path: Bytes): Directive[] {
   if (open.length > 1) throw new ConfigError('unexpected end of file, expecting "}"', `${path}:${line}`);
   return top;
 }
+
+export const all = (directives: readonly Directive[], name: string): Directive[] =>
+  directives.filter((each) => each.name === name);
+
+export const first = (directives: readonly Directive[], name: string): Directive | undefined =>
+  directives.find((each) => each.name === name);
+
+export const settingOf = (directives: readonly Directive[], name: string): Bytes | undefined =>
+  first(directives, name)?.args[0];

@@ -11,8 +11,9 @@ const settingLines = (text: Bytes): Bytes[][] => linesOf(text).map((line) => wor
 
 function parseHosts(text: Bytes): Map<string, string> {
   const addresses = new Map<string, string>();
-  for (const [address = '', ...names] of settingLines(text).reverse()) {
-    if (isAddress(address)) for (const name of names) addresses.set(lowerCase(name), address);
+  for (const [address = '', ...names] of settingLines(text)) {
+    if (!isAddress(address)) continue;
+    for (const name of names.map(lowerCase)) if (!addresses.has(name)) addresses.set(name, address);
   }
   return addresses;
 }

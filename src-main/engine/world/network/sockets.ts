@@ -1,7 +1,7 @@
 import { SystemError } from '../errno.ts';
 import type { Process } from '../processes.ts';
 import type { Host } from '../world.ts';
-import { ANY_ADDRESS } from './addresses.ts';
+import { ANY_ADDRESS, isLoopback } from './addresses.ts';
 
 export interface Endpoint {
   address: string;
@@ -22,6 +22,8 @@ export function listenerAt(host: Host, { address, port }: Endpoint): Listener | 
 }
 
 export function listen(host: Host, process: Process, { address, port }: Endpoint, backlog: number): void {
+  if (address !== ANY_ADDRESS && address !== host.address && !isLoopback(address))
+    throw new SystemError('EADDRNOTAVAIL');
   if (port < FIRST_UNPRIVILEGED_PORT && process.uid !== 0) throw new SystemError('EACCES');
   const isTaken =
     address === ANY_ADDRESS ? host.listeners.some((bound) => bound.port === port) : listenerAt(host, { address, port });

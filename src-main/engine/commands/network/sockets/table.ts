@@ -87,8 +87,10 @@ function loginLinks(world: World, host: Host): Link[] {
   const [server] = instancesOf(sshd, world, host);
   const port = host.listeners.find(({ pid }) => pid === server?.process.pid)?.port ?? 22;
   const terminals = new Set([...host.processes.values()].flatMap(({ tty }) => (tty?.startsWith('pts/') ? tty : [])));
+  // A login outlives the server that accepted it.
+  const process = server?.process ?? host.processes.get(1);
   return [...terminals].map((tty) => [
-    { address: host.address, port, host, process: server?.process },
+    { address: host.address, port, host, process },
     { address: BASTION, port: ephemeralPort(world, tty) },
   ]);
 }
@@ -97,7 +99,9 @@ function establishedOn(world: World, host: Host): Unnumbered[] {
   const links = [...world.hosts.values()].flatMap((each) =>
     [databaseLinks, cacheLinks, customerLinks, loginLinks].flatMap((linksOf) => linksOf(world, each)),
   );
+  const isGone = (end: End): boolean => end.host !== undefined && !end.process;
   return links
+    .filter((link) => !link.some(isGone))
     .flatMap(([one, other]): Link[] => [
       [one, other],
       [other, one],
