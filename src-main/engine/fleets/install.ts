@@ -69,7 +69,7 @@ function blankHost(name: string, spec: HostSpec, now: number): Host {
     stores: new Map(),
     sysctl: new Map(),
     load: [0, 0, 0],
-    totals: { busyMs: 0, waitingMs: 0 },
+    totals: { busyMs: 0, waitingMs: 0, outOfMemoryKills: 0 },
     unforwarded: [],
     signals: [],
     exits: [],

@@ -19,6 +19,8 @@ export type Descriptors = ReadonlyMap<number, Stream>;
 
 const CLOSED = new Stream();
 const WRITE_WORK = 2;
+/** A file under /proc is made up from the process table; this is for each process in it. */
+const PROC_FILE_WORK = 30;
 const OPEN_FILES_CEILING = 524_288;
 
 /** What a process has beyond its entry in the host's table. A child inherits all of it. */
@@ -211,6 +213,7 @@ export class Proc implements Heritage {
     const found = this.files.openToRead(path);
     const { inode } = found;
     if (inode.kind === 'device') return openDevice(this, inode.target);
+    if (inode.generated) this.spend(this.host.processes.size * PROC_FILE_WORK);
     if (inode.generated?.kind === 'file') return new ContentStream([inode.generated.read()]);
     if (inode.generated) throw new SystemError('EISDIR');
     return new FileReader(this.host.disk, found);

@@ -35,6 +35,7 @@ function kill(world: World, host: Host, victim: Process, byUnitLimit: boolean): 
     'err',
     `${headline}: Killed process ${pid} (${name}) ${sizes}, UID:${uid} pgtables:${Math.ceil(kB / 490)}kB oom_score_adj:0`,
   );
+  host.totals.outOfMemoryKills++;
   endProcess(host, victim, { signal: 'KILL', outOfMemory: true });
 }
 

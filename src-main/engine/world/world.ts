@@ -39,8 +39,8 @@ export interface Host {
   sysctl: Map<string, string>;
   /** The averages over one, five and fifteen minutes. */
   load: [number, number, number];
-  /** Since boot: core time that was spent working and waiting for the disk. */
-  totals: { busyMs: number; waitingMs: number };
+  /** Since boot: core time that was spent working and waiting for the disk, and kills by the OOM killer. */
+  totals: { busyMs: number; waitingMs: number; outOfMemoryKills: number };
   /** On their way to rsyslog, to a process, to systemd and to the scheduler. */
   unforwarded: JournalEntry[];
   signals: { pid: number; signal: Signal }[];

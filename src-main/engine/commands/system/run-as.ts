@@ -8,6 +8,7 @@ import { sendSignal } from '../../world/processes.ts';
 import { defaultAction, type Signal } from '../../world/signals.ts';
 
 const LOGGED_BYTES = 960;
+const LOG_WORK = 600;
 
 /** A program to run with someone else's rights. */
 export interface Session extends Pick<SpawnOptions, 'describeFailure'> {
@@ -21,6 +22,7 @@ export interface Session extends Pick<SpawnOptions, 'describeFailure'> {
 }
 
 export function logAuth(proc: Proc, priority: Priority, text: Bytes): void {
+  proc.spend(LOG_WORK);
   const message = text.slice(0, LOGGED_BYTES);
   const { pid, unit } = proc.process;
   log(proc.world, proc.host, { tag: proc.name, pid, unit: unit ?? undefined, facility: 'auth', priority, message });

@@ -8,7 +8,7 @@ import { eachInput } from '../operands.ts';
 import { FACILITY_CODES } from './journalctl/entries.ts';
 
 const MESSAGE_BYTES = 1024;
-const MESSAGE_WORK = 100;
+const MESSAGE_WORK = 200;
 const OLD_NAMES = new Map([
   ['panic', 'emerg'],
   ['error', 'err'],

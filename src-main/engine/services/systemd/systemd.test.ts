@@ -69,6 +69,7 @@ describe('unit files', () => {
     expect(after.stdout).toContain('└─cap.conf');
     expect(after.stdout).toContain('failed (Result: oom-kill)');
     expect(after.stdout).toContain('Memory cgroup out of memory: Killed process 8080 (app)');
+    expect(sh('grep oom_kill /proc/vmstat').stdout).toBe('oom_kill 1\n');
   });
 
   test('enable, disable and mask are links on disk', () => {

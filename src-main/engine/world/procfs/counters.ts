@@ -39,6 +39,3 @@ export function countersOf(world: World, host: Host): Counters {
     switches: Math.floor(interrupts * SWITCHES_PER_INTERRUPT),
   };
 }
-
-export const outOfMemoryKills = (host: Host): number =>
-  host.journal.filter(({ facility, message }) => facility === 'kern' && message.includes('Killed process')).length;

@@ -2,7 +2,7 @@ import { type Bytes, joinLines } from '../../text/bytes.ts';
 import { SECOND } from '../../text/time.ts';
 import { cpuOf, memoryOf } from '../resources.ts';
 import type { Host, World } from '../world.ts';
-import { countersOf, outOfMemoryKills } from './counters.ts';
+import { countersOf } from './counters.ts';
 import { allFigures, cpuSinceBoot, inKib, inTicks, PAGE_KIB, sharedBytes } from './figures.ts';
 import { KERNEL_RELEASE, KERNEL_VERSION, PROCESSOR, SWAP_DEVICE } from './platform.ts';
 
@@ -115,7 +115,7 @@ function vmstat(world: World, host: Host): Bytes {
     pswpin: swappedKib / PAGE_KIB,
     pswpout: swappedKib / PAGE_KIB,
     pgmajfault: swappedKib / PAGE_KIB,
-    oom_kill: outOfMemoryKills(host),
+    oom_kill: host.totals.outOfMemoryKills,
   };
   return joinLines(Object.entries(counts).map(([name, count]) => `${name} ${Math.floor(count)}`));
 }

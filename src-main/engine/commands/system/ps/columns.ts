@@ -4,7 +4,7 @@ import { DAY, HOUR, MINUTE, SECOND, strftime } from '../../../text/time.ts';
 import { type Figures, PAGE_KIB } from '../../../world/procfs/figures.ts';
 import { printable, twoDigits } from '../process-table.ts';
 
-export const PID_WIDTH = 7;
+const PID_WIDTH = 7;
 
 export interface Column {
   heading: string;

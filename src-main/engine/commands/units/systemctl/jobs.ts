@@ -5,7 +5,7 @@ import { sendSignal } from '../../../world/processes.ts';
 import { parseSignal } from '../../../world/signals.ts';
 import { settingOf, type Unit, type UnitResult } from '../../../world/units.ts';
 import { Refusal, reportingRefusal } from '../refusal.ts';
-import { lookUp, membersOf, type Named, namedUnits, systemdOf, warnIfStale } from './lookup.ts';
+import { lookUp, membersOf, type Named, namedUnits, reloadUnits, systemdOf, warnIfStale } from './lookup.ts';
 import type { Request } from './options.ts';
 
 const POLL_MS = 100;
@@ -104,7 +104,7 @@ function jobFor(verb: string, unit: Unit): Job | undefined {
   return verb.includes('reload') && isActive && settingOf(unit, 'ExecReload') ? 'reload' : 'restart';
 }
 
-export function* runJob(request: Request, named: Named): Run {
+function* runJob(request: Request, named: Named): Run {
   const { proc, verb } = request;
   const { id, unit, load } = named;
   const failure = `Failed to ${verb} ${id}: Unit ${id}`;
@@ -169,6 +169,6 @@ export function resetFailed(request: Request): number {
 export function daemonReload({ proc, words }: Request): number {
   if (words.length > 0) throw new Refusal('Too many arguments.');
   requireRoot(proc, 'reload daemon');
-  systemdOf(proc).reloadDefinitions();
+  reloadUnits(proc);
   return 0;
 }

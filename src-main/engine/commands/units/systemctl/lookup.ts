@@ -10,7 +10,7 @@ import { settingOf, type Unit } from '../../../world/units.ts';
 import { Refusal } from '../refusal.ts';
 import type { Request } from './options.ts';
 
-const LOOKUP_WORK = 200;
+const LOOKUP_WORK = 1000;
 const OTHER_KINDS =
   /\.(timer|socket|target|mount|automount|swap|path|slice|scope|device)$|^(systemd-(journald|udevd|logind)|dbus)$/;
 
@@ -24,7 +24,7 @@ export interface Named {
 }
 
 export const systemdOf = ({ world, host }: Proc): Systemd => new Systemd(world, host);
-export const rootFiles = ({ world, host }: Proc): Files => filesAsRoot(world, host);
+const rootFiles = ({ world, host }: Proc): Files => filesAsRoot(world, host);
 
 export function lookUp(proc: Proc, word: Bytes): Named {
   const typed = word.replace(/\.service$/, '');
@@ -35,6 +35,11 @@ export function lookUp(proc: Proc, word: Bytes): Named {
   const name = unit?.name ?? typed;
   if (found === 'masked') return { name, id: `${name}.service`, unit, load: found };
   return { name, id: `${name}.service`, unit, load: unit ? 'loaded' : 'not-found' };
+}
+
+export function reloadUnits(proc: Proc): void {
+  proc.spend(proc.host.units.size * LOOKUP_WORK);
+  systemdOf(proc).reloadDefinitions();
 }
 
 export function unitFileNames(proc: Proc): string[] {

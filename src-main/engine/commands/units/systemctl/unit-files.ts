@@ -7,7 +7,7 @@ import type { UnitDefinition } from '../../../world/units.ts';
 import { editText } from '../../system/edit-text.ts';
 import { Refusal } from '../refusal.ts';
 import { requireRoot, runJobs } from './jobs.ts';
-import { fileState, isStale, type Named, namedUnits, systemdOf } from './lookup.ts';
+import { fileState, isStale, type Named, namedUnits, reloadUnits, systemdOf } from './lookup.ts';
 import type { Request } from './options.ts';
 
 const LOCAL = '/etc/systemd/system';
@@ -66,7 +66,7 @@ export function* install(request: Request): Run {
   const units = namedUnits(request);
   requireRoot(proc, `${verb} unit`);
   for (const named of units) (verb.endsWith('mask') ? setMasked : setEnabled)(request, named);
-  systemdOf(proc).reloadDefinitions();
+  reloadUnits(proc);
   if (!options.now || verb === 'unmask') return 0;
   const words = units.map(({ name }) => name);
   return yield* runJobs({ ...request, words, verb: verb.endsWith('enable') ? 'start' : 'stop' });
@@ -119,7 +119,7 @@ function* editOne({ proc, options }: Request, named: Named): Run<void> {
 
 export function* edit(request: Request): Run {
   for (const named of namedUnits(request)) yield* editOne(request, named);
-  systemdOf(request.proc).reloadDefinitions();
+  reloadUnits(request.proc);
   return 0;
 }
 
@@ -137,6 +137,6 @@ export function setProperty(request: Request): number {
     proc.files.makeDirectories(`${LOCAL}/${named.id}.d`);
     proc.files.write(`${LOCAL}/${named.id}.d/50-${key}.conf`, `[Service]\n${assignment}\n`);
   }
-  systemdOf(proc).reloadDefinitions();
+  reloadUnits(proc);
   return 0;
 }
