@@ -2,12 +2,15 @@ import type { Command } from '../../kernel/command.ts';
 import { chmod } from './chmod.ts';
 import { chgrp, chown } from './chown.ts';
 import { cp } from './cp.ts';
+import { dd } from './dd.ts';
 import { df } from './df.ts';
 import { du } from './du.ts';
+import { find } from './find/find.ts';
 import { ln } from './ln.ts';
 import { ls } from './ls/ls.ts';
 import { mkdir } from './mkdir.ts';
 import { mktemp } from './mktemp.ts';
+import { findmnt, lsblk, mount } from './mount.ts';
 import { mv } from './mv.ts';
 import { basename, dirname, readlink, realpath } from './names.ts';
 import { rm, unlink } from './rm.ts';
@@ -22,14 +25,19 @@ export const FILE_COMMANDS: readonly Command[] = [
   chmod,
   chown,
   cp,
+  dd,
   df,
   dirname,
   du,
   fallocate,
+  find,
+  findmnt,
   ln,
   ls,
+  lsblk,
   mkdir,
   mktemp,
+  mount,
   mv,
   readlink,
   realpath,
