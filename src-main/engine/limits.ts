@@ -25,7 +25,7 @@ export const FIELD_WIDTH = 1_000_000;
 /** A regular expression: its size with counted repeats written out, groups inside groups, and steps in one search. */
 export const REGEX_SIZE = 200_000;
 export const REGEX_NESTING = 200;
-export const REGEX_STEPS = 20_000_000;
+export const REGEX_STEPS = 10_000_000;
 /** Brackets, operators and statements inside each other in an awk, jq, bc or expr program. */
 export const PROGRAM_NESTING = 200;
 export const AWK_CALL_DEPTH = 10_000;

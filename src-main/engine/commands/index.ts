@@ -9,6 +9,7 @@ import { SHELL_COMMANDS } from './shell/index.ts';
 import { SYSTEM_COMMANDS } from './system/index.ts';
 import { TEXT_COMMANDS } from './text/index.ts';
 import { UNIT_COMMANDS } from './units/index.ts';
+import { VIEWER_COMMANDS } from './viewers/index.ts';
 
 const TOPICS = [
   ARCHIVE_COMMANDS,
@@ -21,6 +22,7 @@ const TOPICS = [
   SYSTEM_COMMANDS,
   TEXT_COMMANDS,
   UNIT_COMMANDS,
+  VIEWER_COMMANDS,
 ];
 
 /** Every command, under its name and each of its aliases. */

@@ -9,7 +9,7 @@ import {
   refuseInSandbox,
   type Syntax,
 } from './expressions.ts';
-import type { Action, Jump, SedCommand, Selector } from './script.ts';
+import { type Action, IO_FAILURE, type Jump, type SedCommand, type Selector } from './script.ts';
 import { type Piece, Source } from './source.ts';
 
 const BETWEEN_COMMANDS = /[ \t-\r;]*/y;
@@ -53,7 +53,7 @@ class Parser {
     if (this.#openBlocks.length > 0) throw source.error("unmatched `{'", 0);
     for (const [jump, label] of this.#jumps) {
       const target = label === '' ? this.#commands.length : this.#labels.get(label);
-      if (target === undefined) throw new CommandError(`can't find label for jump to \`${label}'`);
+      if (target === undefined) throw new CommandError(`can't find label for jump to \`${label}'`, IO_FAILURE);
       jump.target = target;
     }
     return this.#commands;

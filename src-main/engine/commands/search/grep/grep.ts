@@ -66,6 +66,11 @@ class Search {
   }
 }
 
+/** GNU grep does not even open its files then, so -c prints no count. */
+function selectsNothing({ options }: GrepArguments, { maxCount }: Settings, patterns: Bytes[]): boolean {
+  return maxCount === 0 || (patterns.length === 0 && !options.invert);
+}
+
 function describeMisuse({ message }: UsageError): Bytes {
   return `${message && `grep: ${message}\n`}Usage: grep ${USAGE}\nTry 'grep --help' for more information.\n`;
 }
@@ -84,10 +89,10 @@ export const grep = defineCommand({
   describeMisuse,
   *run(proc, args): Run {
     proc.name = 'grep';
-    const { regex, paths } = yield* readPatterns(proc, args);
+    const { regex, patterns, paths } = yield* readPatterns(proc, args);
     const settings = settingsOf(proc, args, regex);
     const selection = yield* selectionOf(proc, args);
-    if (settings.maxCount === 0 && settings.report !== 'listOthers') return 1;
+    if (selectsNothing(args, settings, patterns) && settings.report !== 'listOthers') return 1;
     const search = new Search(proc, args, settings);
     const byDefault = selection.directories === 'recurse' ? undefined : '-';
     for (const operand of paths.length > 0 ? paths : [byDefault]) {

@@ -44,11 +44,15 @@ function compile(proc: Proc, args: GrepArguments, patterns: Bytes[]): Regex {
 }
 
 /** The patterns as one expression, and the operands that are left to name files. */
-export function* readPatterns(proc: Proc, args: GrepArguments): Run<{ regex: Regex; paths: Bytes[] }> {
+export function* readPatterns(
+  proc: Proc,
+  args: GrepArguments,
+): Run<{ regex: Regex; patterns: Bytes[]; paths: Bytes[] }> {
   const { options, operands } = args;
   const isFirstOperand = options.pattern.length + options.patternFile.length === 0;
   if (isFirstOperand && operands.length === 0) throw new UsageError('');
   const lists = (isFirstOperand ? operands.slice(0, 1) : options.pattern).map((text) => text.split('\n'));
   for (const path of options.patternFile) lists.push(yield* linesIn(proc, path));
-  return { regex: compile(proc, args, lists.flat()), paths: operands.slice(isFirstOperand ? 1 : 0) };
+  const patterns = lists.flat();
+  return { regex: compile(proc, args, patterns), patterns, paths: operands.slice(isFirstOperand ? 1 : 0) };
 }

@@ -3,12 +3,13 @@ import type { Proc } from '../../../kernel/proc.ts';
 import { CommandError, type Run } from '../../../kernel/run.ts';
 import type { Bytes } from '../../../text/bytes.ts';
 import { matchesGlob } from '../../../text/glob.ts';
-import { attempt, SystemError } from '../../../world/errno.ts';
-import { baseName, joinPath } from '../../../world/files/paths.ts';
+import type { SystemError } from '../../../world/errno.ts';
+import { baseName } from '../../../world/files/paths.ts';
+import { walk } from '../../../world/files/walk.ts';
 import { type GrepArguments, lastOf, TROUBLE } from './options.ts';
 import { linesIn } from './patterns.ts';
 
-const ENTRY_WORK = 30;
+const GLOB_WORK = 30;
 
 /** A file to search, or the reason why a directory cannot be. */
 export interface Target {
@@ -55,29 +56,28 @@ function isIncluded({ rules }: Selection, target: Target): boolean {
 
 /** The files to search for one operand, in order. With no operand it is the current directory, with no `./` shown. */
 export function* targetsOf(proc: Proc, selection: Selection, operand: Bytes | undefined): Generator<Target> {
-  const pending = [{ path: operand ?? '.', isInDirectory: false, ancestors: [] as Bytes[] }];
-  for (let target = pending.pop(); target; target = pending.pop()) {
-    const { path, isInDirectory, ancestors } = target;
-    proc.spend(ENTRY_WORK * (1 + selection.rules.length + selection.excludedDirectories.length) + path.length);
-    const kind = path === '-' ? undefined : proc.files.peek(path, selection.followsLinks || !isInDirectory)?.kind;
-    const skipsDevices = selection.skipsDevices || (isInDirectory && !selection.followsLinks);
-    if (kind === 'symlink' || (kind === 'device' && skipsDevices)) continue;
-    if (kind !== 'directory' || selection.directories === 'read') {
-      if (kind === undefined || isIncluded(selection, target)) yield target;
-      continue;
-    }
-    const isImplied = operand === undefined && !isInDirectory;
-    const isExcluded =
-      !isImplied && selection.excludedDirectories.some((glob) => isNamed(glob, { path, isInDirectory }));
-    if (selection.directories === 'skip' || isExcluded) continue;
-    const real = proc.files.find(path).path;
-    const names = attempt(() => proc.files.list(path));
-    if (names instanceof SystemError) yield { ...target, failure: names };
-    else if (ancestors.includes(real)) proc.warn(`${path}: warning: recursive directory loop`);
-    else {
-      const below = { isInDirectory: true, ancestors: [...ancestors, real] };
-      const pathOf = (name: Bytes): Bytes => (isImplied && name !== '-' ? name : joinPath(path, name));
-      for (const name of names.reverse()) pending.push({ path: pathOf(name), ...below });
-    }
+  const { directories, followsLinks, rules, excludedDirectories } = selection;
+  if (operand !== undefined && (operand === '-' || proc.files.peek(operand)?.kind !== 'directory')) {
+    const target = { path: operand, isInDirectory: false };
+    const kind = operand === '-' ? undefined : proc.files.peek(operand)?.kind;
+    if (!kind || (isIncluded(selection, target) && !(kind === 'device' && selection.skipsDevices))) yield target;
+    return;
   }
+  if (directories === 'read') yield { path: operand ?? '.', isInDirectory: false };
+  if (directories !== 'recurse') return;
+  for (const visit of walk(proc, operand ?? '.', followsLinks ? 'always' : 'start')) {
+    const path = operand === undefined ? visit.path.replace(/^\.\/(?!-$)/, '') : visit.path;
+    const target = { path, isInDirectory: visit.depth > 0 };
+    proc.spend(GLOB_WORK * (rules.length + excludedDirectories.length));
+    if (visit.kind === 'loop') proc.warn(`${path}: warning: recursive directory loop`);
+    else if ('error' in visit) yield { ...target, failure: visit.error };
+    else if (visit.inode.kind === 'directory') {
+      visit.skip = path !== '.' && excludedDirectories.some((glob) => isNamed(glob, target));
+    } else if (isSearched(selection, visit.inode.kind) && isIncluded(selection, target)) yield target;
+  }
+}
+
+/** Below a directory, -r reads only regular files. -R also reads devices, and complains of links that lead nowhere. */
+function isSearched({ followsLinks, skipsDevices }: Selection, kind: string): boolean {
+  return kind === 'file' || (followsLinks && !(kind === 'device' && skipsDevices));
 }

@@ -2,10 +2,9 @@ import type { Proc } from '../../../kernel/proc.ts';
 import type { Run } from '../../../kernel/run.ts';
 import type { Terminal } from '../../../kernel/terminal.ts';
 import type { Bytes } from '../../../text/bytes.ts';
+import { drawPage, inverse } from '../../viewers/screen.ts';
 import { frameOf, type View } from './frame.ts';
 
-const ENTER_SCREEN = '\x1b[?1049h\x1b[?25l';
-const LEAVE_SCREEN = '\x1b[?25h\x1b[?1049l';
 const QUIT_KEYS = ['q', '\x03', '\x04'];
 const REFRESH_KEYS = [' ', '\r', '\n'];
 const SORT_KEYS = new Map(Object.entries({ M: '%MEM', P: '%CPU', T: 'TIME+', N: 'PID' }));
@@ -19,10 +18,9 @@ const SCROLL_KEYS = new Map(Object.entries({ '\x1b[A': -1, '\x1b[B': 1, '\x1b[5~
 
 export const KEYS_HELP = 'Keys: q quit, M P T N sort, R reverse, c command lines, 1 each core, i idle, arrows scroll';
 
-const inverse = (text: Bytes): Bytes => `\x1b[7m${text}\x1b[0m`;
-
-function draw(proc: Proc, { columns, rows }: Terminal, view: View, message: Bytes, scrolled: number): void {
+function draw(proc: Proc, terminal: Terminal, view: View, message: Bytes, scrolled: number): void {
   const { summary, heading, tasks } = frameOf(proc, view);
+  const { columns } = terminal;
   const clipped = (line: Bytes): Bytes => line.slice(0, columns - 1);
   const lines = [
     ...summary.map(clipped),
@@ -30,7 +28,7 @@ function draw(proc: Proc, { columns, rows }: Terminal, view: View, message: Byte
     inverse(clipped(heading.padEnd(columns))),
     ...tasks.slice(scrolled).map(clipped),
   ];
-  proc.print(`\x1b[H${lines.slice(0, rows).join('\x1b[K\n')}\x1b[J`);
+  drawPage(proc, terminal, lines);
 }
 
 /** Says whether the key means something. */
@@ -44,17 +42,11 @@ function press(view: View, key: Bytes): boolean {
 export function* showLive(proc: Proc, terminal: Terminal, view: View, delayMs: number, frames: number): Run<void> {
   let message = '';
   let scrolled = 0;
-  proc.print(ENTER_SCREEN);
-  try {
-    for (let frame = 0; frame < frames; frame++) {
-      draw(proc, terminal, view, message, scrolled);
-      const key = yield* terminal.readKey(proc, delayMs);
-      if (key !== null && QUIT_KEYS.includes(key)) return;
-      message = key === null || press(view, key) ? '' : KEYS_HELP;
-      scrolled = Math.max(0, Math.min(proc.host.processes.size - 1, scrolled + (SCROLL_KEYS.get(key ?? '') ?? 0)));
-    }
-  } finally {
-    terminal.stopReadingKeys();
-    proc.print(LEAVE_SCREEN);
+  for (let frame = 0; frame < frames; frame++) {
+    draw(proc, terminal, view, message, scrolled);
+    const key = yield* terminal.readKey(proc, delayMs);
+    if (key !== null && QUIT_KEYS.includes(key)) return;
+    message = key === null || press(view, key) ? '' : KEYS_HELP;
+    scrolled = Math.max(0, Math.min(proc.host.processes.size - 1, scrolled + (SCROLL_KEYS.get(key ?? '') ?? 0)));
   }
 }

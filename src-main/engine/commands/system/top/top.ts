@@ -5,6 +5,7 @@ import type { Proc } from '../../../kernel/proc.ts';
 import { CommandError, type Run } from '../../../kernel/run.ts';
 import { type Bytes, joinLines } from '../../../text/bytes.ts';
 import { SECOND } from '../../../text/time.ts';
+import { fullScreen } from '../../viewers/screen.ts';
 import { uidOf } from '../process-table.ts';
 import { repeatEvery } from '../repeat.ts';
 import { FIELDS, frameOf, type View } from './frame.ts';
@@ -75,7 +76,7 @@ export const top = defineCommand({
     const width = options.width ? numberIn(options.width, /^\d+$/, 'width arg') : undefined;
     const { screen } = proc;
     if (screen && !options.batch && frames !== 1 && !proc.background) {
-      yield* showLive(proc, screen, view, delayMs, frames ?? Number.POSITIVE_INFINITY);
+      yield* fullScreen(proc, screen, showLive(proc, screen, view, delayMs, frames ?? Number.POSITIVE_INFINITY));
       return 0;
     }
     yield* repeatEvery(proc, delayMs, frames ?? (screen ? undefined : 1), function* (index): Run<void> {
