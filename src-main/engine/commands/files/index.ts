@@ -5,18 +5,24 @@ import { cp } from './cp.ts';
 import { dd } from './dd.ts';
 import { df } from './df.ts';
 import { du } from './du.ts';
+import { file } from './file.ts';
 import { find } from './find/find.ts';
+import { install } from './install.ts';
 import { ln } from './ln.ts';
 import { ls } from './ls/ls.ts';
 import { mkdir } from './mkdir.ts';
 import { mktemp } from './mktemp.ts';
 import { findmnt, lsblk, mount } from './mount.ts';
 import { mv } from './mv.ts';
+import { namei } from './namei.ts';
 import { basename, dirname, readlink, realpath } from './names.ts';
 import { rm, unlink } from './rm.ts';
 import { rmdir } from './rmdir.ts';
+import { shred } from './shred.ts';
 import { stat } from './stat.ts';
+import { sync } from './sync.ts';
 import { touch } from './touch.ts';
+import { tree } from './tree.ts';
 import { fallocate, truncate } from './truncate.ts';
 
 export const FILE_COMMANDS: readonly Command[] = [
@@ -30,8 +36,10 @@ export const FILE_COMMANDS: readonly Command[] = [
   dirname,
   du,
   fallocate,
+  file,
   find,
   findmnt,
+  install,
   ln,
   ls,
   lsblk,
@@ -39,12 +47,16 @@ export const FILE_COMMANDS: readonly Command[] = [
   mktemp,
   mount,
   mv,
+  namei,
   readlink,
   realpath,
   rm,
   rmdir,
+  shred,
   stat,
+  sync,
   touch,
+  tree,
   truncate,
   unlink,
 ];

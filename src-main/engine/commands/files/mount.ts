@@ -14,7 +14,7 @@ const MOUNT_FAILURE = 32;
 const optionsOf = ({ readOnly }: Mount): string => `${readOnly ? 'ro' : 'rw'},noatime`;
 
 /** The mark before one of several entries in a drawn tree. */
-export const branch = (isLast: boolean): Bytes => encodeUtf8(isLast ? '└─' : '├─');
+const branch = (isLast: boolean): Bytes => encodeUtf8(isLast ? '└─' : '├─');
 
 function mountsOf(proc: Proc): Mount[] {
   proc.consulted('mounts');

@@ -16,7 +16,7 @@ const INFLATE_STEP = KIB;
 const BYTES_PER_DEFLATE_WORK = 4;
 const LOG_RATIO = 20;
 const ZEROS_RATIO = 1030;
-const NOISE = String.fromCharCode(...Array.from({ length: 4 * KIB }, (_, index) => hash(index, 'gzip') & 0xff));
+export const NOISE = String.fromCharCode(...Array.from({ length: 4 * KIB }, (_, index) => hash(index, 'gzip') & 0xff));
 
 type Spend = (work: number) => void;
 const free: Spend = () => {};
