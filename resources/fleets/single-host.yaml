@@ -2,7 +2,7 @@
 player: user
 
 services:
-  nginx: { host: sre-lab, port: 80, pid: 1023, needs: [app] }
+  nginx: { host: sre-lab, port: 80, pid: 1024, needs: [app] }
   app: { host: sre-lab, port: 8080, pid: 8080, needs: [postgres, redis] }
   postgres: { host: sre-lab, port: 5432, pid: 5432 }
   redis: { host: sre-lab, port: 6379, pid: 6379 }

@@ -76,6 +76,7 @@ export function buildScenario(drill: Drill, fleet: Fleet, seed: number): Scenari
 /** A healthy fleet, a minute into its morning. */
 export function quietWorld(fleet: Fleet, seed: number): World {
   const stage = new Stage(bootFleet(fleet, seed), new Dice(seed, 'morning'));
+  for (const line of fleet.morning) stage.sh(line);
   stage.pass(MINUTE);
   waitForCron(stage.machine);
   return stage.world;
