@@ -147,6 +147,7 @@ hosts:
       /etc/logrotate.d/app:
         text: |
           /var/log/app.log {
+          	su root app
           	daily
           	rotate 7
           	compress
@@ -159,6 +160,8 @@ hosts:
       /opt/app/releases/2.13.4/bin/app: { program: shop-app, build: 2.13.4, size: 38M, daysOld: 19 }
       /opt/app/releases/2.14.0/bin/app: { program: shop-app, build: 2.14.0, size: 39M, daysOld: 6 }
       /opt/app/current: { link: releases/2.14.0, daysOld: 6 }
+      # The app makes its log anew if it is gone.
+      /var/log/: { owner: root:app, mode: "1775" }
       /var/log/app.log: { owner: app:adm, mode: "640" }
       /var/log/deploy.log:
         daysOld: 6

@@ -108,6 +108,7 @@ files:
   /etc/logrotate.d/rsyslog:
     text: |
       /var/log/syslog /var/log/auth.log /var/log/cron.log /var/log/kern.log {
+      	su root adm
       	missingok
       	notifempty
       	compress

@@ -69,7 +69,9 @@ describe('the hold', () => {
   it('notices a fix that would not survive a restart', () => {
     const scorecard = scoreOf('process_recovery', [START_DB, "sudo sed -i 's/^workers/wrokers/' /etc/app.conf"]);
     expect(scorecard.outcome).toBe('mitigated');
-    expect(scorecard.checks.find((check) => !check.passed).expected).toBe('The fix survives a restart of app');
+    expect(scorecard.checks.find((check) => !check.passed).expected).toBe(
+      'The fix survives a restart of app, postgres',
+    );
   });
 
   it('takes a backup by any script that really makes one', () => {

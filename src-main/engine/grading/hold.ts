@@ -97,17 +97,18 @@ export function runHold({ faults }: Scenario, world: World, touchedUnits: Readon
   const lasting = served.passed
     ? [servedCheck(`They are still served over the next ${holdMs / MINUTE} minutes`, runFor(machine, holdMs))]
     : [];
-  for (const { goal, isDone, returnsWithinMs } of repairs) {
-    // What takes time to show cannot be judged while customers are failing.
-    if (!served.passed && returnsWithinMs) continue;
-    const passed = isDone(machine.world, since);
-    lasting.push({ expected: goal, saw: passed ? 'yes' : 'no', passed });
+  // What takes time to show cannot be judged while customers are failing.
+  const judged = repairs.filter(({ returnsWithinMs }) => served.passed || !returnsWithinMs);
+  const done = judged.filter(({ isDone }) => isDone(machine.world, since));
+  for (const repair of judged) {
+    const passed = done.includes(repair);
+    lasting.push({ expected: repair.goal, saw: passed ? 'yes' : 'no', passed });
   }
   const restarted = served.passed ? restartChanged(machine, touchedUnits) : [];
   if (restarted.length > 0) {
     runFor(machine, SETTLE_MS);
     const check = servedCheck(`The fix survives a restart of ${restarted.join(', ')}`, runFor(machine, WATCH_MS));
-    const cameBack = repairs.some(({ isDone }, index) => lasting[index + 1]?.passed && !isDone(machine.world, since));
+    const cameBack = done.some(({ isDone }) => !isDone(machine.world, since));
     lasting.push(cameBack && check.passed ? { ...check, saw: 'the cause came back', passed: false } : check);
   }
   return { served, lasting: [...lasting, allUpCheck(machine.world)] };

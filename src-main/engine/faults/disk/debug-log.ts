@@ -127,7 +127,7 @@ export const debugLog = defineFault({
         ? [{ kind: 'useless', command: `sudo rm ${path}` }]
         : [
             { kind: 'fix', command: `sudo rm ${path} && sudo systemctl restart ${writer}` },
-            { kind: 'fix', command: `sudo mv ${path} /var/tmp/ && sudo systemctl reload ${writer}` },
+            { kind: 'fix', command: `sudo gzip -c ${path} > /var/tmp/old.gz && sudo cp /dev/null ${path}` },
             { kind: 'stopgap', command: `sudo truncate -s -300M ${path}` },
             { kind: 'useless', command: `sudo rm ${path}` },
             { kind: 'useless', command: 'sudo rm -f /tmp/*.log' },
