@@ -5,7 +5,16 @@ import { DAY } from '../text/time.ts';
 import { Accounts } from '../world/accounts.ts';
 import { hash } from '../world/chance.ts';
 import { filler, type Segment } from '../world/files/content.ts';
-import { blankInode, createInode, type Disk, type Mount, ROOT_INODE, writable } from '../world/files/disk.ts';
+import {
+  allocatedBytes,
+  blankInode,
+  createInode,
+  type Disk,
+  type Mount,
+  mountOf,
+  ROOT_INODE,
+  writable,
+} from '../world/files/disk.ts';
 import { filesAsRoot } from '../world/files/files.ts';
 import { baseName, directoryName } from '../world/files/paths.ts';
 import { executable } from '../world/files/programs.ts';
@@ -43,6 +52,7 @@ function blankHost(name: string, spec: HostSpec, now: number): Host {
   const root = blankInode(ROOT_INODE, { kind: 'directory', mount: '/', mode: 0o755, uid: 0, gid: 0 }, now);
   const mounts = new Map(mountsOf(spec).map((mount) => [mount.path, mount]));
   const disk: Disk = { mounts, inodes: new Map([[ROOT_INODE, root]]), nextInode: FIRST_INODE, storedBytes: 0 };
+  Object.assign(mountOf(disk, root), { usedBytes: allocatedBytes(root), usedInodes: 1 });
   const firewall = openFirewall();
   const accepted: Partial<Rule>[] = [
     { interface: 'lo' },

@@ -59,7 +59,8 @@ function* changeOwners(proc: Proc, args: Arguments<typeof OPTIONS>, parse: typeo
   const { options, operands, given } = args;
   const { accounts } = proc;
   const owner = wantedOwner(proc, args, parse);
-  const noun = owner.uid === undefined ? 'group' : 'ownership';
+  const noun = parse === parseGroup ? 'group' : 'ownership';
+  const keepsUser = noun === 'ownership' && owner.uid === undefined && owner.gid !== undefined;
   const describe = ({ uid = 0, gid = 0 }: Owner): Bytes =>
     [owner.uid !== undefined && accounts.userName(uid), owner.gid !== undefined && accounts.groupName(gid)]
       .filter((name) => name)
@@ -69,11 +70,12 @@ function* changeOwners(proc: Proc, args: Arguments<typeof OPTIONS>, parse: typeo
   return yield* changeEach(proc, operands, options, follow, ({ path, inode }) => {
     const before = describe(inode);
     const after = describe(owner);
+    const user = keepsUser ? `${accounts.userName(inode.uid)}:` : '';
     const follows = follow !== 'never';
     if (follows) must(`cannot dereference ${quoted(path)}`, () => proc.files.stat(path));
     must(`changing ${noun} of ${quoted(path)}`, () => proc.files.chown(path, owner, follows));
     if (after !== before && (options.changes || options.verbose)) {
-      proc.print(`changed ${noun} of ${quoted(path)} from ${before} to ${after}\n`);
+      proc.print(`changed ${noun} of ${quoted(path)} from ${user}${before} to ${keepsUser ? ':' : ''}${after}\n`);
     } else if (options.verbose) proc.print(`${noun} of ${quoted(path)} retained as ${after}\n`);
   });
 }

@@ -53,7 +53,7 @@ export const namei = defineCommand({
         found instanceof SystemError ? ` - ${found.message}` : found.kind === 'symlink' && ` -> ${found.target}`;
       const people = inode ? [accounts.userName(inode.uid), accounts.groupName(inode.gid)] : ['', ''];
       const mode = inode ? modeString(inode).slice(0, long || modes ? undefined : 1) : '';
-      return [mode, ...(long || owners ? people : []), `${inode ? '' : ' '}${indent}${name}${ending || ''}`];
+      return [mode, ...(long || owners ? people : []), `${indent}${name}${ending || ''}`];
     };
     let status = 0;
     for (const path of operands) {

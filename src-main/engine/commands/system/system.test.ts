@@ -55,7 +55,7 @@ test('failed logins reach lastb', () => {
 
 test('top redraws by itself, obeys keys and gives the screen back', () => {
   const { type, send, wait, signal, terminal } = keyboard();
-  const firstTask = (frame: string) => /COMMAND.*\n *(\d+)/.exec(frame)?.[1];
+  const firstTask = (frame: string) => /COMMAND.*?\[2K *(\d+)/.exec(frame)?.[1];
   expect(firstTask(type('top'))).toBe('8080');
   expect(firstTask(send({ kind: 'key', key: 'M' }))).toBe('5432');
   expect(send({ kind: 'key', key: '1' })).toContain('%Cpu3');

@@ -75,6 +75,8 @@ export class Editor {
       if (ending === 'print' && !this.#setup.quiet) this.#print();
       if (this.#appended.length > 0) yield* this.#writeAppended();
     }
+    // `q` ends an unterminated last line, and `Q` does not.
+    if (this.#memory.exitStatus !== undefined && ending === 'print') this.#output.write('');
     this.#flush();
   }
 
@@ -141,8 +143,8 @@ export class Editor {
     const line = this.#line;
     if (action.name === 'g') this.#line = { ...memory.hold };
     else if (action.name === 'h') memory.hold = { ...line };
-    else if (action.name === 'G') this.#extend(line, memory.hold.text);
-    else if (action.name === 'H') this.#extend(memory.hold, line.text);
+    else if (action.name === 'G') this.#extend(line, memory.hold);
+    else if (action.name === 'H') this.#extend(memory.hold, line);
     else if (action.name === 'x') [this.#line, memory.hold] = [memory.hold, line];
     else if (action.name === 'z') line.text = '';
     else if (action.name === 'y') {
@@ -175,10 +177,11 @@ export class Editor {
     output.writeLine(end < 0 ? text : text.slice(0, end), terminator, terminated || end >= 0);
   }
 
-  #extend(space: Space, text: Bytes): void {
+  #extend(space: Space, { text, terminated }: Space): void {
     refuseIfTooBig(space.text.length + text.length);
     this.#proc.spend(text.length / BYTES_PER_WORK);
     space.text += this.#setup.terminator + text;
+    space.terminated = terminated;
   }
 
   #deleteFirstLine(): Ending {
@@ -219,9 +222,8 @@ export class Editor {
     if (!this.#input.isReady && !(yield* this.#hasMore())) return 'print';
     if (!joins && !this.#setup.quiet) this.#print();
     if (this.#appended.length > 0) yield* this.#writeAppended();
-    if (joins) this.#extend(this.#line, this.#input.take());
+    if (joins) this.#extend(this.#line, { text: this.#input.take(), terminated: this.#input.terminated });
     else this.#takeLine();
-    this.#line.terminated = this.#input.terminated;
     return undefined;
   }
 
