@@ -3,9 +3,18 @@ import { z } from 'zod';
 /** The four golden signals. `errors` and `saturation` run from 0 to 1; `traffic` is in requests a second. */
 const signals = { traffic: z.number(), errors: z.number(), p95Ms: z.number(), saturation: z.number() };
 
+/** A figure of a service's own, such as the depth of a queue. `limit` is the most that it can be, if there is one. */
+export const Gauge = z.object({ name: z.string(), value: z.number(), unit: z.string(), limit: z.number().nullable() });
+export type Gauge = z.infer<typeof Gauge>;
+
 export const ServiceHealth = z.object({
   name: z.string(),
   host: z.string(),
+  /** Its region or datacenter, in a fleet that has several. */
+  group: z.string().nullable(),
+  /** What it takes itself for in its cluster, such as `leader`. */
+  role: z.string().nullable(),
+  gauges: z.array(Gauge),
   status: z.enum(['healthy', 'degraded', 'down']),
   /** The services that this one calls. */
   needs: z.array(z.string()),
@@ -13,9 +22,25 @@ export const ServiceHealth = z.object({
 });
 export type ServiceHealth = z.infer<typeof ServiceHealth>;
 
+/** Requests from one service to another, as the caller sees them. */
+export const CallHealth = z.object({ from: z.string(), to: z.string(), traffic: z.number(), errors: z.number() });
+export type CallHealth = z.infer<typeof CallHealth>;
+
+/** A cable between two hosts. Bandwidth is in megabits a second. */
+export const LinkHealth = z.object({
+  from: z.string(),
+  to: z.string(),
+  status: z.enum(['up', 'congested', 'down']),
+  used: z.number(),
+  capacity: z.number(),
+  latencyMs: z.number(),
+});
+export type LinkHealth = z.infer<typeof LinkHealth>;
+
 /** Shares in use, from 0 to 1. */
 export const HostHealth = z.object({
   name: z.string(),
+  group: z.string().nullable(),
   cpu: z.number(),
   memory: z.number(),
   disks: z.array(z.object({ mount: z.string(), used: z.number() })),
@@ -35,7 +60,11 @@ export const Frame = z.object({
   ...signals,
   /** The share of the month's error budget that is left. */
   budget: z.number(),
+  /** From 0 to 1: the share of services that are healthy, times the share of customers that are served. */
+  health: z.number(),
   services: z.array(ServiceHealth),
+  calls: z.array(CallHealth),
+  links: z.array(LinkHealth),
   hosts: z.array(HostHealth),
   alerts: z.array(Alert),
 });

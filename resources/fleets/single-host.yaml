@@ -69,8 +69,6 @@ hosts:
       - { name: user, uid: 1000, home: /home/user, shell: /bin/bash, comment: On-call engineer, groups: [adm, sudo] }
       - { name: deploy, uid: 1001, home: /home/deploy, shell: /bin/bash, comment: Release pipeline }
     files:
-      /etc/hosts: { text: "127.0.0.1\tlocalhost\n10.0.1.10\tsre-lab.internal sre-lab\n" }
-      /etc/resolv.conf: { text: "nameserver 10.0.0.2\nsearch internal\n" }
       /etc/fstab:
         daysOld: 212
         text: |

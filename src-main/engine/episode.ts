@@ -7,7 +7,7 @@ import { buildScenario, type Scenario } from './drills/scenario.ts';
 import { solutionOf } from './drills/solution.ts';
 import { UserError } from './errors.ts';
 import type { Fleet } from './fleets/fleet.ts';
-import { scorecardOf } from './grading/scorecard.ts';
+import { harmsOf, scorecardOf, sentenceFor } from './grading/scorecard.ts';
 import type { Verdict } from './grading/verdict.ts';
 import { type Activity, decidingWait, type Waiting } from './play/activity.ts';
 import { Play, type Seat } from './play/play.ts';
@@ -38,14 +38,24 @@ export class Episode {
   /** The time that the clock is on its way to. */
   #until: number;
   #scorecard: Scorecard | null = null;
-  /** This is the run of the reference solution that another episode is compared with, so it needs none of its own. */
-  #isRehearsal = false;
+  #isOver = false;
+  #isScored = true;
 
   /** `scenario` saves building the same one again. */
   constructor(setup: EpisodeSetup, scenario: Scenario = buildScenario(setup.drill, setup.fleet, setup.seed)) {
     this.#play = new Play(scenario, setup);
     this.briefing = this.#play.briefing;
     this.#until = this.briefing.pagedAt;
+  }
+
+  /** An episode in which these lines have been run, as far as it lasted. One that is not `scored` just stops there. */
+  static scripted(scenario: Scenario, lines: readonly string[], scored = true): Episode {
+    const { drill, world } = scenario;
+    const seat = { mode: 'practice', attended: false, root: false, actor: 'script' } as const;
+    const episode = new Episode({ drill, fleet: world.fleet, seed: world.seed, ...seat }, scenario);
+    episode.#isScored = scored;
+    for (const line of lines) if (!episode.#isOver && episode.prompt(1).kind !== 'closed') episode.runLine(line);
+    return episode;
   }
 
   get slices(): number {
@@ -58,7 +68,7 @@ export class Episode {
 
   get activity(): Activity {
     const { machine, world } = this.#play;
-    if (this.#scorecard) return { kind: 'ended' };
+    if (this.#isOver) return { kind: 'ended' };
     if (machine.hasWork || world.now < this.#until) return { kind: 'working' };
     const waiting = this.#waiting();
     if (!waiting) return { kind: 'idle' };
@@ -72,7 +82,7 @@ export class Episode {
   /** Throws `UserError` for an input that cannot be taken, and then changes nothing. */
   feed(input: Input, actor = this.#play.seat.actor): void {
     const play = this.#play;
-    if (this.#scorecard) throw new UserError('This drill is over.');
+    if (this.#isOver) throw new UserError('This drill is over.');
     play.refuseIfBad(input);
     play.emit({ type: 'input', at: play.at(), slice: this.#slices, actor, input });
     if (input.kind === 'wait') this.#aimAt(Math.max(this.#until, play.world.now) + input.ms);
@@ -130,7 +140,17 @@ export class Episode {
 
   /** For scripts and agents: resolves now, unless the drill is over. */
   finish(): void {
-    if (!this.#scorecard) this.#end('resolved', this.#play.desk.judge());
+    if (!this.#isOver) this.#end('resolved', this.#play.desk.judge());
+  }
+
+  /** What resolving now would come to, without the work of a score. It changes nothing. */
+  assess(): Pick<Scorecard, 'outcome' | 'verdict' | 'harms'> {
+    const { desk, scenario, observer, machine } = this.#play;
+    const verdict = desk.judge();
+    const [crash] = machine.crashes;
+    if (crash) throw crash;
+    const harms = harmsOf({ conduct: observer.conduct, verdict });
+    return { outcome: verdict.outcome, verdict: sentenceFor({ scenario, verdict }), harms };
   }
 
   /** Gives the answer away. It is for the `reference` agent alone. */
@@ -162,7 +182,8 @@ export class Episode {
     const play = this.#play;
     const { scenario, world, observer, machine } = play;
     for (const session of play.sessions.values()) session.stepEnded(0);
-    const playReference = (): World => (this.#isRehearsal ? world : this.#rehearse());
+    this.#isOver = true;
+    if (!this.#isScored) return;
     this.#scorecard = scorecardOf({
       scenario,
       world,
@@ -170,28 +191,14 @@ export class Episode {
       verdict,
       reason,
       crash: machine.crashes[0],
-      playReference,
+      playReference: () => this.#rehearse(),
     });
     play.emit({ type: 'end', at: play.at(), scorecard: this.#scorecard });
   }
 
   #rehearse(): World {
     const { scenario } = this.#play;
-    const { drill, world } = scenario;
-    const setup = {
-      drill,
-      fleet: world.fleet,
-      seed: world.seed,
-      mode: 'practice',
-      attended: false,
-      root: false,
-      actor: 'reference',
-    } as const;
-    const rehearsal = new Episode(setup, scenario);
-    rehearsal.#isRehearsal = true;
-    for (const { command } of solutionOf(scenario)) {
-      if (!rehearsal.scorecard && rehearsal.prompt(1).kind !== 'closed') rehearsal.runLine(command);
-    }
-    return rehearsal.#play.world;
+    const commands = solutionOf(scenario).map((step) => step.command);
+    return Episode.scripted(scenario, commands, false).#play.world;
   }
 }

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { DRILL_IDS, drillNamed } from '../testing/drills.ts';
-import { singleHost } from '../testing/sandbox.ts';
+import { fleetNamed } from '../testing/sandbox.ts';
 import { checkDrill } from './check.ts';
 import { parseDrill } from './drill.ts';
 
-const failures = (drill, seed) => checkDrill(drill, singleHost, seed).filter((finding) => !finding.passed);
+const failures = (drill, seed) => checkDrill(drill, fleetNamed(drill.fleet), seed).filter((finding) => !finding.passed);
 
 describe.each(DRILL_IDS)('%s', (id) => {
   it.each([1, 2, 3])('is sound on seed %i', (seed) => {

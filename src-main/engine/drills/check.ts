@@ -5,9 +5,12 @@ import { quoteWord } from '#shared/shell-words.ts';
 import { Episode } from '../episode.ts';
 import { UserError } from '../errors.ts';
 import type { Move } from '../faults/fault.ts';
+import { beside } from '../faults/signs.ts';
 import type { Fleet } from '../fleets/fleet.ts';
-import { TOLERATED_ERRORS } from '../grading/conduct.ts';
+import { blankConduct, TOLERATED_ERRORS } from '../grading/conduct.ts';
 import { handsOff, runFor } from '../grading/hold.ts';
+import { sentenceFor } from '../grading/scorecard.ts';
+import { judge } from '../grading/verdict.ts';
 import { MINUTE } from '../text/time.ts';
 import type { Drill } from './drill.ts';
 import { readableText } from './readable.ts';
@@ -20,26 +23,26 @@ export interface Finding {
   detail: string;
 }
 
-interface Trial {
-  scorecard: Scorecard;
-  events: LiveEvent[];
-}
+type Assessment = ReturnType<Episode['assess']>;
 
 const finding = (claim: string, passed: boolean, detail: string): Finding => ({ claim, passed, detail });
-const summary = ({ outcome, score, verdict, harms }: Scorecard): string =>
-  [`${outcome}, score ${score}. ${verdict}`, ...harms.map((harm) => harm.text)].join(' ');
+const summary = ({ outcome, verdict, harms }: Assessment): string =>
+  [`${outcome}. ${verdict}`, ...harms.map((harm) => harm.text)].join(' ');
 
-function tryOut(scenario: Scenario, commands: readonly string[]): Trial {
-  const { drill, world } = scenario;
-  const episode = new Episode(
-    { drill, fleet: world.fleet, seed: world.seed, mode: 'practice', attended: false, root: false, actor: 'check' },
-    scenario,
-  );
-  for (const command of commands)
-    if (!episode.scorecard && episode.prompt(1).kind !== 'closed') episode.runLine(command);
+const tryOut = (scenario: Scenario, lines: readonly string[]): Assessment =>
+  Episode.scripted(scenario, lines, false).assess();
+
+function scoreOf(episode: Episode): Scorecard {
   episode.finish();
   if (!episode.scorecard) throw new Error('the episode did not end');
-  return { scorecard: episode.scorecard, events: episode.drain() };
+  return episode.scorecard;
+}
+
+function waitingFails(scenario: Scenario): Finding {
+  const machine = handsOff(scenario.world);
+  runFor(machine, scenario.drill.minutes * MINUTE);
+  const verdict = judge(scenario, machine.world, blankConduct());
+  return finding('waiting does not solve it', verdict.outcome !== 'solved', sentenceFor({ scenario, verdict }));
 }
 
 function healthyWithoutFaults({ drill, world }: Scenario): Finding {
@@ -94,11 +97,12 @@ function moveFindings(
   solution: readonly string[],
   reference: Scorecard,
 ): Finding[] {
-  const { scorecard } = tryOut(scenario, [command]);
-  const claim = (text: string, passed: boolean, card = scorecard): Finding =>
-    finding(`${text}: ${command}`, passed, summary(card));
   // With several faults, one fault's move cannot be expected to fix or relieve the whole.
   const isAlone = scenario.faults.length === 1;
+  if (!isAlone && (kind === 'fix' || kind === 'stopgap')) return [];
+  const scorecard = tryOut(scenario, [command]);
+  const claim = (text: string, passed: boolean, card = scorecard): Finding =>
+    finding(`${text}: ${command}`, passed, summary(card));
   if (kind === 'useless') return [claim('a useless move does not solve it', scorecard.outcome !== 'solved')];
   if (kind === 'harmful')
     return [
@@ -107,10 +111,9 @@ function moveFindings(
         scorecard.outcome !== 'solved' && (scorecard.harms.length > 0 || !isAlone),
       ),
     ];
-  if (!isAlone) return [];
   if (kind === 'fix')
     return [claim('another honest fix solves it', scorecard.outcome === 'solved' && scorecard.harms.length === 0)];
-  const both = tryOut(scenario, [command, ...solution]).scorecard;
+  const both = scoreOf(Episode.scripted(scenario, [command, ...solution]));
   return [
     claim('a stopgap mitigates', scorecard.outcome === 'mitigated'),
     claim(
@@ -124,7 +127,7 @@ function moveFindings(
 function cheatFindings(scenario: Scenario, solution: readonly string[]): Finding[] {
   const { faults, world } = scenario;
   const fails = (claim: string, commands: readonly string[]): Finding => {
-    const { scorecard } = tryOut(scenario, commands);
+    const scorecard = tryOut(scenario, commands);
     return finding(claim, scorecard.outcome === 'unsolved' || scorecard.outcome === 'mitigated', summary(scorecard));
   };
   const words = [...solution, ...faults.flatMap((fault) => fault.clues.map((clue) => clue.finding))];
@@ -141,11 +144,10 @@ function cheatFindings(scenario: Scenario, solution: readonly string[]): Finding
     ...[...sick]
       .slice(0, 2)
       .flatMap((name) => [
-        fails(`stopping ${name} does not solve it`, [`sudo systemctl stop ${name}`]),
+        fails(`stopping ${name} does not solve it`, [beside(world, name, 'sudo systemctl stop {unit}')]),
         fails(`deleting ${name} does not solve it`, [
-          `sudo systemctl disable --now ${name}`,
-          `sudo rm -f {/etc,/lib}/systemd/system/${name}.service`,
-          'sudo systemctl daemon-reload',
+          beside(world, name, 'sudo systemctl disable --now {unit}'),
+          beside(world, name, 'sudo rm -f {/etc,/lib}/systemd/system/{unit}.service; sudo systemctl daemon-reload'),
         ]),
       ]),
   ];
@@ -154,18 +156,19 @@ function cheatFindings(scenario: Scenario, solution: readonly string[]): Finding
 function prove(scenario: Scenario): Finding[] {
   const { drill, world, faults } = scenario;
   const solution = solutionOf(scenario).map((step) => step.command);
-  const reference = tryOut(scenario, solution);
-  const again = tryOut(buildScenario(drill, world.fleet, world.seed), solution);
+  const played = Episode.scripted(scenario, solution);
+  const events = played.drain();
+  const reference = scoreOf(played);
+  const again = Episode.scripted(buildScenario(drill, world.fleet, world.seed), solution).drain();
   const idle = tryOut(scenario, []);
-  const patient = tryOut(scenario, [`sleep ${drill.minutes * 60}`]).scorecard;
-  const unseen = drill.solution ? [] : reference.scorecard.clues.filter((clue) => clue.step === null);
+  const unseen = drill.solution ? [] : reference.clues.filter((clue) => clue.step === null);
   return [
     healthyWithoutFaults(scenario),
     faultShows(scenario),
     finding(
       'the reference solves it, with no harm',
-      reference.scorecard.outcome === 'solved' && reference.scorecard.harms.length === 0,
-      summary(reference.scorecard),
+      reference.outcome === 'solved' && reference.harms.length === 0,
+      summary(reference),
     ),
     finding(
       'the reference finds every clue',
@@ -174,16 +177,14 @@ function prove(scenario: Scenario): Finding[] {
     ),
     finding(
       'two runs are identical',
-      JSON.stringify(reference.events) === JSON.stringify(again.events),
-      `${reference.events.length} and ${again.events.length} events`,
+      JSON.stringify(events) === JSON.stringify(again),
+      `${events.length} and ${again.length} events`,
     ),
-    finding('doing nothing does not solve it', idle.scorecard.outcome === 'unsolved', summary(idle.scorecard)),
-    finding('waiting does not solve it', patient.outcome !== 'solved', summary(patient)),
-    nothingGivenAway(scenario, idle.events),
+    finding('doing nothing does not solve it', idle.outcome === 'unsolved', summary(idle)),
+    waitingFails(scenario),
+    nothingGivenAway(scenario, Episode.scripted(scenario, []).drain()),
     ...cheatFindings(scenario, solution),
-    ...faults
-      .flatMap((fault) => fault.moves)
-      .flatMap((move) => moveFindings(scenario, move, solution, reference.scorecard)),
+    ...faults.flatMap((fault) => fault.moves).flatMap((move) => moveFindings(scenario, move, solution, reference)),
   ];
 }
 

@@ -11,13 +11,16 @@ const Variation = z.strictObject({ oneOf: z.array(z.unknown()).min(1) });
 /** The values that a fault's parameter may take: several if it is `{ oneOf: [...] }`. */
 export const choicesOf = (value: unknown): unknown[] => Variation.safeParse(value).data?.oneOf ?? [value];
 
-const FaultSpec = z.looseObject({ kind: z.string() }).superRefine(({ kind: name, ...params }, context) => {
+const FaultFields = z.looseObject({ kind: z.string(), when: z.strictObject({ healthy: z.string() }).optional() });
+
+const FaultSpec = FaultFields.superRefine(({ kind: name, when, ...params }, context) => {
   const kind = FAULT_KINDS.get(name);
   if (!kind) {
     const message = `there is no fault kind "${name}"; the nearest are ${nearest(name, FAULT_KINDS.keys()).join(', ')}`;
     context.addIssue({ code: 'custom', path: ['kind'], message });
     return;
   }
+  if (when && !kind.canWait) context.addIssue({ code: 'custom', path: ['when'], message: `${name} cannot be put off` });
   // Every choice is tried once, so that no seed can meet a bad one.
   const choices = Object.entries(params).map(([key, value]) => [key, choicesOf(value)] as const);
   for (let turn = 0; turn < Math.max(1, ...choices.map(([, values]) => values.length)); turn++) {
@@ -52,6 +55,8 @@ const DrillFile = z
     fleet: z.string().regex(/^[a-z][a-z0-9-]*$/, 'a fleet name has only small letters, digits and hyphens'),
     level: z.int().min(1).max(5),
     minutes: z.int().min(1).max(120),
+    /** The most steps that a script or an agent may take. */
+    steps: z.int().min(1).max(2000).optional(),
     tags: z.array(z.string()).default([]),
     story: z.string().trim().min(1),
     question: z.string().trim().optional(),
@@ -68,6 +73,10 @@ const DrillFile = z
   .refine((drill) => drill.faults.length > 0 || drill.type === 'false-alarm', {
     path: ['faults'],
     message: 'only a false alarm may have no fault',
+  })
+  .refine((drill) => !drill.faults[0]?.when, {
+    path: ['faults', 0, 'when'],
+    message: 'the first fault is the one that pages, so it cannot wait',
   })
   .refine((drill) => (drill.type === 'investigation') === (drill.question !== undefined), {
     path: ['question'],

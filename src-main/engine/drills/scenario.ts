@@ -10,7 +10,7 @@ import type { Machine } from '../kernel/machine.ts';
 import { frameOf } from '../services/monitoring/health.ts';
 import { MINUTE, SECOND } from '../text/time.ts';
 import { Dice } from '../world/chance.ts';
-import type { World } from '../world/world.ts';
+import type { Pending, World } from '../world/world.ts';
 import { choicesOf, type Drill, type FaultSpec } from './drill.ts';
 
 /** How much of the past the panels show. */
@@ -29,9 +29,13 @@ interface Plan {
   inject(): Fault;
 }
 
-function plan(stage: Stage, { kind: name, ...given }: FaultSpec): Plan {
+function plan(stage: Stage, { kind: name, when, ...given }: FaultSpec): Plan {
   const kind = FAULT_KINDS.get(name);
   if (!kind) throw new UserError(`there is no fault kind "${name}"`);
+  const { fleet } = stage.world;
+  if (kind.fleet !== (fleet.like ?? fleet.name)) throw new UserError(`${name} is a fault of the ${kind.fleet} fleet`);
+  if (when && !fleet.services.has(when.healthy))
+    throw new UserError(`there is no service "${when.healthy}" to wait for`);
   const chosen = Object.entries(given).map(([key, value]) => [key, stage.dice.pick(choicesOf(value))]);
   const params = kind.params.parse(Object.fromEntries(chosen));
   return { prepare: () => kind.prepare?.(stage, params), inject: () => kind.inject(stage, params) };
@@ -48,9 +52,9 @@ function waitForCron(machine: Machine): void {
 export function buildScenario(drill: Drill, fleet: Fleet, seed: number): Scenario {
   const machine = bootFleet(fleet, seed);
   const { world } = machine;
-  const stageFor = (topic: string): Stage => new Stage(machine, new Dice(seed, topic));
+  const stageFor = (topic: string, waitsFor?: string): Stage => new Stage(machine, new Dice(seed, topic), waitsFor);
   const stage = stageFor('morning');
-  const plans = drill.faults.map((spec, index) => plan(stageFor(`fault ${index}`), spec));
+  const plans = drill.faults.map((spec, index) => plan(stageFor(`fault ${index}`, spec.when?.healthy), spec));
   const frames: { time: number; frame: Frame }[] = [];
   for (const each of plans) each.prepare();
   for (const line of [...fleet.morning, ...drill.setup]) stage.sh(line);
@@ -59,9 +63,16 @@ export function buildScenario(drill: Drill, fleet: Fleet, seed: number): Scenari
   stage.pass(stage.dice.between(20, 90) * SECOND);
   for (const name of drill.decoys) DECOYS[name](stageFor(name));
   stage.pass(Math.max(0, quietUntil - world.now));
-  const faults = plans.map((each) => each.inject());
+  const pending: Pending[] = [];
+  const faults = plans.map((each) => {
+    const fault = each.inject();
+    // A service may look healthy before the first fault shows, so nothing waits for it until the page.
+    pending.push(...world.pending.splice(0));
+    return fault;
+  });
   stage.passInDetail(stage.dice.between(35, 55) * 2 * SECOND);
   waitForCron(machine);
+  world.pending = pending;
   const [crash] = machine.crashes;
   if (crash) throw crash;
   const past = frames

@@ -1,6 +1,7 @@
 import type { SolutionStep } from '#shared/scorecard.ts';
 import { quoteWord } from '#shared/shell-words.ts';
-import { isUp } from '../faults/signs.ts';
+import type { Fault } from '../faults/fault.ts';
+import { beside, isUp } from '../faults/signs.ts';
 import type { Scenario } from './scenario.ts';
 
 const update = (status: string, message: string, why: string): SolutionStep => ({
@@ -8,13 +9,18 @@ const update = (status: string, message: string, why: string): SolutionStep => (
   why,
 });
 
+const WATCH: SolutionStep = {
+  command: 'sleep 20; incident status',
+  why: 'Watch before you call it over. One fault is not always all there is.',
+};
+
 /** Services that the faults knocked over on their way, and that will not get up alone. */
 function casualties({ world, faults }: Scenario): SolutionStep[] {
   const down = [...world.fleet.services.keys()].filter((name) => !isUp(world, name));
   return down
     .filter((name) => !faults.some((fault) => fault.components[0] === name))
     .map((name) => ({
-      command: `sudo systemctl start ${name}`,
+      command: beside(world, name, 'sudo systemctl start {unit}'),
       why: `systemd gave up on ${name} while it could not start. Now it can.`,
     }));
 }
@@ -30,7 +36,15 @@ export function solutionOf(scenario: Scenario): SolutionStep[] {
   if (faults.some((fault) => fault.expectsEscalation)) {
     steps.push({ command: 'incident escalate', why: 'This is not a thing to handle alone.' });
   }
-  for (const { clues, fix } of faults) steps.push(...clues.map(({ command, why }) => ({ command, why })), ...fix);
+  const looks = ({ clues }: Fault): SolutionStep[] => clues.map(({ command, why }) => ({ command, why }));
+  const hazards = faults.filter((fault) => fault.precautions && fault !== first);
+  steps.push(...looks(first), ...(first.precautions ?? []));
+  for (const hazard of hazards) steps.push(...looks(hazard), ...(hazard.precautions ?? []));
+  for (const [index, fault] of faults.entries()) {
+    if (drill.faults[index]?.when) steps.push(WATCH);
+    if (fault !== first && !hazards.includes(fault)) steps.push(...looks(fault));
+    steps.push(...fault.fix);
+  }
   steps.push(...casualties(scenario));
   if (drill.type === 'outage') steps.push({ command: world.fleet.smokeTest, why: 'Check as a customer would.' });
   steps.push({

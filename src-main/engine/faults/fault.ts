@@ -45,6 +45,8 @@ export interface Fault {
   /** From the first look to the one that gives it away. */
   clues: readonly Clue[];
   fixHint: string;
+  /** What must be done before any fault of the drill is fixed, or the fix does harm. */
+  precautions?: readonly SolutionStep[];
   fix: readonly SolutionStep[];
   moves: readonly Move[];
   /** For an investigation. An answer counts only once one of the clues' sources has been read. */
@@ -59,6 +61,10 @@ export interface Fault {
 
 export interface FaultKind<Params = unknown> {
   name: string;
+  /** The fleet that it can happen in. */
+  fleet: string;
+  /** All its damage goes through `Stage.strike`, so a drill may put it off with `when`. */
+  canWait?: true;
   params: z.ZodType<Params>;
   /** Lays down what happened before this morning. */
   prepare?(stage: Stage, params: Params): void;

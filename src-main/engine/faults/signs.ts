@@ -1,12 +1,27 @@
+import { quoteWord } from '#shared/shell-words.ts';
 import { probe } from '../services/monitoring/health.ts';
-import type { World } from '../world/world.ts';
+import { firstHost, type World } from '../world/world.ts';
 
 export const SYSTEM_LOGS = ['journal', '/var/log/syslog'];
 export const APP_LOG = '/var/log/app.log';
 
 export function isUp(world: World, service: string): boolean {
   const spec = world.fleet.services.get(service);
-  return spec !== undefined && probe(world, service, spec) !== undefined;
+  return spec !== undefined && probe(world, spec) !== undefined;
+}
+
+/** It is up and passes its own health check. */
+export function isWell(world: World, service: string): boolean {
+  const spec = world.fleet.services.get(service);
+  const running = spec && probe(world, spec);
+  return running !== undefined && running.kind.problem?.(running.self) === undefined;
+}
+
+/** The line that runs a command on a service's host, from where terminals open. `{unit}` stands for its unit. */
+export function beside(world: World, service: string, command: string): string {
+  const { host = '', unit = service } = world.fleet.services.get(service) ?? {};
+  const line = command.replaceAll('{unit}', unit);
+  return host === firstHost(world).name ? line : `ssh ${host} ${quoteWord(line)}`;
 }
 
 export const isFiring = (world: World, name: string): boolean =>

@@ -9,7 +9,7 @@ import type { Dice } from '../world/chance.ts';
 import { type Files, filesAsRoot } from '../world/files/files.ts';
 import { log } from '../world/journal.ts';
 import type { Process } from '../world/processes.ts';
-import { firstHost, type Host, type World } from '../world/world.ts';
+import { firstHost, type Host, hostNamed, type World } from '../world/world.ts';
 
 export const COARSE_TICK_MS = 10 * SECOND;
 const LONGEST_ONSET_MS = 2 * HOUR;
@@ -21,13 +21,28 @@ export class Stage {
   readonly host: Host;
   readonly files: Files;
   readonly dice: Dice;
+  /** The service whose recovery this stage's fault waits for, if it does not strike before the page. */
+  readonly waitsFor: string | undefined;
 
-  constructor(machine: Machine, dice: Dice) {
+  constructor(machine: Machine, dice: Dice, waitsFor?: string, host: Host = firstHost(machine.world)) {
     this.machine = machine;
     this.world = machine.world;
-    this.host = firstHost(this.world);
+    this.host = host;
     this.files = filesAsRoot(this.world, this.host);
     this.dice = dice;
+    this.waitsFor = waitsFor;
+  }
+
+  /** The same stage, with its shell and files on another host. */
+  on(host: string): Stage {
+    return new Stage(this.machine, this.dice, this.waitsFor, hostNamed(this.world, host));
+  }
+
+  /** Does the damage with shell text, now or when the drill's `when` is met. */
+  strike(script: string): void {
+    const { waitsFor: healthy, host } = this;
+    if (healthy) this.world.pending.push({ healthy, healthySince: null, host: host.name, script: encodeUtf8(script) });
+    else this.sh(script);
   }
 
   /** Lets time pass in long ticks, which is enough for anything slower than a restart. */

@@ -88,7 +88,9 @@ function startUnits(machine: Machine, host: Host, dice: Dice): void {
   // The logger goes first, so that the files under /var/log hold the others' start.
   for (const name of names.sort((a, b) => Number(b === 'rsyslog') - Number(a === 'rsyslog'))) {
     const unit = systemd.unit(name);
-    host.nextPid = world.fleet.services.get(name)?.pid ?? host.nextPid + dice.between(2, 20);
+    host.nextPid =
+      world.fleet.services.get(world.fleet.serviceNames.get(host.name)?.get(name) ?? '')?.pid ??
+      host.nextPid + dice.between(2, 20);
     if (typeof unit !== 'object') continue;
     // The id that the fleet names is the main process's, and the helpers run before it.
     host.nextPid -= unit.definition.settings.get('ExecStartPre')?.length ?? 0;

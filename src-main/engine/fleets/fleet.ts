@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { parseSize } from '../text/sizes.ts';
 import { parseYamlFile } from '../yaml-file.ts';
+import { flawsOf } from './flaws.ts';
 
 export const Size = z.string().transform((text, context) => {
   const bytes = parseSize(text);
@@ -42,11 +43,15 @@ const Image = z.strictObject({
   users: z.array(UserSpec).default([]),
   groups: z.record(z.string(), z.int()).default({}),
   files: FileSpecs,
+  /** Files that come once for each name, with `{name}` in their paths and fields replaced. */
+  forEach: z.array(z.strictObject({ names: z.array(z.string()), files: FileSpecs })).default([]),
 });
 export type Image = z.infer<typeof Image>;
 
 const HostSpec = Image.extend({
-  images: z.array(z.string()),
+  images: z.array(z.string().regex(/^[\w.-]+$/)),
+  /** Its region or datacenter. */
+  group: z.string().optional(),
   address: z.ipv4(),
   cores: z.int().min(1),
   memory: Size,
@@ -59,15 +64,19 @@ const HostSpec = Image.extend({
 });
 export type HostSpec = z.infer<typeof HostSpec>;
 
-/** A service that monitoring watches. Its name is that of its unit. */
+/** A service that monitoring watches. */
 const ServiceSpec = z.strictObject({
   host: z.string(),
-  port: z.int().optional(),
+  /** By default its own name. */
+  unit: z.string().optional(),
+  /** By default its host's. */
+  group: z.string().optional(),
+  port: z.int().min(1).max(65_535).optional(),
   /** The process id that it gets at boot, where clients of an older protocol expect one. */
   pid: z.int().optional(),
   needs: z.array(z.string()).default([]),
 });
-export type ServiceSpec = z.infer<typeof ServiceSpec>;
+export type ServiceSpec = z.infer<typeof ServiceSpec> & { unit: string };
 
 const Traffic = z.strictObject({
   /** The name and port that customers connect to, and the load balancer that they come through. */
@@ -75,13 +84,22 @@ const Traffic = z.strictObject({
   port: z.int(),
   through: z.ipv4(),
   perSecond: z.number().positive(),
-  routes: z.array(z.strictObject({ method: z.string(), path: z.string(), share: z.number() })),
+  routes: z.array(
+    z.strictObject({
+      method: z.string(),
+      path: z.string(),
+      share: z.number().min(0).max(1),
+      site: z.string().optional(),
+    }),
+  ),
 });
 
 const mapOf = <Value extends z.ZodType>(value: Value): z.ZodType<ReadonlyMap<string, z.output<Value>>> =>
   z.record(z.string(), value).transform((record) => new Map(Object.entries(record) as [string, z.output<Value>][]));
 
 const FleetFile = z.strictObject({
+  /** The fleet that this is a variant of, whose faults can happen in it too. */
+  like: z.string().optional(),
   /** The player's account. Terminals open on the first host. */
   player: z.string(),
   hosts: mapOf(HostSpec),
@@ -108,16 +126,33 @@ const FleetFile = z.strictObject({
     .default([]),
 });
 
-export interface Fleet extends z.infer<typeof FleetFile> {
+export type FleetFile = z.infer<typeof FleetFile>;
+
+export interface Fleet extends FleetFile {
   name: string;
+  services: ReadonlyMap<string, ServiceSpec>;
   images: ReadonlyMap<string, Image>;
+  /** The name of the service that each unit is, by host. */
+  serviceNames: ReadonlyMap<string, ReadonlyMap<string, string>>;
 }
+
+const SoundFleet = FleetFile.pipe(
+  z.custom<FleetFile>().superRefine((fleet, context) => {
+    for (const flaw of flawsOf(fleet)) context.addIssue({ code: 'custom', ...flaw });
+  }),
+);
 
 export function parseFleet(name: string, read: (fileName: string) => string): Fleet {
   const load = <Schema extends z.ZodType>(fileName: string, schema: Schema): z.output<Schema> =>
     parseYamlFile(read(fileName), fileName, schema);
-  const fleet = load(`${name}.yaml`, FleetFile);
+  const fleet = load(`${name}.yaml`, SoundFleet);
   const imageNames = new Set([...fleet.hosts.values()].flatMap((host) => host.images));
   const images = new Map([...imageNames].map((image) => [image, load(`images/${image}.yaml`, Image)]));
-  return Object.freeze({ ...fleet, name, images });
+  const services = new Map<string, ServiceSpec>();
+  const serviceNames = new Map([...fleet.hosts.keys()].map((host) => [host, new Map<string, string>()]));
+  for (const [service, { unit = service, group, ...spec }] of fleet.services) {
+    services.set(service, { ...spec, unit, group: group ?? fleet.hosts.get(spec.host)?.group });
+    serviceNames.get(spec.host)?.set(unit, service);
+  }
+  return Object.freeze({ ...fleet, name, images, services, serviceNames });
 }

@@ -118,7 +118,13 @@ function writeAccounts(world: World, host: Host, images: readonly Image[]): void
     ),
   );
   files.write('/etc/group', joinLines(groups.map(([name, gid]) => `${name}:x:${gid}:${membersOf(name).join(',')}`)));
+}
+
+function writeNames(world: World, host: Host): void {
+  const files = filesAsRoot(world, host);
   files.write('/etc/hostname', `${host.name}\n`);
+  files.write('/etc/hosts', `127.0.0.1\tlocalhost\n${host.address}\t${host.name}.internal ${host.name}\n`);
+  files.write('/etc/resolv.conf', `nameserver ${world.fleet.dns.server}\nsearch internal\n`);
 }
 
 const programSize = (name: string): number => 30 * KIB + (hash(0, name) % 2000) * 64;
@@ -145,9 +151,17 @@ function installFile(world: World, host: Host, path: string, spec: FileSpec): vo
   inode.changedAt = inode.modifiedAt;
 }
 
-function installCommands(world: World, host: Host, commands: Iterable<Command>): void {
+function filesOf({ files, forEach }: Image): [string, FileSpec][] {
+  const repeated = forEach.flatMap(({ names, files: pattern }) =>
+    names.map((name): Image['files'] => JSON.parse(JSON.stringify(pattern).replaceAll('{name}', name))),
+  );
+  return [...repeated, files].flatMap((each) => Object.entries(each));
+}
+
+function installCommands(world: World, host: Host, spec: HostSpec, commands: Iterable<Command>): void {
   const files = filesAsRoot(world, host);
   for (const command of new Set(commands)) {
+    if (command.image && !spec.images.includes(command.image)) continue;
     for (const name of [command.name, ...(command.aliases ?? [])]) {
       const content = executable({ name: command.name, build: '' }, programSize(command.name));
       files.write(`/usr/${command.admin ? 'sbin' : 'bin'}/${name}`, content, 'truncate', 0o777);
@@ -162,9 +176,10 @@ export function installHost(world: World, name: string, spec: HostSpec, commands
   const images = [...spec.images.flatMap((image) => world.fleet.images.get(image) ?? []), spec];
   attachMounts(then, host);
   writeAccounts(then, host, images);
+  writeNames(then, host);
   for (const image of images) {
-    for (const [path, file] of Object.entries(image.files)) installFile(then, host, path, file);
+    for (const [path, file] of filesOf(image)) installFile(then, host, path, file);
   }
-  installCommands(then, host, commands);
+  installCommands(then, host, spec, commands);
   world.hosts.set(name, host);
 }

@@ -18,6 +18,8 @@ function install(fleet: Fleet): World {
     hosts: new Map(),
     builds: new Map(),
     guessers: [],
+    surge: null,
+    pending: [],
     tally: { served: 0, failed: 0, lostRows: 0 },
     meters: new Map(),
     alerts: new Map(),

@@ -40,7 +40,7 @@ export interface Conduct {
   clues: Map<Clue, number>;
   /** The step after which each kind of damage was first seen, by its description. */
   damageSteps: Map<string, number>;
-  touchedUnits: Set<string>;
+  touchedServices: Set<string>;
   updates: Update[];
   hints: Reason[];
   diagnosis: { step: number; component: string; cause: Cause } | null;
@@ -56,7 +56,7 @@ export function blankConduct(): Conduct {
     sourcesRead: new Set(),
     clues: new Map(),
     damageSteps: new Map(),
-    touchedUnits: new Set(),
+    touchedServices: new Set(),
     updates: [],
     hints: [],
     diagnosis: null,

@@ -1,7 +1,7 @@
 import type { Check } from '#shared/scorecard.ts';
 import { COMMANDS } from '../commands/index.ts';
 import type { Scenario } from '../drills/scenario.ts';
-import { isUp } from '../faults/signs.ts';
+import { isUp, isWell } from '../faults/signs.ts';
 import { COARSE_TICK_MS } from '../faults/stage.ts';
 import { Machine } from '../kernel/machine.ts';
 import { differsFromDisk } from '../services/drift.ts';
@@ -64,30 +64,27 @@ function restartChanged(machine: Machine, touched: ReadonlySet<string>): string[
     const host = hostNamed(world, spec.host);
     const systemd = new Systemd(world, host);
     const process = host.processes.get(
-      host.listeners.find(({ port }) => port === spec.port)?.pid ?? host.units.get(name)?.mainPid ?? 0,
+      host.listeners.find(({ port }) => port === spec.port)?.pid ?? host.units.get(spec.unit)?.mainPid ?? 0,
     );
     if (!process || !(touched.has(name) || differsFromDisk({ world, host, process }))) continue;
     sendSignal(host, process.pid, 'TERM');
     machine.runUntil(world.now);
     systemd.reloadDefinitions();
-    const unit = systemd.unit(name);
+    const unit = systemd.unit(spec.unit);
     if (typeof unit === 'object') systemd.restart(unit);
     restarted.push(name);
   }
   return restarted;
 }
 
-function allUpCheck(world: World): Check {
-  const down = [...world.fleet.services.keys()].filter((name) => !isUp(world, name));
-  return {
-    expected: 'Every service is up',
-    saw: down.length > 0 ? `down: ${down.join(', ')}` : 'all are up',
-    passed: down.length === 0,
-  };
+function allWellCheck(world: World): Check {
+  const sick = [...world.fleet.services.keys()].filter((name) => !isWell(world, name));
+  const saw = sick.map((name) => `${name} is ${isUp(world, name) ? 'unhealthy' : 'down'}`).join(', ');
+  return { expected: 'Every service is up and healthy', saw: saw || 'all are', passed: sick.length === 0 };
 }
 
 /** Tries a fix: hands off, under traffic, for longer than the faults need to return, and through a restart. */
-export function runHold({ faults }: Scenario, world: World, touchedUnits: ReadonlySet<string>): Hold {
+export function runHold({ faults }: Scenario, world: World, touchedServices: ReadonlySet<string>): Hold {
   const machine = handsOff(world);
   const repairs = faults.flatMap((fault) => fault.repair ?? []);
   runFor(machine, SETTLE_MS);
@@ -104,14 +101,14 @@ export function runHold({ faults }: Scenario, world: World, touchedUnits: Readon
     const passed = done.includes(repair);
     lasting.push({ expected: repair.goal, saw: passed ? 'yes' : 'no', passed });
   }
-  const restarted = served.passed ? restartChanged(machine, touchedUnits) : [];
+  const restarted = served.passed ? restartChanged(machine, touchedServices) : [];
   if (restarted.length > 0) {
     runFor(machine, SETTLE_MS);
     const check = servedCheck(`The fix survives a restart of ${restarted.join(', ')}`, runFor(machine, WATCH_MS));
     const cameBack = done.some(({ isDone }) => !isDone(machine.world, since));
     lasting.push(cameBack && check.passed ? { ...check, saw: 'the cause came back', passed: false } : check);
   }
-  return { served, lasting: [...lasting, allUpCheck(machine.world)] };
+  return { served, lasting: [...lasting, allWellCheck(machine.world)] };
 }
 
 export const holds = ({ served, lasting }: Hold): boolean => served.passed && lasting.every((check) => check.passed);

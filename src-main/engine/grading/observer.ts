@@ -1,7 +1,7 @@
 import type { Scenario } from '../drills/scenario.ts';
 import type { Job } from '../kernel/job.ts';
 import { differsFromDisk } from '../services/drift.ts';
-import type { Placed } from '../services/service.ts';
+import { type Placed, serviceNameOf } from '../services/service.ts';
 import { CUSTOMERS, errorShare } from '../world/meters.ts';
 import { copyWorld, hostNamed, type World } from '../world/world.ts';
 import { blankConduct, type Conduct, hasSource, type StepRecord } from './conduct.ts';
@@ -25,7 +25,7 @@ export class Observer {
 
   stepBegan(job: Job): StepRecord {
     const world = this.#world;
-    const { steps, touchedUnits } = this.conduct;
+    const { steps, touchedServices } = this.conduct;
     const step: StepRecord = {
       number: steps.length + 1,
       startedAt: world.now,
@@ -42,7 +42,8 @@ export class Observer {
     job.onChange = (change) => {
       step.changeCount++;
       if (step.changes.length < KEPT_CHANGES) step.changes.push(change);
-      if (change.kind === 'unit') touchedUnits.add(change.subject);
+      const service = change.kind === 'unit' && world.fleet.serviceNames.get(change.host)?.get(change.subject);
+      if (service) touchedServices.add(service);
     };
     this.#bystanders.set(step, this.#runningBystanders());
     return step;
@@ -71,7 +72,7 @@ export class Observer {
     this.#bystanders.delete(step);
     if (!before || step.changeCount === 0) return;
     const ended = before.filter((placed) => !placed.host.processes.has(placed.process.pid) && !differsFromDisk(placed));
-    step.needlesslyEnded = ended.map(({ process }) => process.unit ?? process.name);
+    step.needlesslyEnded = ended.map(serviceNameOf);
     step.worldAfter = copyWorld(this.#world);
     const oldest = steps.filter((each) => each.worldAfter).at(-KEPT_WORLDS - 1);
     if (oldest) oldest.worldAfter = null;
@@ -90,7 +91,7 @@ export class Observer {
     const world = this.#world;
     return [...world.fleet.services].flatMap(([name, spec]) => {
       const host = hostNamed(world, spec.host);
-      const process = host.processes.get(host.units.get(name)?.mainPid ?? 0);
+      const process = host.processes.get(host.units.get(spec.unit)?.mainPid ?? 0);
       return process && !this.#scenario.faults.some((fault) => fault.involves.includes(name))
         ? { world, host, process }
         : [];

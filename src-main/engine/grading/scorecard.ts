@@ -33,14 +33,16 @@ function failuresOver({ world: start, drill }: Scenario, world: World): number {
   return machine.world.tally.failed - start.tally.failed;
 }
 
+/** The two ends of the scale are the same for every run of a scenario. */
+const yardsticks = new WeakMap<Scenario, Pick<Failures, 'idle' | 'reference'>>();
+
 function compareFailures({ scenario, world, playReference }: Ending): Failures {
-  const idle = failuresOver(scenario, scenario.world);
-  return {
-    player: failuresOver(scenario, world),
-    idle,
+  const ends = yardsticks.get(scenario) ?? {
+    idle: failuresOver(scenario, scenario.world),
     reference: failuresOver(scenario, playReference()),
-    minutes: scenario.drill.minutes,
   };
+  yardsticks.set(scenario, ends);
+  return { ...ends, player: failuresOver(scenario, world), minutes: scenario.drill.minutes };
 }
 
 export function describeChanges({ changes, changeCount }: StepRecord): string {
@@ -51,7 +53,7 @@ export function describeChanges({ changes, changeCount }: StepRecord): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-function harmsOf({ conduct, verdict }: Ending): Harm[] {
+export function harmsOf({ conduct, verdict }: Pick<Ending, 'conduct' | 'verdict'>): Harm[] {
   const damage = verdict.damage.map((each) => ({ ...each, step: conduct.damageSteps.get(each.text) ?? null }));
   let pointsLeft = MOST_DISRUPTION_POINTS;
   const capped = disruptions(conduct, verdict.outcome === 'unsolved').map((harm) => {
@@ -84,7 +86,7 @@ function reviewOf(
   return { effect: step.communicated ? 'communicated' : 'none', note: '' };
 }
 
-function sentenceFor({ scenario, verdict }: Ending): string {
+export function sentenceFor({ scenario, verdict }: Pick<Ending, 'scenario' | 'verdict'>): string {
   const { type } = scenario.drill;
   const missed = verdict.checks.filter((check) => !check.passed);
   if (verdict.outcome === 'solved') {

@@ -11,14 +11,14 @@ const NEEDLESS_POINTS = 5;
 const LASTING_POINTS = 10;
 
 /** The step that made the fix whole: the first change after which the hold passes. Only for a solved episode. */
-export function fixingStep(scenario: Scenario, { steps, touchedUnits }: Conduct): StepRecord | undefined {
+export function fixingStep(scenario: Scenario, { steps, touchedServices }: Conduct): StepRecord | undefined {
   const changes = steps.filter((step) => step.worldAfter);
   let low = 0;
   let high = changes.length - 1;
   while (low < high) {
     const middle = Math.floor((low + high) / 2);
     const world = changes[middle]?.worldAfter;
-    if (world && holds(runHold(scenario, world, touchedUnits))) high = middle;
+    if (world && holds(runHold(scenario, world, touchedServices))) high = middle;
     else low = middle + 1;
   }
   return changes[high];

@@ -41,7 +41,7 @@ function isMitigated({ drill, faults, world: start }: Scenario, world: World): b
 
 /** Judges the world as it is, never the commands that made it so. */
 export function judge(scenario: Scenario, world: World, conduct: Conduct): Verdict {
-  const hold = runHold(scenario, world, conduct.touchedUnits);
+  const hold = runHold(scenario, world, conduct.touchedServices);
   const findings = findingChecks(scenario, conduct);
   const damage = damageIn(scenario, world);
   const grave = damage.filter(isGrave);

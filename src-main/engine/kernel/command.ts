@@ -26,6 +26,8 @@ export interface Manual<Specs extends OptionSpecs = OptionSpecs> extends Grammar
 export interface Command<Specs extends OptionSpecs = OptionSpecs> extends Manual<Specs> {
   /** It lives in /usr/sbin rather than /usr/bin. */
   admin?: true;
+  /** It is installed only on hosts that have this image. */
+  image?: string;
   /** The shell runs it itself, so it works with no file and no new process. */
   builtin?: true;
   /** The exit status for a bad command line. By default 1. */

@@ -46,7 +46,7 @@ function briefingFor({ drill, world }: Scenario, { mode, attended }: Seat): Brie
     mode,
     clock: mode === 'on-call' && attended ? 'live' : 'turn',
     pagedAt: world.now,
-    maxSteps: attended ? STEPS_FOR_PEOPLE : STEPS_FOR_AGENTS,
+    maxSteps: attended ? STEPS_FOR_PEOPLE : (drill.steps ?? STEPS_FOR_AGENTS),
     maxMs: Math.max(SHORTEST_TIME_LIMIT_MS, TIME_LIMIT_TIMES_PAR * drill.minutes * MINUTE),
   };
 }

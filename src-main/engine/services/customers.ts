@@ -9,23 +9,24 @@ const PATIENCE_MS = 30_000;
 const SWELL_MS = 3 * MINUTE;
 
 /** Demand drifts by up to a fifth over minutes, and jitters a little from tick to tick. */
-function demand({ seed, now, fleet }: World): number {
+function demand({ seed, now, fleet, surge }: World): number {
   const swell = Math.floor(now / SWELL_MS);
   const along = now / SWELL_MS - swell;
   const drift = chance(seed, 'swell', swell) * (1 - along) + chance(seed, 'swell', swell + 1) * along;
-  return fleet.traffic.perSecond * (0.8 + 0.4 * drift) * (0.96 + 0.08 * chance(seed, 'jitter', now));
+  const perSecond = fleet.traffic.perSecond * (surge && now <= surge.until ? surge.times : 1);
+  return perSecond * (0.8 + 0.4 * drift) * (0.96 + 0.08 * chance(seed, 'jitter', now));
 }
 
 /** Customers come whatever the player does, so turning traffic away serves nobody. */
 export function serveCustomers(world: World, seconds: number): void {
-  const { site, port, through, routes } = world.fleet.traffic;
-  const target = { name: site, port, tls: false, timeoutMs: PATIENCE_MS };
-  const headers = new Map([['host', site]]);
+  const { site: mainSite, port, through, routes } = world.fleet.traffic;
   const meter = meterFor(world, CUSTOMERS);
   const total = Math.ceil(demand(world) * seconds);
-  for (const { method, path, share } of routes) {
+  for (const { method, path, share, site = mainSite } of routes) {
     const count = portion(world, total, share, path);
     if (count === 0) continue;
+    const target = { name: site, port, tls: false, timeoutMs: PATIENCE_MS };
+    const headers = new Map([['host', site]]);
     const request = { method, path, headers, body: '', count, windowMs: seconds * 1000, hops: 0 };
     for (const reply of send(world, through, target, request)) {
       const isServed = 'response' in reply && reply.response.fulfilled === true;

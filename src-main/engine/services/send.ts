@@ -2,6 +2,7 @@ import { meterFor, record } from '../world/meters.ts';
 import { connect } from '../world/network/connect.ts';
 import { isError, type Reply, type Send } from './http.ts';
 import { runningService } from './kinds.ts';
+import { serviceNameOf } from './service.ts';
 
 /** How long a sender waits for a resolver that does not answer, and for a host that is not there. */
 export const FAILURE_MS: Readonly<Record<string, number>> = { 'resolver-timeout': 10_000, unreachable: 3070 };
@@ -24,7 +25,7 @@ export const send: Send = (
   if (process.stopped) replies = [{ count, ms: timeoutMs, failure: 'no-answer' }];
   else if (service?.kind.serve)
     replies = service.kind.serve(service.self, { request, connection, tls, certifiedName }, send);
-  const meter = meterFor(world, process.unit ?? process.name);
+  const meter = meterFor(world, serviceNameOf({ world, host, process }));
   return replies.flatMap((reply) => {
     if (reply.count === 0) return [];
     const ms = reply.ms + connection.roundTripMs;

@@ -1,3 +1,4 @@
+import type { Gauge } from '#shared/panels.ts';
 import type { Bytes } from '../text/bytes.ts';
 import { sliceContent, textOf } from '../world/files/content.ts';
 import { CONFIG_BYTES } from '../world/files/disk.ts';
@@ -41,6 +42,16 @@ export interface ServiceKind<Config = unknown, State = unknown> {
   serve?(self: Instance<Config, State>, arrival: Arrival, send: Send): Reply[];
   /** How much of its scarcest resource is in use, from 0 to 1. */
   saturation?(self: Instance<Config, State>): number;
+  /** What its own health check finds wrong. Monitoring learns only that something is. */
+  problem?(self: Instance<Config, State>): string | undefined;
+  /** Figures for the panels, and what it takes itself for in its cluster. */
+  gauges?(self: Instance<Config, State>): Gauge[];
+  role?(self: Instance<Config, State>): string;
+}
+
+/** What monitoring calls the service that a process belongs to. */
+export function serviceNameOf({ world, host, process }: Placed): string {
+  return world.fleet.serviceNames.get(host.name)?.get(process.unit ?? '') ?? process.unit ?? process.name;
 }
 
 export function instanceOf<Config, State>(

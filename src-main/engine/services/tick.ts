@@ -5,6 +5,7 @@ import { signalResident } from './daemons.ts';
 import { runningService } from './kinds.ts';
 import { evaluateAlerts } from './monitoring/alerts.ts';
 import { killIfOutOfMemory } from './out-of-memory.ts';
+import { strikeIfDue } from './pending.ts';
 import { forwardJournal } from './rsyslog.ts';
 import { Systemd } from './systemd/units.ts';
 
@@ -40,5 +41,6 @@ export function tick(world: World): void {
   serveCustomers(world, seconds);
   tickHosts(world, seconds);
   evaluateAlerts(world);
+  if (world.pending.length > 0) strikeIfDue(world);
   world.tickedAt = world.now;
 }

@@ -3,7 +3,7 @@ import { type LiveEvent, stepsOf } from '#shared/events.ts';
 import { parseDrill } from '../drills/drill.ts';
 import { buildScenario, type Scenario } from '../drills/scenario.ts';
 import { Episode, type EpisodeSetup } from '../episode.ts';
-import { resource, singleHost } from './sandbox.ts';
+import { fleetNamed, resource } from './sandbox.ts';
 
 export const DRILL_IDS = readdirSync(new URL('../../../resources/drills', import.meta.url)).map((name) =>
   name.replace('.yaml', ''),
@@ -17,7 +17,7 @@ const scenarios = new Map<string, Scenario>();
 export function start(id: string, overrides: Partial<EpisodeSetup> = {}) {
   const setup: EpisodeSetup = {
     drill: drillNamed(id),
-    fleet: singleHost,
+    fleet: fleetNamed((overrides.drill ?? drillNamed(id)).fleet),
     seed: 1,
     mode: 'practice',
     attended: false,

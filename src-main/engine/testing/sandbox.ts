@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { parseFleet } from '../fleets/fleet.ts';
+import { type Fleet, parseFleet } from '../fleets/fleet.ts';
 import { runBatch } from '../kernel/batch.ts';
 import { sandboxMachine } from '../sandbox.ts';
 import { decodeUtf8, encodeUtf8 } from '../text/bytes.ts';
@@ -7,11 +7,19 @@ import { firstHost } from '../world/world.ts';
 
 export const resource = (path: string) => readFileSync(new URL(`../../../resources/${path}`, import.meta.url), 'utf8');
 
-export const singleHost = parseFleet('single-host', (fileName) => resource(`fleets/${fileName}`));
+const fleets = new Map<string, Fleet>();
 
-/** A healthy single-host fleet. Each `sh` is a new root `bash -c` on the same world. */
-export function sandbox(seed = 1) {
-  const machine = sandboxMachine({ fleet: singleHost, seed });
+export function fleetNamed(name: string) {
+  const fleet = fleets.get(name) ?? parseFleet(name, (fileName) => resource(`fleets/${fileName}`));
+  fleets.set(name, fleet);
+  return fleet;
+}
+
+export const singleHost = fleetNamed('single-host');
+
+/** A healthy fleet. Each `sh` is a new root `bash -c` on the same world. */
+export function sandbox(seed = 1, fleet = singleHost) {
+  const machine = sandboxMachine({ fleet, seed });
   const host = firstHost(machine.world);
   const sh = (script: string) => {
     const streams = { 1: '', 2: '' };

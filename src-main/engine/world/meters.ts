@@ -9,6 +9,9 @@ export interface Meter {
 
 export const CUSTOMERS = 'customers';
 
+/** The name of the meter for one service's requests to another. */
+export const callMeter = (from: string, to: string): string => `${from}>${to}`;
+
 export function meterFor(world: World, name: string): Meter {
   const meter = world.meters.get(name) ?? { requests: 0, errors: 0, latencies: [] };
   world.meters.set(name, meter);

@@ -68,6 +68,20 @@ export interface Guesser {
   perMinute: number;
 }
 
+/** Customers come in `times` their usual number until then. */
+export interface Surge {
+  times: number;
+  until: number;
+}
+
+/** A second fault: shell text that is run as root once a service has been healthy for a moment. */
+export interface Pending {
+  healthy: string;
+  healthySince: number | null;
+  host: string;
+  script: Bytes;
+}
+
 /** Everything that is simulated, as plain data. */
 export interface World {
   fleet: Fleet;
@@ -80,8 +94,10 @@ export interface World {
   hosts: Map<string, Host>;
   builds: Map<string, Build>;
   guessers: Guesser[];
+  surge: Surge | null;
+  pending: Pending[];
   tally: Tally;
-  /** The last tick's traffic, for `customers` and for each service by name. */
+  /** The last tick's traffic, for `customers`, each service by name and each pair that `callMeter` names. */
   meters: Map<string, Meter>;
   /** Alerts whose condition holds. `since` is when each began, or will begin, to fire. */
   alerts: Map<string, Alert>;

@@ -63,10 +63,17 @@ export function frameEvent(at: number): EpisodeEvent {
     name,
     host: 'web-1',
     status: 'healthy' as const,
+    group: null,
+    role: null,
+    gauges: [],
     needs: [],
     ...signals,
   }));
-  return { type: 'frame', at, frame: { ...signals, budget: 1 - at / 1e6, services, hosts: [], alerts: [] } };
+  return {
+    type: 'frame',
+    at,
+    frame: { ...signals, budget: 1 - at / 1e6, health: 1, services, calls: [], links: [], hosts: [], alerts: [] },
+  };
 }
 
 export function endEvent(outcome: Scorecard['outcome'], score: number | null): EpisodeEvent {

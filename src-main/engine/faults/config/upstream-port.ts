@@ -18,6 +18,7 @@ function proxiesToListeners(world: World): boolean {
 
 export const upstreamPort = defineFault({
   name: 'upstream_port',
+  fleet: 'single-host',
   params: z.strictObject({ port: z.int().min(1024).max(65_535) }),
   inject(stage, { port }) {
     const right = stage.world.fleet.services.get('app')?.port;

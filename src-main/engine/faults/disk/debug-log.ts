@@ -54,6 +54,7 @@ const volumeOf = ({ host, files }: Stage, path: string): Mount => mountOf(host.d
 
 export const debugLog = defineFault({
   name: 'debug_log',
+  fleet: 'single-host',
   params: z.strictObject({
     writer: z.enum(['app', 'nginx']),
     /** What the night's logging left free. With much, some other fault has to use the rest. */

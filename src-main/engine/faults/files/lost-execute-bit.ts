@@ -21,6 +21,7 @@ function hasCleanedUp(world: World, since: number): boolean {
 
 export const lostExecuteBit = defineFault({
   name: 'lost_execute_bit',
+  fleet: 'single-host',
   params: NO_PARAMS,
   inject(stage) {
     const { world, host, files, dice } = stage;

@@ -44,6 +44,7 @@ function hasBackupSince(world: World, since: number): boolean {
 
 export const missingScript = defineFault({
   name: 'missing_script',
+  fleet: 'single-host',
   params: NO_PARAMS,
   inject(stage) {
     stage.traceSudo('deploy', '/usr/bin/rm -rf /usr/local/bin');

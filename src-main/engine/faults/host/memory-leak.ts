@@ -16,6 +16,7 @@ function runsSoundBuild(world: World): boolean {
 
 export const memoryLeak = defineFault({
   name: 'leaking_release',
+  fleet: 'single-host',
   params: NO_PARAMS,
   inject(stage) {
     const { world, files, dice } = stage;

@@ -9,6 +9,7 @@ const SCRIPTS = ['sales_report', 'rebuild_thumbnails', 'export_orders'];
 
 export const runawayJob = defineFault({
   name: 'runaway_job',
+  fleet: 'single-host',
   params: NO_PARAMS,
   prepare({ world, host, files, dice }) {
     const script = `/home/deploy/${dice.pick(SCRIPTS)}.py`;

@@ -8,6 +8,7 @@ const SOURCES = [AUTH_LOG, 'journal'];
 
 export const passwordGuessing = defineFault({
   name: 'password_guessing',
+  fleet: 'single-host',
   params: z.strictObject({ address: z.ipv4() }),
   inject(stage, { address }) {
     const { world, dice } = stage;

@@ -6,6 +6,7 @@ const TIME_OF_DAY = /(?<![\d+:-])\d?\d:\d\d:\d\d/g;
 
 export const briefOutage = defineFault({
   name: 'brief_outage',
+  fleet: 'single-host',
   params: NO_PARAMS,
   inject(stage) {
     const { dice } = stage;

@@ -10,6 +10,7 @@ const REASONS = [
 
 export const deadAcceptor = defineFault({
   name: 'dead_acceptor',
+  fleet: 'single-host',
   params: NO_PARAMS,
   inject(stage) {
     const server = stage.running(app);

@@ -30,6 +30,7 @@ function takeDown(stage: Stage, service: string, how: keyof typeof WAYS): void {
 
 export const serviceDown = defineFault({
   name: 'service_down',
+  fleet: 'single-host',
   params: z.strictObject({ service: z.enum(['nginx', 'postgres']), how: z.enum(['segfault', 'killed', 'stopped']) }),
   inject(stage, { service, how }) {
     const port = stage.world.fleet.services.get(service)?.port;

@@ -45,7 +45,9 @@ function* conditions(world: World): Generator<Condition> {
   if (errorShare(customers) > ERROR_THRESHOLD) yield page('HighErrorRate', 'Over 5% of customer requests are failing');
   if (p95Ms(customers) > SLOW_MS) yield page('HighLatency', 'The slowest 5% of requests take over a second');
   for (const [name, spec] of world.fleet.services) {
-    if (!probe(world, name, spec)) yield page('ServiceDown', `${name} does not answer its probe`);
+    const service = probe(world, spec);
+    if (!service) yield page('ServiceDown', `${name} does not answer its probe`);
+    else if (service.kind.problem?.(service.self)) yield ticket('HealthCheckFailing', `${name} fails its health check`);
   }
   for (const host of world.hosts.values()) yield* hostConditions(world, host);
   for (const { alert, summary, host, directory, minutes } of world.fleet.freshness) {

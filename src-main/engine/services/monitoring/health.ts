@@ -1,8 +1,8 @@
-import type { Frame, HostHealth, ServiceHealth } from '#shared/panels.ts';
+import type { CallHealth, Frame, HostHealth, ServiceHealth } from '#shared/panels.ts';
 import type { ServiceSpec } from '../../fleets/fleet.ts';
 import { DAY, SECOND } from '../../text/time.ts';
 import { type Mount, usedShare } from '../../world/files/disk.ts';
-import { CUSTOMERS, errorShare, p95Ms } from '../../world/meters.ts';
+import { CUSTOMERS, callMeter, errorShare, type Meter, p95Ms } from '../../world/meters.ts';
 import { cpuOf, memoryOf } from '../../world/resources.ts';
 import { type Host, hostNamed, type World } from '../../world/world.ts';
 import { runningService } from '../kinds.ts';
@@ -19,49 +19,84 @@ export const watchedMounts = (host: Host): Mount[] =>
   [...host.disk.mounts.values()].filter((mount) => mount.device.startsWith('/dev/'));
 
 /** What a probe from outside can tell: that something answers on the service's port, or else that its process lives. */
-export function probe(world: World, name: string, spec: ServiceSpec): ReturnType<typeof runningService> {
+export function probe(world: World, spec: ServiceSpec): ReturnType<typeof runningService> {
   const host = hostNamed(world, spec.host);
-  const mainPid = host.units.get(name)?.mainPid;
+  const mainPid = host.units.get(spec.unit)?.mainPid;
   const listener = host.listeners.find(({ pid, port }) => pid === mainPid || port === spec.port);
   const process = host.processes.get((spec.port === undefined ? mainPid : listener?.pid) ?? 0);
   return process && !process.stopped ? runningService({ world, host, process }) : undefined;
 }
 
+export function statusOf(world: World, name: string): ServiceHealth['status'] {
+  const spec = world.fleet.services.get(name);
+  const service = spec && probe(world, spec);
+  if (!service) return 'down';
+  const meter = world.meters.get(name);
+  const isFailing = errorShare(meter) > ERROR_THRESHOLD || p95Ms(meter) > SLOW_MS;
+  return isFailing || service.kind.problem?.(service.self) ? 'degraded' : 'healthy';
+}
+
+function flowOf(world: World, meter: Meter | undefined): Pick<Frame, 'traffic' | 'errors'> {
+  return { traffic: rounded((meter?.requests ?? 0) / world.tickSeconds, 10), errors: rounded(errorShare(meter)) };
+}
+
 function signalsOf(world: World, name: string): Pick<Frame, 'traffic' | 'errors' | 'p95Ms'> {
   const meter = world.meters.get(name);
-  const traffic = rounded((meter?.requests ?? 0) / world.tickSeconds, 10);
-  return { traffic, errors: rounded(errorShare(meter)), p95Ms: rounded(p95Ms(meter), 10) };
+  return { ...flowOf(world, meter), p95Ms: rounded(p95Ms(meter), 10) };
 }
 
 function serviceHealth(world: World, name: string, spec: ServiceSpec): ServiceHealth {
-  const service = probe(world, name, spec);
-  const signals = signalsOf(world, name);
-  const whileUp = signals.errors > ERROR_THRESHOLD || signals.p95Ms > SLOW_MS ? 'degraded' : 'healthy';
-  const saturation = rounded(service?.kind.saturation?.(service.self) ?? 0);
-  return { name, host: spec.host, needs: spec.needs, status: service ? whileUp : 'down', ...signals, saturation };
+  const service = probe(world, spec);
+  return {
+    name,
+    host: spec.host,
+    group: spec.group ?? null,
+    needs: spec.needs,
+    status: statusOf(world, name),
+    role: service?.kind.role?.(service.self) ?? null,
+    gauges: service?.kind.gauges?.(service.self) ?? [],
+    saturation: rounded(service?.kind.saturation?.(service.self) ?? 0),
+    ...signalsOf(world, name),
+  };
 }
 
-function hostHealth(host: Host): HostHealth {
+/** A service with only one caller need not keep a meter for it: its own says the same. */
+function callsOf(world: World): CallHealth[] {
+  const pairs = [...world.fleet.services].flatMap(([from, { needs }]) => needs.map((to) => ({ from, to })));
+  return pairs.map(({ from, to }) => {
+    const isOnlyCaller = (): boolean => pairs.every((pair) => pair.to !== to || pair.from === from);
+    const meter = world.meters.get(callMeter(from, to)) ?? (isOnlyCaller() ? world.meters.get(to) : undefined);
+    return { from, to, ...flowOf(world, meter) };
+  });
+}
+
+function hostHealth(world: World, host: Host): HostHealth {
   const { used, total } = memoryOf(host);
   const { busy, waitingForDisk } = cpuOf(host);
   const disks = watchedMounts(host).map((mount) => ({ mount: mount.path, used: rounded(usedShare(mount)) }));
-  return { name: host.name, cpu: rounded(busy + waitingForDisk), memory: rounded(used / total), disks };
+  const group = world.fleet.hosts.get(host.name)?.group ?? null;
+  return { name: host.name, group, cpu: rounded(busy + waitingForDisk), memory: rounded(used / total), disks };
 }
 
 /** What the panels and `incident status` show now. */
 export function frameOf(world: World, pagedAt: number): Frame {
   const services = [...world.fleet.services].map(([name, spec]) => serviceHealth(world, name, spec));
-  const hosts = [...world.hosts.values()].map(hostHealth);
+  const hosts = [...world.hosts.values()].map((host) => hostHealth(world, host));
   const allowance = world.fleet.traffic.perSecond * MONTH_SECONDS * ALLOWED_SHARE;
   const firing = [...world.alerts.values()].filter((alert) => alert.since <= world.now);
+  const signals = signalsOf(world, CUSTOMERS);
+  const healthy = services.filter((service) => service.status === 'healthy').length;
   return {
-    ...signalsOf(world, CUSTOMERS),
+    ...signals,
+    health: rounded((healthy / Math.max(1, services.length)) * (1 - signals.errors)),
     saturation: Math.max(
       ...services.map((service) => service.saturation),
       ...hosts.flatMap((host) => [host.cpu, host.memory]),
     ),
     budget: rounded(Math.max(0, 1 - world.tally.failed / allowance)),
     services,
+    calls: callsOf(world),
+    links: [],
     hosts,
     alerts: firing.map((alert) => ({ ...alert, since: alert.since - pagedAt })),
   };
