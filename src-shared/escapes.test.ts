@@ -23,9 +23,9 @@ test('colours and cursor moves pass, even in pieces', () => {
   expect(plainText(text)).toBe('red\ttab\n');
 });
 
-test('no way of cutting or nesting sequences gets another one through', () => {
+test('no way of cutting or nesting sequences gets another one through', async () => {
   const piece = fc.constantFrom('\x1b', '[', ']', '\x1b[', '\x07', '\x9d', '\x1b[6n', '0;', '6n', 'm', 'P', '\\', 'x');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 20 }), (pieces) => {
       const filter = new DrawingFilter();
       const shown = pieces.map((text) => filter.pass(text)).join('');

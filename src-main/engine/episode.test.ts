@@ -105,7 +105,7 @@ describe('a run', () => {
     fc.integer({ min: 1, max: 9000 }).map((ms) => ({ kind: 'wait', ms }) as const),
   );
 
-  it('is the same when its inputs are fed again at the same slices', () => {
+  it('is the same when its inputs are fed again at the same slices', async () => {
     const property = fc.property(fc.array(fc.tuple(input, fc.nat(6)), { minLength: 4, maxLength: 14 }), (inputs) => {
       const first = start(DRILL, { attended: true });
       first.episode.feed({ kind: 'open', terminal: 2, columns: 80, rows: 24 });
@@ -120,7 +120,7 @@ describe('a run', () => {
       }
       expect(second.log()).toEqual(first.log());
     });
-    fc.assert(property, { seed: 1, numRuns: 25 });
+    await fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
   it('differs between seeds in more than its times', () => {

@@ -10,7 +10,7 @@ import { baseName, joinPath } from '../world/files/paths.ts';
 import { programIn } from '../world/files/programs.ts';
 import { type Command, runCommand } from './command.ts';
 import type { ForkOptions } from './machine.ts';
-import type { Proc } from './proc.ts';
+import { FAILURE_WORK, type Proc } from './proc.ts';
 import { Reader } from './reader.ts';
 import type { Run } from './run.ts';
 import { pipe } from './streams.ts';
@@ -98,6 +98,7 @@ export function spawn(parent: Proc, argv: readonly Bytes[], options: SpawnOption
       return yield* exec(child, argv);
     } catch (error) {
       if (!(error instanceof ExecError)) throw error;
+      child.spend(FAILURE_WORK);
       child.printError(`${options.describeFailure?.(error) ?? `${caller}: ${argv[0]}: ${error.message}`}\n`);
       return error.status;
     }

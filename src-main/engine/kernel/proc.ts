@@ -19,6 +19,8 @@ export type Descriptors = ReadonlyMap<number, Stream>;
 
 const CLOSED = new Stream();
 const WRITE_WORK = 2;
+/** A failure is an exception on its way up through generators, which costs far more than its message. */
+export const FAILURE_WORK = 300;
 /** A file under /proc is made up from the process table; this is for each process in it. */
 const PROC_FILE_WORK = 30;
 const OPEN_FILES_CEILING = 524_288;
@@ -137,6 +139,7 @@ export class Proc implements Heritage {
 
   /** Prints `name: message` on standard error. */
   warn(message: Bytes): void {
+    this.spend(FAILURE_WORK);
     this.printError(`${this.name}: ${message}\n`);
   }
 
@@ -194,7 +197,9 @@ export class Proc implements Heritage {
   }
 
   *sleep(ms: number, pace: Pace = 'sleep'): Run<void> {
-    yield { wakeAt: this.world.now + Math.ceil(ms), pace };
+    const wakeAt = this.world.now + Math.ceil(ms);
+    yield { wakeAt, pace };
+    if (pace === 'instant') this.job.earnNothingUntil(wakeAt);
     // A person is watching in real time, so a display that refreshes for ever cannot hang anything.
     if (pace === 'follow' && this.terminal?.attended && !this.background) this.job.refill();
   }

@@ -72,7 +72,7 @@ test('top prints one plain frame for an agent', () => {
   expect(frame).not.toContain('\x1b');
 });
 
-test('no command line crashes a tool', () => {
+test('no command line crashes a tool', async () => {
   const words = [
     '',
     '0',
@@ -110,7 +110,7 @@ test('no command line crashes a tool', () => {
       .map((args) => `timeout 3 ${name} ${args.map((arg) => `'${arg}'`).join(' ')}`);
   });
   const box = sandbox();
-  fc.assert(
+  await fc.assert(
     fc.property(lines, (line) => {
       expect(box.sh(line).stdout).not.toMatch(/NaN|undefined|Infinity/);
     }),

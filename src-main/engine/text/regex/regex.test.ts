@@ -70,7 +70,7 @@ describe('the engines', () => {
   }));
   const texts = fc.string({ unit: fc.constantFrom('a', 'b', ' '), maxLength: 8 });
 
-  it('agree on where a match is', () => {
+  it('agree on where a match is', async () => {
     const flavours = fc.constantFrom('extended', 'perl');
     const agree = fc.property(expression, flavours, texts, fc.nat(2), (source, flavour, text, skip) => {
       const pattern = parsePattern([source], { flavour });
@@ -84,6 +84,6 @@ describe('the engines', () => {
       expect(chosen ? [chosen.start, chosen.end] : undefined).toEqual(expected);
       if (native) expect(native(search)?.[0]).toBe(expected?.[0]);
     });
-    fc.assert(agree, { seed: 7, numRuns: 1000 });
+    await fc.assert(agree, { seed: 7, numRuns: 1000 });
   });
 });

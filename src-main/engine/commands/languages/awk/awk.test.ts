@@ -42,7 +42,7 @@ describe('awk', () => {
     expect(result).toEqual({ stdout: '50000 25000\n', stderr: '', status: 0 });
   });
 
-  it('crashes on no program', () => {
+  it('crashes on no program', async () => {
     const atoms = '0 -1 2.5 1e300 log(-1) "" "a(" "%*d%c" /b*/ x a a[1] $0 $2 NF FS RS OFMT getline length'.split(' ');
     const forms =
       `(_ + _)|(_ _)|(_ < _)|(_ ~ _)|(_ ? _ : _)|(_ && _)|$(_)|(x = _)|(NF = _)|(RS = _)|(CONVFMT = _)|($3 = _)|a[_]++
@@ -51,6 +51,6 @@ describe('awk', () => {
     const survives = (text: string) => {
       expect([0, 2, 137]).toContain(awk(`function f(p, q) {q[p]; return p} {print ${text}}`).status);
     };
-    fc.assert(fc.property(programs(atoms, forms), survives), { seed: 1, numRuns: 200 });
+    await fc.assert(fc.property(programs(atoms, forms), survives), { seed: 1, numRuns: 200 });
   });
 });

@@ -51,14 +51,14 @@ describe('jq', () => {
     expect(sh(`${log} | jq ${rest}`)).toEqual({ stdout, stderr: '', status: 0 });
   });
 
-  it('gives back any JSON that it reads', () => {
+  it('gives back any JSON that it reads', async () => {
     const roundTrips = (text: string) => {
       expect(JSON.parse(jq('.', text).stdout)).toEqual(JSON.parse(text));
     };
-    fc.assert(fc.property(fc.json(), roundTrips), { seed: 1, numRuns: 100 });
+    await fc.assert(fc.property(fc.json(), roundTrips), { seed: 1, numRuns: 100 });
   });
 
-  it('crashes on no program', () => {
+  it('crashes on no program', async () => {
     const atoms = '. .. .a .b .[]? 0 -1 2.5 1e300 nan null "" "a(" "%s" [] {} [[0],1] ["a",0] $x @csv @base64d'.split(
       ' ',
     );
@@ -72,6 +72,6 @@ describe('jq', () => {
       expect([0, 2, 3, 5, 137]).toContain(jq(`1 as $x | ${text}`).status);
     };
     const forms = [...syntax, ...syntax, ...syntax, ...calls];
-    fc.assert(fc.property(programs(atoms, forms), survives), { seed: 1, numRuns: 200 });
+    await fc.assert(fc.property(programs(atoms, forms), survives), { seed: 1, numRuns: 200 });
   });
 });

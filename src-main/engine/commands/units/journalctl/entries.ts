@@ -7,7 +7,7 @@ import { type JournalEntry, PRIORITIES } from '../../../world/journal.ts';
 import type { Host } from '../../../world/world.ts';
 
 const FOLLOW_MS = 500;
-const ENTRY_WORK = 25;
+const ENTRY_WORK = 40;
 
 export const FACILITY_CODES: Readonly<Record<JournalEntry['facility'], number>> = {
   kern: 0,
