@@ -5,6 +5,8 @@
 export const JOB_WORK = 6_000_000;
 /** A job that sleeps earns work back, so a polling loop may run for as long as it likes. */
 export const JOB_WORK_PER_MS = 100;
+/** A shorter wait earns nothing, or a loop of requests with no pause in it would never end. */
+export const EARNING_WAIT_MS = 500;
 export const SLICE_WORK = 50_000;
 export const BYTES_PER_WORK = 16;
 
@@ -28,6 +30,7 @@ export const REGEX_NESTING = 200;
 export const REGEX_STEPS = 10_000_000;
 /** Brackets, operators and statements inside each other in an awk, jq, bc or expr program. */
 export const PROGRAM_NESTING = 200;
+export const BC_DIGITS = 20_000;
 export const AWK_CALL_DEPTH = 10_000;
 export const AWK_OPEN_FILES = 1000;
 /** The most that one piece of real gzip data may unpack to. */

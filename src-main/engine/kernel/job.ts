@@ -42,7 +42,6 @@ export class Job {
     if (this.exhausted) throw new WorkLimitError();
   }
 
-  /** Time spent waiting for a reply earns nothing, or a loop of requests with no pause would never end. */
   earnNothingUntil(time: number): void {
     this.#refilledAt = Math.max(this.#refilledAt, time);
   }

@@ -1,4 +1,4 @@
-import { BYTES_PER_WORK } from '../limits.ts';
+import { BYTES_PER_WORK, EARNING_WAIT_MS } from '../limits.ts';
 import type { Bytes } from '../text/bytes.ts';
 import { Accounts } from '../world/accounts.ts';
 import { SystemError } from '../world/errno.ts';
@@ -53,7 +53,6 @@ export class Proc implements Heritage {
   onSignal: ((signal: Signal) => boolean) | undefined;
   /** Set by `nohup` and `trap ''`. Unlike a handler, it passes to children and to the programs that they become. */
   ignoredSignals: readonly Signal[];
-  niceness: number;
   /** The hard limit on open files. */
   openFilesCeiling: number;
   exit: Exit | undefined;
@@ -69,7 +68,6 @@ export class Proc implements Heritage {
     this.parent = parent;
     this.name = process.name;
     this.openFilesCeiling = parent?.openFilesCeiling ?? OPEN_FILES_CEILING;
-    this.niceness = parent?.niceness ?? 0;
     this.ignoredSignals = parent?.ignoredSignals ?? [];
     this.host = heritage.host;
     this.job = heritage.job;
@@ -198,8 +196,8 @@ export class Proc implements Heritage {
 
   *sleep(ms: number, pace: Pace = 'sleep'): Run<void> {
     const wakeAt = this.world.now + Math.ceil(ms);
+    if (ms < EARNING_WAIT_MS && pace !== 'follow') this.job.earnNothingUntil(wakeAt);
     yield { wakeAt, pace };
-    if (pace === 'instant') this.job.earnNothingUntil(wakeAt);
     // A person is watching in real time, so a display that refreshes for ever cannot hang anything.
     if (pace === 'follow' && this.terminal?.attended && !this.background) this.job.refill();
   }

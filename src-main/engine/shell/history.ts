@@ -6,8 +6,13 @@ const EVENT = /!(!|[$^*]|-?\d+|\?[^?\n]+\??|[A-Za-z_./][\w./-]*)(?::([$^*]|\d+))
 const QUICK_SUBSTITUTION = /^\^([^^]+)\^([^^]*)\^?$/;
 const WORD = /(?:[^\s'"\\;&|<>]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+|[;&|<>]+/g;
 
-export function remember({ history, options }: Shell, text: Bytes): void {
-  if (options.has('history') && trim(text) !== '') history.push(text);
+export function remember({ history, options, variables }: Shell, text: Bytes): void {
+  const control = variables.text('HISTCONTROL') ?? '';
+  if (!options.has('history') || trim(text) === '') return;
+  if (/ignore(space|both)/.test(control) && text.startsWith(' ')) return;
+  if (/ignore(dups|both)/.test(control) && text === history.at(-1)) return;
+  if (control.includes('erasedups') && history.includes(text)) history.splice(history.indexOf(text), 1);
+  history.push(text);
 }
 
 function eventNamed({ history }: Shell, name: Bytes): Bytes | undefined {

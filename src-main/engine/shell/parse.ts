@@ -88,11 +88,14 @@ export function describeFault(text: Bytes, { message, pos }: ParseError): Omit<S
 }
 
 /** The parser passes over a parenthesis that follows a command's name, as in `echo (`. */
-function strayParenthesis(text: Bytes, script: SyntaxNode): ParseError | undefined {
+export function strayParenthesis(text: Bytes, script: SyntaxNode, offset = 0): ParseError | undefined {
   const ends = (text.includes('(') ? nodesIn(script) : []).flatMap(
     (node) => (node.type === 'Command' && node.name?.end) || [],
   );
-  const stray = ends.sort((a, b) => a - b).find((end) => /^[ \t]*\(/.test(text.slice(end, end + 80)));
+  const stray = ends
+    .map((end) => end - offset)
+    .sort((a, b) => a - b)
+    .find((end) => /^[ \t]*\(/.test(text.slice(end, end + 80)));
   return stray === undefined ? undefined : { message: 'unexpected word', pos: text.indexOf('(', stray) + 1 };
 }
 

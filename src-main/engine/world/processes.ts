@@ -45,6 +45,7 @@ export interface Process extends Caller {
   /** Cores in use now, and the time used so far. */
   cpu: number;
   cpuMs: number;
+  niceness: number;
   openFilesLimit: number;
   files: OpenFile[];
   daemon: Daemon | null;
@@ -83,6 +84,7 @@ export function addProcess(
     memoryBytes: 3 * MIB,
     cpu: 0,
     cpuMs: 0,
+    niceness: parent?.niceness ?? 0,
     openFilesLimit: parent?.openFilesLimit ?? 1024,
     files: [],
     daemon: null,
@@ -91,6 +93,8 @@ export function addProcess(
   host.processes.set(process.pid, process);
   return process;
 }
+
+export const asNiceness = (wanted: number): number => Math.max(-20, Math.min(19, Math.trunc(wanted) || 0));
 
 export const childrenOf = (host: Host, pid: number): Process[] =>
   [...host.processes.values()].filter((process) => process.parent === pid);

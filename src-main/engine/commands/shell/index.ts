@@ -10,6 +10,7 @@ import { nice } from './nice.ts';
 import { nohup } from './nohup.ts';
 import { printf } from './printf.ts';
 import { pwd } from './pwd.ts';
+import { renice } from './renice.ts';
 import { setsid } from './setsid.ts';
 import { sleep } from './sleep.ts';
 import { test } from './test.ts';
@@ -32,6 +33,7 @@ export const SHELL_COMMANDS: readonly Command[] = [
   printenv,
   printf,
   pwd,
+  renice,
   setsid,
   sleep,
   test,

@@ -5,8 +5,9 @@ import { CommandError, type Run } from '../../kernel/run.ts';
 import { familyOf } from '../../shell/jobs.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { SystemError } from '../../world/errno.ts';
-import { childrenOf, type Process, sendSignal } from '../../world/processes.ts';
+import { childrenOf, type Process } from '../../world/processes.ts';
 import { parseSignal, SIGNALS, type Signal, signalNumber } from '../../world/signals.ts';
+import { trySignal } from '../system/signalling.ts';
 
 /** Signal 0 only asks whether the process is there. */
 export type Signalling = Signal | 0;
@@ -51,13 +52,8 @@ function signalTarget(proc: Proc, target: Bytes, signal: Signalling): Bytes | un
   if (!/^-?\d{1,10}$/.test(target)) return `${target}: arguments must be process or job IDs`;
   proc.spend(50);
   const found = processesFor(proc, Number(target));
-  const permitted = found.filter(({ uid }) => proc.isRoot || uid === proc.process.uid);
+  const permitted = found.filter((process) => trySignal(proc, process, signal || null));
   if (permitted.length === 0) return `(${target}) - ${new SystemError(found.length > 0 ? 'EPERM' : 'ESRCH').message}`;
-  for (const { pid, name } of permitted) {
-    if (signal === 0) break;
-    sendSignal(proc.host, pid, signal);
-    proc.changed('process', 'signalled', name);
-  }
   return undefined;
 }
 

@@ -1,5 +1,6 @@
 import { defineCommand } from '../../kernel/command.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
+import { asNiceness } from '../../world/processes.ts';
 import { handOver, WRAPPER_STATUS } from './launch.ts';
 
 export const nice = defineCommand({
@@ -17,12 +18,12 @@ export const nice = defineCommand({
     if (operands.length === 0) {
       if (adjustment !== undefined)
         throw new CommandError('a command must be given with an adjustment', WRAPPER_STATUS);
-      proc.print(`${proc.niceness}\n`);
+      proc.print(`${proc.process.niceness}\n`);
       return 0;
     }
     const change = Number(adjustment ?? 10);
     if (change < 0 && !proc.isRoot) proc.warn('cannot set niceness: Permission denied');
-    else proc.niceness = Math.max(-20, Math.min(19, proc.niceness + change));
+    else proc.process.niceness = asNiceness(proc.process.niceness + change);
     return yield* handOver(proc, operands, (name, reason) => `'${name}': ${reason}`);
   },
 });

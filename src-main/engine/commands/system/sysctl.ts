@@ -23,21 +23,28 @@ const OPTIONS = {
 
 type Options = Arguments<typeof OPTIONS>['options'];
 
+function change(proc: Proc, key: string, value: Bytes): void {
+  const failure = attempt(() => writeSetting(proc.host, key, value));
+  if (failure instanceof SystemError) throw new CommandError(`setting key "${key}": ${failure.message}`);
+  proc.changed('setting', 'set', key);
+}
+
 /** Prints a setting or a whole branch of them, after setting it if `word` is an assignment. */
 function handle(proc: Proc, options: Options, word: Bytes): boolean {
   const [name = '', value] = word.split(/=(.*)/s).map(trim);
   const key = name.replaceAll('/', '.');
   proc.spend(KEY_WORK);
-  const found = [...kernelSettings(proc.host)].filter(([known]) => key === '' || `${known}.`.startsWith(`${key}.`));
-  if (found.length === 0) {
+  const matching = (): [string, Bytes][] =>
+    [...kernelSettings(proc.host)].filter(([known]) => key === '' || `${known}.`.startsWith(`${key}.`));
+  if (matching().length === 0) {
     if (!options.ignore) proc.warn(`cannot stat /proc/sys/${key.replaceAll('.', '/')}: No such file or directory`);
     return options.ignore;
   }
   if (value === undefined && options.write) throw new CommandError(`"${word}" must be of the form name=value`);
   if (value !== undefined && !proc.isRoot) throw new CommandError(`permission denied on key "${key}"`);
-  if (value !== undefined) writeSetting(proc.host, key, value);
+  if (value !== undefined) change(proc, key, value);
   if (value !== undefined && options.quiet) return true;
-  for (const [known, present] of found.sort(([a], [b]) => compareBytes(a, b))) {
+  for (const [known, present] of matching().sort(([a], [b]) => compareBytes(a, b))) {
     const parts = [options.values ? [] : known, options.names ? [] : present];
     proc.print(`${parts.flat().join(' = ')}\n`);
   }
@@ -68,9 +75,10 @@ function wordsToHandle(proc: Proc, options: Options, operands: Bytes[]): Bytes[]
 
 export const sysctl = defineCommand({
   name: 'sysctl',
-  summary: 'print kernel settings',
+  summary: 'print or change kernel settings',
   usage: '[OPTION]... [NAME[=VALUE]]...',
-  notes: 'The usual settings are here. None of them acts on the simulation, so a change is refused.',
+  notes:
+    'Sizes of queues, TCP timers and cache tuning can be set, and do not act on the simulation.\nA change to any other setting is refused.',
   admin: true,
   options: OPTIONS,
   notSimulated: '--deprecated --dry-run -b --binary -r --pattern -o -x -d -h -V',

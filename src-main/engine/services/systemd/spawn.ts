@@ -4,7 +4,7 @@ import { filesAsRoot } from '../../world/files/files.ts';
 import { EXECUTE } from '../../world/files/lookup.ts';
 import { baseName } from '../../world/files/paths.ts';
 import { programIn } from '../../world/files/programs.ts';
-import { addProcess, endProcess, type Process } from '../../world/processes.ts';
+import { addProcess, asNiceness, endProcess, type Process } from '../../world/processes.ts';
 import { settingOf, type Unit } from '../../world/units.ts';
 import type { Host, World } from '../../world/world.ts';
 import { becomeDaemon } from '../daemons.ts';
@@ -62,6 +62,7 @@ export function spawnForUnit(world: World, host: Host, unit: Unit, line: Bytes, 
     cwd: settingOf(unit, 'WorkingDirectory') ?? '/',
     env: Object.freeze(env),
     openFilesLimit: Number(settingOf(unit, 'LimitNOFILE')) || 1024,
+    niceness: asNiceness(Number(settingOf(unit, 'Nice'))),
     ...credentials,
     ...(gid === undefined ? {} : { gid, groups: [gid, ...(credentials?.groups ?? [])] }),
   });

@@ -26,6 +26,16 @@ function changeDirectory(shell: Shell, path: Bytes, physical = shell.options.has
   variables.set('PWD', shell.directory);
 }
 
+/** Where CDPATH finds a relative name, unless that is in the working directory itself. */
+function onCdPath(shell: Shell, path: Bytes): Bytes | undefined {
+  if (/^(\/|\.\.?(\/|$)|$)/.test(path)) return undefined;
+  const base = (shell.variables.text('CDPATH') ?? '').split(':').find((directory) => {
+    shell.spend(CHANGE_WORK);
+    return shell.quietFiles.peek(`${directory || '.'}/${path}`)?.kind === 'directory';
+  });
+  return base ? `${base}/${path}` : undefined;
+}
+
 const LINK_OPTIONS = {
   logical: { flags: '-L', help: 'keep symbolic links in the path' },
   physical: { flags: '-P', help: 'resolve symbolic links' },
@@ -44,8 +54,9 @@ export const cd = defineBuiltin({
     const variable = operand === '-' ? 'OLDPWD' : 'HOME';
     const path = operand === undefined || operand === '-' ? shell.variables.text(variable) : operand;
     if (path === undefined) throw new CommandError(`${variable} not set`);
-    changeDirectory(shell, path || '.', options.physical || (options.logical ? false : undefined));
-    if (operand === '-') shell.proc.print(`${shell.directory}\n`);
+    const found = onCdPath(shell, path);
+    changeDirectory(shell, found ?? (path || '.'), options.physical || (options.logical ? false : undefined));
+    if (operand === '-' || found) shell.proc.print(`${shell.directory}\n`);
     return 0;
   },
 });

@@ -7,7 +7,7 @@ import type { Bytes } from '../../text/bytes.ts';
 import { forkSubshell } from '../children.ts';
 import { runStatements } from '../execute.ts';
 import { ShellError } from '../flow.ts';
-import { describeFault } from '../parse.ts';
+import { describeFault, strayParenthesis } from '../parse.ts';
 import { Redirections, replaceDescriptor } from '../redirect.ts';
 import type { Shell } from '../shell.ts';
 
@@ -16,12 +16,14 @@ const HIGHEST_DESCRIPTOR = 63;
 type Substitution = CommandExpansionPart | ProcessSubstitutionPart;
 
 function statementsOf({ script, text, pos }: Substitution): readonly Statement[] {
-  const error = script ? script.errors?.[0] : { message: 'maximum nesting', pos };
-  if (!error) return script?.commands ?? [];
-  const fault = script?.source
-    ? describeFault(script.source, error)
-    : describeFault(text, { ...error, pos: error.pos - pos });
-  throw new ShellError(fault.message);
+  // Backquotes are parsed from their own unescaped text, and the rest in place.
+  const [source, offset] = script?.source ? [script.source, 0] : [text, pos];
+  const reported = script ? script.errors?.[0] : { message: 'maximum nesting', pos };
+  const error = reported
+    ? { ...reported, pos: reported.pos - offset }
+    : script && strayParenthesis(source, script, offset);
+  if (error) throw new ShellError(describeFault(source, error).message);
+  return script?.commands ?? [];
 }
 
 /** `$(< file)` copies the file, and anything else runs. */

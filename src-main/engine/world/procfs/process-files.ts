@@ -47,11 +47,21 @@ function status({ process, state, virtualKib, residentKib, swappedKib }: Figures
 }
 
 function stat({ process, state, group, session, virtualKib, residentKib }: Figures, host: Host): Bytes {
-  const { pid, name, parent, cpuMs, startedAt, tty } = process;
+  const { pid, name, parent, cpuMs, startedAt, tty, niceness } = process;
   const systemTicks = inTicks(cpuMs * SYSTEM_SHARE);
   const fields = [
     ...[pid, `(${name})`, state, parent, group, session, 0, tty ? group : -1, 0, 0, 0, 0, 0],
-    ...[inTicks(cpuMs) - systemTicks, systemTicks, 0, 0, 20, 0, 1, 0, inTicks(startedAt - host.bootedAt)],
+    ...[
+      inTicks(cpuMs) - systemTicks,
+      systemTicks,
+      0,
+      0,
+      20 + niceness,
+      niceness,
+      1,
+      0,
+      inTicks(startedAt - host.bootedAt),
+    ],
     ...[virtualKib * KIB, residentKib / PAGE_KIB],
   ];
   return `${fields.join(' ')}${' 0'.repeat(STAT_FIELDS - fields.length)}\n`;

@@ -1,5 +1,6 @@
 import { NotSimulated } from '../../errors.ts';
 import { type Bytes, wordsOf } from '../../text/bytes.ts';
+import { SystemError } from '../errno.ts';
 import type { ProcNode } from '../files/proc-node.ts';
 import type { Host } from '../world.ts';
 import { KERNEL_RELEASE, KERNEL_VERSION } from './platform.ts';
@@ -56,10 +57,16 @@ export function kernelSettings(host: Host): Map<string, Bytes> {
   ]);
 }
 
-/** Nothing that is simulated depends on these settings, so to accept a new value would be to pretend. */
+/** These only tune queues, timers and caches that are finer than the simulation. To accept the others would be to pretend. */
+const TUNING =
+  /^(net\.core\.|net\.ipv4\.tcp_(?!congestion|syn_retries)|fs\.inotify\.|vm\.(dirty_|max_map|swappiness|vfs_))/;
+
 export function writeSetting(host: Host, key: string, value: Bytes): void {
   const words = wordsOf(value);
-  if (words.length > 0 && words.join('\t') !== kernelSettings(host).get(key)) throw new NotSimulated(`changing ${key}`);
+  if (words.length === 0 || words.join('\t') === kernelSettings(host).get(key)) return;
+  if (!TUNING.test(key) || !kernelSettings(host).has(key)) throw new NotSimulated(`changing ${key}`);
+  if (!/^\d{1,10}$/.test(words.join(' '))) throw new SystemError('EINVAL');
+  host.sysctl.set(key, String(Number(words[0])));
 }
 
 export function settingsDirectory(host: Host, prefix = ''): ProcNode {

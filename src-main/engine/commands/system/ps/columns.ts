@@ -58,7 +58,8 @@ function stat({ process, state, session }: Figures, proc: Proc): string {
   const hasChildInFront = proc.machine.procs.some((other) => other.parent === running && !other.background);
   const isLeader = session === process.pid;
   const isInFront = process.tty !== null && running?.background === false && !(isLeader && hasChildInFront);
-  return `${state}${isLeader ? 's' : ''}${isInFront ? '+' : ''}`;
+  const priority = ['<', '', 'N'][Math.sign(process.niceness) + 1];
+  return `${state}${priority}${isLeader ? 's' : ''}${isInFront ? '+' : ''}`;
 }
 
 /** Each column under all its names. */
@@ -103,10 +104,10 @@ const NAMED_COLUMNS: Readonly<Record<string, Column>> = {
   cmd: left('CMD', 27, title, 'command'),
   'comm ucomm': left('COMMAND', 15, shortName, 'command'),
   ucmd: left('CMD', 15, shortName, 'command'),
-  'ni nice': right('NI', 3, () => 0),
-  pri: right('PRI', 3, () => 19),
-  priority: right('PRI', 3, () => 20),
-  opri: right('PRI', 3, () => 80),
+  'ni nice': right('NI', 3, ({ process }) => process.niceness),
+  pri: right('PRI', 3, ({ process }) => 19 - process.niceness),
+  priority: right('PRI', 3, ({ process }) => 20 + process.niceness),
+  opri: right('PRI', 3, ({ process }) => 80 + process.niceness),
   nlwp: right('NLWP', 4, () => 1),
   thcount: right('THCNT', 5, () => 1),
   psr: right('PSR', 3, ({ process }, { host }) => process.pid % host.cores),

@@ -41,8 +41,8 @@ function cpuTime(ms: number, width: number): string {
 export const FIELDS: ReadonlyMap<string, Field> = new Map<string, Field>([
   ['PID', { width: 7, value: ({ process }) => process.pid }],
   ['USER', { width: -8, value: ({ process }, proc) => fitted(proc.accounts.userName(process.uid), 8) }],
-  ['PR', { width: 3, value: () => 20 }],
-  ['NI', { width: 3, value: () => 0 }],
+  ['PR', { width: 3, value: ({ process }) => 20 + process.niceness }],
+  ['NI', { width: 3, value: ({ process }) => process.niceness }],
   ['VIRT', { width: 7, value: (row) => row.virtualKib, show: scaled }],
   ['RES', { width: 6, value: (row) => row.residentKib, show: scaled }],
   ['SHR', { width: 6, value: (row) => row.sharedKib, show: scaled }],
