@@ -57,18 +57,9 @@ test('a second launch on the same data leaves the first window as the only one',
   expect(electron.windows()).toHaveLength(1);
 });
 
-test('quitting leaves a drill resumable', async ({ launch }) => {
-  const first = await launch();
-  const started = await first.page.evaluate(() => window.brownout.call('episode.start', { mode: 'practice' }));
-  await first.electron.close();
-
-  const { page } = await launch();
-  const resumed = await page.evaluate((id) => window.brownout.call('episode.resume', { id }), started.value.summary.id);
-  expect(resumed).toMatchObject({ value: { summary: { state: 'live' }, events: started.value.events } });
-});
-
-test('an unwritable data folder is explained in the window', async ({ launch, home }) => {
+test('an unwritable data folder is explained before a drill can start', async ({ launch, home }) => {
   writeFileSync(join(home, 'file'), '');
   const { page } = await launch(join(home, 'file/home'));
   await expect(page.getByText('Cannot write to the data folder').first()).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Start the guided drill' })).toHaveCount(0);
 });

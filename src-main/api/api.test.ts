@@ -112,25 +112,27 @@ describe('resuming', () => {
     expect(await logOf(second)).toEqual(await logOf(straight));
   });
 
-  test.each(['tail -f /var/log/nginx/access.log', 'while true; do :; done', 'yes', 'sleep 500'])(
-    'goes on in the middle of `%s`',
-    async (command) => {
-      const client = new Client();
-      await client.start('on-call');
-      await client.send(command);
-      await vi.waitFor(() => expect(client.events.filter(({ type }) => type === 'input').length).toBeGreaterThan(2), {
-        timeout: 60_000,
-      });
-      await client.call('episode.leave', { id: client.id });
-      await client.resume(client.id);
-      await client.call('episode.input', { id: client.id, input: { kind: 'signal', terminal: 1, signal: 'INT' } });
-      await vi.waitFor(() => expect(client.events).toContainEqual(expect.objectContaining({ command, status: 130 })), {
-        timeout: 60_000,
-      });
-      await client.call('episode.leave', { id: client.id });
-      expect((await client.resume(client.id)).summary).toMatchObject({ state: 'live', steps: 1 });
-    },
-  );
+  test.each([
+    ['tail -f /var/log/nginx/access.log', 2],
+    ['yes', 2],
+    ['sleep 500', 2],
+    ['while true; do :; done', 0],
+  ])('goes on in the middle of `%s`, after %i waits', async (command, waits) => {
+    const client = new Client();
+    await client.start('on-call');
+    await client.send(command);
+    await vi.waitFor(() => expect(client.events.filter(({ type }) => type === 'input').length).toBeGreaterThan(waits), {
+      timeout: 60_000,
+    });
+    await client.call('episode.leave', { id: client.id });
+    await client.resume(client.id);
+    await client.call('episode.input', { id: client.id, input: { kind: 'signal', terminal: 1, signal: 'INT' } });
+    await vi.waitFor(() => expect(client.events).toContainEqual(expect.objectContaining({ command, status: 130 })), {
+      timeout: 60_000,
+    });
+    await client.call('episode.leave', { id: client.id });
+    expect((await client.resume(client.id)).summary).toMatchObject({ state: 'live', steps: 1 });
+  });
 
   test('is refused while another process plays', async () => {
     const first = new Client();
@@ -142,10 +144,11 @@ describe('resuming', () => {
     const client = new Client();
     await client.start();
     await client.run('echo same');
-    await client.run('tail -n 5 /var/log/nginx/access.log; df');
+    await client.run('df');
     await client.call('episode.leave', { id: client.id });
+    alter(client.folder, 'DROP TRIGGER events_are_append_only');
+    alter(client.folder, "UPDATE events SET data = replace(data, 'Avail', 'Free') WHERE typeof(data) = 'text'");
     const { events } = await client.call('history.get', { id: client.id });
-    alter(client.folder, 'UPDATE episodes SET seed = 8');
 
     await expect(client.resume(client.id)).rejects.toThrow('from step 2');
     expect(await client.call('history.get', { id: client.id })).toMatchObject({

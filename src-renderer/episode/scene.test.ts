@@ -55,3 +55,9 @@ it('starts afresh when the same file is opened again at once', () => {
     opened: 'new',
   });
 });
+
+it('lists a change before the recovery that it caused', () => {
+  const recovered = advance(OPENING_SCENE, [{ type: 'timeline', at: 48, kind: 'recovery', text: '', step: null }]);
+  const { timeline } = advance(recovered, [{ type: 'timeline', at: 46, kind: 'change', text: '', step: 1 }]);
+  expect(timeline.map(({ kind }) => kind)).toEqual(['change', 'recovery']);
+});

@@ -97,7 +97,8 @@ export function advance(before: Scene, events: readonly LiveEvent[]): Scene {
   const frames = events.filter((event) => event.type === 'frame');
   const timeline = events.filter((event) => event.type === 'timeline');
   if (frames.length > 0) scene.frames = before.frames.concat(frames);
-  if (timeline.length > 0) scene.timeline = before.timeline.concat(timeline);
+  // A change is announced when its step ends, which may be after the recovery that it caused.
+  if (timeline.length > 0) scene.timeline = before.timeline.concat(timeline).sort((a, b) => a.at - b.at);
   return scene;
 }
 

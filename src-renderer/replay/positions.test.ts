@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { advance, OPENING_SCENE } from '../episode/scene.ts';
 import { editor, prompted, SHELL, saved, stepped, typed } from '../episode/testing/events.ts';
-import { type Position, positionAtTime, positionOfStep, stepAt, stopsOf } from './positions.ts';
+import { openingPosition, type Position, positionAtTime, positionOfStep, stepAt, stopsOf } from './positions.ts';
 
 const events = [
   prompted(SHELL),
@@ -21,6 +21,10 @@ const savedText = ({ count }: Position) => advance(OPENING_SCENE, events.slice(0
 it('steps through each result and each save, past waits and resizes', () => {
   expect(stopsOf(events).map(stepOf)).toEqual([undefined, 1, 2, 2, 2]);
   expect(stopsOf(events).map(savedText)).toEqual([undefined, undefined, 'old', 'new', undefined]);
+});
+
+it('opens at the first stop, so that the first step forward shows something', () => {
+  expect(openingPosition(events)).toEqual(stopsOf(events)[0]);
 });
 
 it('finds a moment by time or by step', () => {

@@ -32,9 +32,9 @@ export function stopsOf(events: EpisodeEvent[]): Position[] {
   return [...stops, { count: events.length, at }];
 }
 
-/** The screen as the player first saw it, before any input. */
+/** The screen as the player first saw it, before they did anything. Fitting the terminal is not their doing. */
 export function openingPosition(events: EpisodeEvent[]): Position {
-  const first = events.findIndex((event) => event.type === 'input');
+  const first = events.findIndex((event) => event.type === 'input' && event.input.kind !== 'resize');
   return after(events, first === -1 ? events.length : first);
 }
 

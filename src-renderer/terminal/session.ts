@@ -37,6 +37,11 @@ function isForShell(event: KeyboardEvent): boolean {
   return !pastes && !leavesTerminal;
 }
 
+/** xterm.js ignores an input method's text while it thinks a key is down, as after the Enter that opened `vi`. */
+function releaseKeys({ target }: FocusEvent): void {
+  target?.dispatchEvent(new KeyboardEvent('keyup'));
+}
+
 /** One terminal on the page: xterm.js with a line editor in front of it. */
 export class TerminalSession {
   readonly element = document.createElement('div');
@@ -67,6 +72,7 @@ export class TerminalSession {
     this.element.className = 'terminal-session';
     container.append(this.element);
     this.#terminal.open(this.element);
+    this.#terminal.textarea?.addEventListener('focus', releaseKeys);
     this.#fit.fit();
     this.#outlet = new Outlet(this.#terminal);
     this.editor = this.#createEditor(history);

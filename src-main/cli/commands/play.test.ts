@@ -33,11 +33,20 @@ describe.runIf(process.platform === 'linux')('at a real terminal', () => {
   test('lines are edited and completed, Ctrl-C interrupts, and output can only draw', async () => {
     const running = new Brownout().startAtTerminal(['play', DRILL]);
     await running.type('', PROMPT);
-    await running.type('/etc/hostn\t\x01wc -l \r', '1 /etc/hostname');
+    await running.type('-l /etc/hostn\t\x01wc \r', '1 /etc/hostname');
     await running.type('yes\r', 'y\r');
     await running.type('\x03', PROMPT);
     await running.type(`${HOSTILE}\r`, '\x1b[31mred');
     expect(running.stdout).not.toContain('\x1b]');
+    await running.type('exit\r', '--resume');
+    expect(await running.status).toBe(0);
+  });
+
+  test('a refused line is explained, and the prompt comes back', async () => {
+    const running = new Brownout().startAtTerminal(['play', DRILL]);
+    await running.type('', PROMPT);
+    await running.type(`\x1b[200~${'x'.repeat(70_000)}\x1b[201~\r`, 'brownout: ');
+    await running.type('echo $((6 * 7))\r', '42\r');
     await running.type('exit\r', '--resume');
     expect(await running.status).toBe(0);
   });

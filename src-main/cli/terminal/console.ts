@@ -12,6 +12,8 @@ export interface Seat {
 export interface Console {
   output(text: string): void;
   prompt(prompt: Prompt): void;
+  /** The last input never reached the engine, so the same prompt stands. */
+  refused(): void;
   /** Shows an input of an earlier sitting. */
   replay(input: Input): void;
   /** The past has been shown, so input may begin. */

@@ -39,6 +39,10 @@ export class KeyboardConsole implements Console {
     this.#editor.prompt(prompt);
   }
 
+  refused(): void {
+    this.#editor.refused();
+  }
+
   replay(input: Input): void {
     this.#editor.replay(input);
   }

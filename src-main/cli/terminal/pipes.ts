@@ -29,6 +29,10 @@ export class PipeConsole implements Console {
     if (this.#lines) this.#answer(this.#lines);
   }
 
+  refused(): void {
+    this.prompt(this.#prompt);
+  }
+
   replay(input: Input): void {
     if (input.kind === 'line' && this.#prompt.kind === 'line') this.output(`${this.#prompt.text}${input.text}\n`);
   }

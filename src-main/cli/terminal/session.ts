@@ -103,9 +103,8 @@ class Session {
     try {
       this.#paced.feed(input);
     } catch (error) {
-      // A refused input changes nothing, so the same prompt stands.
       this.#view.notify(`brownout: ${plainText(reported(error))}\n`);
-      this.#view.ask(this.#view.prompt);
+      this.#console.refused();
     }
   }
 

@@ -47,19 +47,19 @@ export class View {
     const notice = this.#narrated ? noticeOf(event) : null;
     if (notice !== null) this.notify(notice);
     if (!('terminal' in event) || event.terminal !== this.#terminal) return;
-    if (event.type === 'prompt') this.ask(event.prompt);
+    if (event.type === 'prompt') this.#ask(event.prompt);
     else if (event.type !== 'step') this.#print(this.#filter.pass(event.text));
-  }
-
-  ask(prompt: Prompt): void {
-    this.#prompt = prompt;
-    if (prompt.kind === 'line') this.#flushNotices();
-    this.#console.prompt(prompt.kind === 'line' ? { ...prompt, text: drawingOnly(prompt.text) } : prompt);
   }
 
   notify(text: string): void {
     this.#notices += text;
     if (this.#prompt.kind === 'line') this.#flushNotices();
+  }
+
+  #ask(prompt: Prompt): void {
+    this.#prompt = prompt;
+    if (prompt.kind === 'line') this.#flushNotices();
+    this.#console.prompt(prompt.kind === 'line' ? { ...prompt, text: drawingOnly(prompt.text) } : prompt);
   }
 
   #flushNotices(): void {
