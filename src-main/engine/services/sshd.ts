@@ -39,10 +39,29 @@ const portOf = (config: Config): number => Number(config.get('port') ?? 22);
 
 export const recentFailedLogins = ({ daemon }: Sshd): number => daemon.state.failedAt.length;
 
+type Attempt = 'key' | 'password' | 'wrong-password';
+
 /** One visit from outside, if the firewall lets it in. */
-export function visit(self: Sshd, user: string, address: string, result: 'key' | 'password' | 'wrong-password'): void {
+export function visit(self: Sshd, user: string, address: string, result: Attempt): void {
+  const connection = connect(self.world, address, self.host.address, portOf(self.daemon.config));
+  if (typeof connection !== 'string') logAttempt(self, user, address, result);
+}
+
+/** Decides on a client that has only keys, and logs the outcome. */
+export function admitKey(self: Sshd, user: string, address: string, hasKey: boolean): boolean {
+  const { config } = self.daemon;
+  const exists = new Accounts(self.world, self.host).user(user) !== undefined;
+  const isBarred =
+    config.get('pubkeyauthentication') === 'no' || (user === 'root' && config.get('permitrootlogin') === 'no');
+  const isAdmitted = hasKey && exists && !isBarred;
+  const refusal = `Connection closed by ${exists ? 'authenticating' : 'invalid'} user ${user} ${address} [preauth]`;
+  if (isAdmitted) logAttempt(self, user, address, 'key');
+  else report(self, refusal, { facility: 'auth', pid: self.host.nextPid++ });
+  return isAdmitted;
+}
+
+function logAttempt(self: Sshd, user: string, address: string, result: Attempt): void {
   const { world, host, daemon } = self;
-  if (typeof connect(world, address, host.address, portOf(daemon.config)) === 'string') return;
   const pid = host.nextPid++;
   const dice = new Dice(world.seed, `ssh ${pid}`);
   const from = `from ${address} port ${dice.between(32_768, 60_999)} ssh2`;

@@ -12,6 +12,9 @@ import { nc } from './nc.ts';
 import { ping } from './ping.ts';
 import { netstat } from './sockets/netstat.ts';
 import { ss } from './sockets/ss.ts';
+import { serialConsole } from './ssh/console.ts';
+import { scp } from './ssh/scp.ts';
+import { ssh } from './ssh/ssh.ts';
 import { telnet } from './telnet.ts';
 import { traceroute } from './traceroute.ts';
 import { wget } from './wget.ts';
@@ -30,7 +33,10 @@ export const NETWORK_COMMANDS: readonly Command[] = [
   netstat,
   nslookup,
   ping,
+  scp,
+  serialConsole,
   ss,
+  ssh,
   telnet,
   traceroute,
   wget,
