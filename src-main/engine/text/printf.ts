@@ -1,7 +1,7 @@
 import { LimitError } from '../errors.ts';
 import { FIELD_WIDTH } from '../limits.ts';
 import { type Bytes, encodeUtf8 } from './bytes.ts';
-import { floatText } from './floats.ts';
+import { double, floatText } from './floats.ts';
 import { withCommas } from './sizes.ts';
 
 /** How one value is written. */
@@ -93,12 +93,12 @@ function formatInteger(layout: Layout, value: bigint): Bytes {
   return pad(layout, prefix, letter === 'X' ? digits.toUpperCase() : digits, precision === undefined);
 }
 
-function formatFloat(layout: Layout, value: number): Bytes {
+export function formatFloat(layout: Layout, value: number, magnitude = double(Math.abs(value))): Bytes {
   const { flags, precision = 6, letter } = layout;
   const style = letter.toLowerCase();
   const hasDigits = Number.isFinite(value);
   let text = Number.isNaN(value) ? 'nan' : 'inf';
-  if (hasDigits) text = floatText(Math.abs(value), style, checkedWidth(precision), flags.includes('#'));
+  if (hasDigits) text = floatText(magnitude, style, checkedWidth(precision), flags.includes('#'));
   const sign = signOf(layout, value < 0 || Object.is(value, -0));
   return pad(layout, sign, style === letter ? text : text.toUpperCase(), hasDigits);
 }

@@ -84,7 +84,7 @@ export const findmnt = defineCommand({
     types: { flags: '-t --types', value: 'LIST', help: 'these types only' },
     output: { flags: '-o --output', value: 'LIST', help: 'any of TARGET, SOURCE, FSTYPE and OPTIONS' },
     noHeadings: { flags: '-n --noheadings', help: 'leave out the headings' },
-    list: { flags: '-l --list', help: 'a list, not a tree' },
+    list: { flags: '-l --list', help: 'a list, not a tree, as always here' },
   },
   notSimulated: `-A -a -b -C -c -D --df -d -e -F -f -i -J --json -k -M --mountpoint -m -N -O --options -P -p -R -r --raw
     -S --source -s --fstab -U -u -v -w -x --verify --real --pseudo -h -V`,

@@ -30,7 +30,7 @@ export const ifconfig = defineCommand({
   summary: 'show network interfaces',
   usage: '[-a] [INTERFACE]',
   admin: true,
-  options: { all: { flags: '-a', help: 'also those that are down' } },
+  options: { all: { flags: '-a', help: 'also those that are down, of which there are none' } },
   notSimulated: '-s -v -V -h',
   *run(proc, { operands: [name, change] }): Run {
     if (change !== undefined) throw new NotSimulated('changing an interface');

@@ -12,7 +12,7 @@ import { LAST_PORT } from './labels.ts';
 export const SYN_TIMEOUT_MS = 130_000;
 /** A client without a time-out of its own is taken to wait for ever after this long. */
 const LONGEST_ANSWER_MS = 10 * MINUTE;
-const REQUEST_WORK = 400;
+const REQUEST_WORK = 1500;
 
 export type Header = readonly [name: Bytes, value: Bytes];
 

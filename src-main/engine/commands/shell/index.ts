@@ -13,6 +13,7 @@ import { pwd } from './pwd.ts';
 import { renice } from './renice.ts';
 import { setsid } from './setsid.ts';
 import { sleep } from './sleep.ts';
+import { stdbuf } from './stdbuf.ts';
 import { test } from './test.ts';
 import { timeout } from './timeout.ts';
 import { falseCommand, trueCommand } from './truth.ts';
@@ -36,6 +37,7 @@ export const SHELL_COMMANDS: readonly Command[] = [
   renice,
   setsid,
   sleep,
+  stdbuf,
   test,
   timeout,
   trueCommand,

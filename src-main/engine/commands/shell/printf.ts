@@ -6,7 +6,16 @@ import type { Run } from '../../kernel/run.ts';
 import { BYTES_PER_WORK } from '../../limits.ts';
 import { backslashQuoted } from '../../shell/quoting.ts';
 import type { Bytes } from '../../text/bytes.ts';
-import { type Conversion, decodeEscapes, formatNumber, formatText, layoutOf, parseFormat } from '../../text/printf.ts';
+import { longDouble } from '../../text/floats.ts';
+import {
+  type Conversion,
+  decodeEscapes,
+  formatFloat,
+  formatNumber,
+  formatText,
+  layoutOf,
+  parseFormat,
+} from '../../text/printf.ts';
 import { SECOND, strftime } from '../../text/time.ts';
 import { refuseIfTooBig } from '../../world/files/content.ts';
 
@@ -75,7 +84,10 @@ export class Printing {
     const { letter, timeFormat, source } = conversion;
     const layout = layoutOf(conversion, () => Number(this.#integer(true)));
     if (/[diouxX]/.test(letter)) return formatNumber(layout, this.#integer(/[di]/.test(letter)));
-    if (/[eEfFgG]/.test(letter)) return formatNumber(layout, Number(this.#numeral(FLOAT)));
+    if (/[eEfFgG]/.test(letter)) {
+      const numeral = this.#numeral(FLOAT);
+      return formatFloat(layout, Number(numeral), longDouble(numeral));
+    }
     if (/[scbq]/.test(letter)) return formatText(layout, this.#word(letter));
     if (/[aAQn]/.test(letter)) throw new NotSimulated(`the conversion %${letter}`);
     if (timeFormat !== undefined) {

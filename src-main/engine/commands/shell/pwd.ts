@@ -7,7 +7,7 @@ export const pwd = defineCommand({
   usage: '[-LP]',
   options: {
     logical: { flags: '-L --logical', help: 'keep symbolic links in the path' },
-    physical: { flags: '-P --physical', help: 'resolve symbolic links' },
+    physical: { flags: '-P --physical', help: 'resolve symbolic links, which is the default' },
   },
   *run(proc, { options }): Run {
     proc.print(`${(options.logical && proc.env.get('PWD')) || proc.process.cwd}\n`);

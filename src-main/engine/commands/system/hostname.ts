@@ -27,7 +27,7 @@ export const hostname = defineCommand({
   summary: "print this host's name or address",
   usage: '[-s | -f | -d | -i | -I]',
   options: {
-    short: { flags: '-s --short', help: 'the short name' },
+    short: { flags: '-s --short', help: 'the short name, which is the default' },
     full: { flags: '-f --fqdn --long', help: 'the full name, from /etc/hosts' },
     domain: { flags: '-d --domain', help: 'the domain' },
     address: { flags: '-i --ip-address', help: 'the address that the name resolves to' },

@@ -19,6 +19,8 @@ import { directoryName } from '../../world/files/paths.ts';
 import { addProcess, sendSignal } from '../../world/processes.ts';
 import type { Signal } from '../../world/signals.ts';
 
+const LOAD_WORK = 2000;
+
 const SIGNALS = new Map<string, Signal>([
   ['reload', 'HUP'],
   ['reopen', 'USR1'],
@@ -94,6 +96,7 @@ export const nginx = defineCommand({
     if (options.version && !isTest) return 0;
     if (!isTest && !signal) return startByHand(proc, path);
     proc.consulted('nginx-config');
+    proc.spend(LOAD_WORK);
     try {
       const config = loadConfig(proc, path);
       if (isTest) test(proc, path, config, options.quiet, options.dump);

@@ -146,7 +146,7 @@ export const exportBuiltin = defineBuiltin({
   options: {
     functions: { flags: '-f', help: 'the names are functions' },
     stop: { flags: '-n', help: 'stop passing them on' },
-    show: { flags: '-p', help: 'list what is exported' },
+    show: { flags: '-p', help: 'list what is exported, which is the default' },
   },
   *run(shell, { options, operands }, call): Run {
     const on = (options.stop ? '' : 'x') + (options.functions ? 'f' : '');
@@ -160,7 +160,11 @@ export const readonly = defineBuiltin({
   name: 'readonly',
   summary: 'make variables unchangeable',
   usage: '[-aA] [name[=value] ...] or readonly -p',
-  options: { a: DECLARE_OPTIONS.a, A: DECLARE_OPTIONS.A, show: { flags: '-p', help: 'list what is read-only' } },
+  options: {
+    a: DECLARE_OPTIONS.a,
+    A: DECLARE_OPTIONS.A,
+    show: { flags: '-p', help: 'list what is read-only, which is the default' },
+  },
   notSimulated: '-f',
   *run(shell, { options, operands }, call): Run {
     return declareAll(shell, call, operands, {

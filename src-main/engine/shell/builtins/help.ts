@@ -1,10 +1,13 @@
 import { helpText } from '../../kernel/command.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
 import { type Bytes, joinLines, wordsOf } from '../../text/bytes.ts';
+import { attempt, SystemError } from '../../world/errno.ts';
 import { builtinNames, commandNames, KEYWORDS, manualFor, programNames } from '../names.ts';
+import type { Shell } from '../shell.ts';
 import { defineBuiltin, wholeNumber } from './builtin.ts';
 
 const LISTING_WORK = 3000;
+const NAME_WORK = 20;
 const LISTING_COLUMNS = 78;
 
 function paragraph(title: string, words: readonly Bytes[]): Bytes {
@@ -39,14 +42,25 @@ export const help = defineBuiltin({
   },
 });
 
+/** Everything in the directory that the start of a path points into. */
+function pathsBeside(shell: Shell, start: Bytes): Bytes[] {
+  const directory = start.slice(0, start.lastIndexOf('/') + 1);
+  const names = attempt(() => shell.quietFiles.list(directory || '.'));
+  if (names instanceof SystemError) return [];
+  shell.spend(names.length * NAME_WORK);
+  return names.map((name) => directory + name);
+}
+
 export const compgen = defineBuiltin({
   name: 'compgen',
   summary: 'list the names that start with a word',
-  usage: '[-abcekuv] [-A action] [-W wordlist] [word]',
+  usage: '[-abcdefkuv] [-A action] [-W wordlist] [word]',
   options: {
     alias: { flags: '-a', help: 'aliases' },
     builtin: { flags: '-b', help: 'builtins' },
     command: { flags: '-c', help: 'commands of every kind' },
+    directory: { flags: '-d', help: 'directories' },
+    file: { flags: '-f', help: 'files and directories' },
     export: { flags: '-e', help: 'exported variables' },
     keyword: { flags: '-k', help: 'keywords' },
     user: { flags: '-u', help: 'users' },
@@ -54,12 +68,17 @@ export const compgen = defineBuiltin({
     action: { flags: '-A', value: 'KIND', help: 'a kind by name, such as function' },
     words: { flags: '-W', value: 'WORDS', help: 'these words' },
   },
-  notSimulated: '-d -f -g -j -s -o -C -F -G -P -S -X',
+  notSimulated: '-g -j -s -o -C -F -G -P -S -X',
   *run(shell, { given, operands: [start = ''] }): Run {
     const kinds = new Map<string, () => Iterable<Bytes>>([
       ['alias', () => [...shell.aliases.keys()].sort()],
       ['builtin', () => builtinNames(shell)],
       ['command', () => commandNames(shell)],
+      [
+        'directory',
+        () => pathsBeside(shell, start).filter((path) => shell.quietFiles.peek(path)?.kind === 'directory'),
+      ],
+      ['file', () => pathsBeside(shell, start)],
       ['export', () => [...shell.variables.environment().keys()].sort()],
       ['function', () => [...shell.functions.keys()].sort()],
       ['keyword', () => KEYWORDS],
