@@ -21,7 +21,7 @@ test('the nginx site is repaired in vi, and the save replays', async ({ launch }
   await press(page, 'Replay');
   await expect(screen(page)).toContainText('Every page is a 502');
   await press(page, 'Step forward');
-  await expect(page.getByRole('region', { name: 'Saved text' })).toContainText('127.0.0.1:9999');
+  await expect(page.getByLabel('Saved text')).toContainText('127.0.0.1:9999');
   await press(page, 'Step forward');
   await expect(page.getByRole('deletion')).toContainText('127.0.0.1:9999');
   await expect(page.getByRole('insertion')).toContainText('127.0.0.1:8080');

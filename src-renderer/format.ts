@@ -19,6 +19,7 @@ export function formatPercent(share: number): string {
 }
 
 export function formatLatency(ms: number): string {
+  if (ms > 0 && ms < 1) return '<1 ms';
   return ms < 1000 ? `${Math.round(ms)} ms` : `${threeDigits.format(ms / 1000)} s`;
 }
 

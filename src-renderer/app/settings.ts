@@ -7,9 +7,13 @@ type Stored = Responses['settings.get'];
 interface SettingsState extends Stored {
   /** The theme in use, once `system` has been looked up. */
   scheme: 'dark' | 'light';
+  /** The font size in use. It is smaller in a narrow window, so that 80 columns still fit. */
+  terminalSize: number;
 }
 
 const prefersLight = matchMedia('(prefers-color-scheme: light)');
+const narrowWindow = matchMedia('(width < 1180px)');
+const NARROW_WINDOW_SHRINKS_PX = 2;
 
 /** These first values are seen only if the stored ones cannot be read. */
 export const useSettings = create<SettingsState>(() => ({
@@ -18,18 +22,21 @@ export const useSettings = create<SettingsState>(() => ({
   fontSize: 14,
   dataFolder: '',
   scheme: 'dark',
+  terminalSize: 14,
 }));
 
 function apply(settings: Stored): void {
   const system = prefersLight.matches ? 'light' : 'dark';
   const scheme = settings.theme === 'system' ? system : settings.theme;
+  const terminalSize = settings.fontSize - (narrowWindow.matches ? NARROW_WINDOW_SHRINKS_PX : 0);
   document.documentElement.dataset.theme = scheme;
-  document.documentElement.style.setProperty('--terminal-size', `${settings.fontSize}px`);
-  useSettings.setState({ ...settings, scheme });
+  document.documentElement.style.setProperty('--terminal-size', `${terminalSize}px`);
+  useSettings.setState({ ...settings, scheme, terminalSize });
 }
 
 export async function loadSettings(): Promise<void> {
-  prefersLight.addEventListener('change', () => apply(useSettings.getState()));
+  for (const query of [prefersLight, narrowWindow])
+    query.addEventListener('change', () => apply(useSettings.getState()));
   apply(await call('settings.get', {}));
 }
 

@@ -63,16 +63,16 @@ function optionsFor(props: () => ChartProps): UPlot.Options {
   return {
     width: 0,
     height: 0,
-    padding: [12, 14, 0, 0],
+    padding: [12, 18, 0, 2],
     legend: { show: false },
     cursor: { y: false, sync: { key: cursorKey }, drag: { x: false, y: false } },
-    scales: { x: { time: false }, y: { range: (_plot, _min, max) => [0, Math.max(leastMax, max * 1.05)] } },
+    scales: { x: { time: false }, y: { range: (_plot, _min, max) => [0, Math.max(leastMax, (max ?? 0) * 1.05)] } },
     axes: [
       {
         ...axis,
         grid,
         size: 18,
-        space: (plot) => Math.max(44, plot.width / 14),
+        space: (plot) => Math.max(38, plot.width / 14),
         incrs: TICKS_MS,
         values: (_plot, ticks) => ticks.map(formatClock),
       },

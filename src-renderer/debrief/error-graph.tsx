@@ -19,16 +19,18 @@ export function ErrorGraph({ scene, steps }: { scene: Scene; steps: ReviewedStep
   const series = useMemo(() => {
     const first = scene.frames.findLastIndex(({ at }) => at <= -scene.at * LEAD_IN);
     const frames = scene.frames.slice(Math.max(0, first));
+    // The last steps may come after the last frame, so the axis runs on to the end.
+    const end = scene.at > (frames.at(-1)?.at ?? 0) ? [scene.at] : [];
     return {
-      times: frames.map(({ at }) => at),
-      values: frames.map(({ frame }) => frame.errors),
+      times: [...frames.map(({ at }) => at), ...end],
+      values: [...frames.map(({ frame }) => frame.errors), ...end.map(() => null)],
       marks: steps.map(markOf),
     };
   }, [scene, steps]);
   const at = series.times[hovered ?? -1];
   const errors = series.values[hovered ?? -1];
   const step = steps.findLast(({ startedAt }) => at !== undefined && startedAt <= at);
-  const reading = at !== undefined && errors !== undefined && (
+  const reading = at !== undefined && typeof errors === 'number' && (
     <>
       {formatPercent(errors)} at {formatClock(at)}
       {step && `, after step ${step.step}: ${step.command}`}

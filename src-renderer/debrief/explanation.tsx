@@ -10,7 +10,7 @@ export function Causes({ causes }: Scorecard): ReactNode {
   return (
     <Section title="What was really wrong" aside="From cause to symptom">
       {causes.map(({ component, cause, chain, lesson }) => (
-        <div key={component + cause} className="stack">
+        <div key={component + cause} className="stack cause">
           <h3>
             <code className="inline-code">{component}</code> {isCause(cause) ? CAUSES[cause] : cause}
           </h3>

@@ -30,7 +30,9 @@ function ReviewRow({ episode, step }: { episode: string; step: ReviewedStep }): 
         <span className="review-verdict muted">
           {review && <Badge {...EFFECTS[review.effect]} />}
           <time>{formatClock(step.startedAt)}</time>
-          {review && review.failedRequests > 0 && <span>{formatCount(review.failedRequests, 'failed request')}</span>}
+          {review && review.failedRequests > 0 && (
+            <span>{formatCount(review.failedRequests, 'request')} failed meanwhile</span>
+          )}
         </span>
         {review?.note && (
           <span className="muted">

@@ -21,12 +21,14 @@ export function FilterBar({ drills, filters, onChange }: FilterBarProps): ReactN
   return (
     <search className="row">
       <SearchBox label="Search drills" value={filters.search} onChange={(search) => change({ search })} />
-      <Select
-        label="Fleet"
-        value={filters.fleet}
-        options={options('All fleets', fleets)}
-        onChange={(fleet) => change({ fleet })}
-      />
+      {new Set(fleets).size > 1 && (
+        <Select
+          label="Fleet"
+          value={filters.fleet}
+          options={options('All fleets', fleets)}
+          onChange={(fleet) => change({ fleet })}
+        />
+      )}
       <Select
         label="Level"
         value={filters.level}

@@ -44,7 +44,7 @@ export function useBuffer({ file, draftKey }: EditorProps, keys: () => Extension
     const extensions = [
       keys(),
       history(),
-      drawSelection(),
+      drawSelection({ cursorBlinkRate: 0 }),
       highlightSpecialChars(),
       remember,
       // Carriage returns stay as they are, and visible: one may be the very fault.

@@ -5,14 +5,8 @@ import { Chart, type ChartMark } from '../components/chart.tsx';
 import { Select } from '../components/fields.tsx';
 import type { Scene } from '../episode/scene.ts';
 import { formatClock } from '../format.ts';
-import { SIGNALS, type Signal } from './signals.ts';
-
-const SPANS: [minutes: string, text: string][] = [
-  ['2', 'Last 2 min'],
-  ['5', 'Last 5 min'],
-  ['15', 'Last 15 min'],
-  ['Infinity', 'All'],
-];
+import { readingOf, SIGNALS, type Signal } from './signals.ts';
+import { framesIn, INCIDENT, SPANS } from './spans.ts';
 
 interface GraphsProps extends Pick<Scene, 'frames' | 'timeline'> {
   /** Null shows what customers see. */
@@ -32,7 +26,7 @@ interface GraphProps {
 
 function Graph({ signal, samples, hovered, ...chart }: GraphProps): ReactNode {
   const { name, ...style } = SIGNALS[signal];
-  const values = useMemo(() => samples.map((sample) => sample?.[signal] ?? null), [samples, signal]);
+  const values = useMemo(() => samples.map((sample) => (sample ? readingOf(sample, signal) : null)), [samples, signal]);
   const value = values.at(hovered ?? -1) ?? null;
   const peak = values.reduce<number>((highest, each) => Math.max(highest, each ?? 0), 0);
   return (
@@ -52,18 +46,17 @@ function Graph({ signal, samples, hovered, ...chart }: GraphProps): ReactNode {
 
 export function Graphs({ frames, timeline, service, onClearService }: GraphsProps): ReactNode {
   const cursorKey = useId();
-  const [minutes, setMinutes] = useState('15');
+  const [span, setSpan] = useState(INCIDENT);
   const [hovered, setHovered] = useState<number | null>(null);
   const series = useMemo(() => {
-    const from = (frames.at(-1)?.at ?? 0) - Number(minutes) * 60_000;
-    const shown = frames.filter(({ at }) => at >= from);
+    const shown = framesIn(frames, span);
     return {
       times: shown.map(({ at }) => at),
       samples: shown.map(({ frame }) =>
         service === null ? frame : frame.services.find(({ name }) => name === service),
       ),
     };
-  }, [frames, minutes, service]);
+  }, [frames, span, service]);
   const marks = useMemo(
     () => timeline.filter(({ kind }) => kind === 'change').map(({ at }): ChartMark => ({ at, colour: '--violet' })),
     [timeline],
@@ -78,7 +71,7 @@ export function Graphs({ frames, timeline, service, onClearService }: GraphsProp
         <span className="grow graphs-note truncate">
           {hoveredAt === undefined ? marks.length > 0 && '▾ your changes' : <time>{formatClock(hoveredAt)}</time>}
         </span>
-        <Select label="Time span" value={minutes} options={SPANS} onChange={setMinutes} />
+        <Select label="Time span" value={span} options={SPANS} onChange={setSpan} />
       </div>
       <div className="graphs">
         {(Object.keys(SIGNALS) as Signal[]).map((signal) => (

@@ -12,9 +12,9 @@ const STATUSES: Record<ServiceHealth['status'], Look> = {
 };
 
 const ROW_PX = 48;
-const NARROWEST_COLUMN_PX = 112;
+const NARROWEST_COLUMN_PX = 110;
 /** The share of a column that its box takes. The rest is for the lines. */
-const BOX = 0.8;
+const BOX = 0.84;
 
 interface Selection {
   selected: string | null;

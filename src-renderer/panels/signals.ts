@@ -9,3 +9,8 @@ export const SIGNALS = {
 } as const;
 
 export type Signal = keyof typeof SIGNALS;
+
+/** Where no request is answered there is no latency to show, and zero would read as very fast. */
+export function readingOf(sample: Record<Signal, number>, signal: Signal): number | null {
+  return signal === 'p95Ms' && sample.p95Ms === 0 ? null : sample[signal];
+}

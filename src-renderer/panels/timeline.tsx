@@ -15,7 +15,7 @@ import type { ReactNode } from 'react';
 import type { EventOf, TimelineKind } from '#shared/events.ts';
 import { type Look, Mark } from '../components/badge.tsx';
 import { Prose } from '../components/prose.tsx';
-import { formatClock } from '../format.ts';
+import { capitalise, formatClock } from '../format.ts';
 
 export const TIMELINE_KINDS: Record<TimelineKind, Look> = {
   alert: { label: 'Alert', icon: BellRing, tone: 'bad' },
@@ -40,7 +40,7 @@ export function Timeline({ entries }: { entries: EventOf<'timeline'>[] }): React
         <li key={index}>
           <time className="muted">{formatClock(at)}</time>
           <Mark {...TIMELINE_KINDS[kind]} />
-          <span>{kind === 'change' ? text : <Prose text={text} />}</span>
+          <span>{kind === 'change' ? text : <Prose text={kind === 'update' ? capitalise(text) : text} />}</span>
         </li>
       ))}
     </ol>

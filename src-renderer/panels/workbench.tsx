@@ -32,17 +32,17 @@ export function Workbench({ scene, children }: { scene: Scene; children: ReactNo
   const down = useDefaultLayout({ id: 'monitoring' });
   return (
     <Group className="workbench" defaultLayout={across.defaultLayout} onLayoutChanged={across.onLayoutChanged}>
-      <Panel id="terminal" className="pane" defaultSize="62%" minSize={480}>
+      <Panel id="terminal" className="pane" defaultSize="64%" minSize={480}>
         {children}
       </Panel>
       <Separator aria-label="Resize the terminal" />
       <Panel id="monitoring" minSize={340}>
         <Group orientation="vertical" defaultLayout={down.defaultLayout} onLayoutChanged={down.onLayoutChanged}>
-          <Panel id="health" defaultSize="32%" minSize={100}>
+          <Panel id="health" defaultSize="33%" minSize={100}>
             <Health frame={frames.at(-1)?.frame} selected={service} onSelect={setService} />
           </Panel>
           <Separator aria-label="Resize service health" />
-          <Panel id="graphs" defaultSize="44%" minSize={220}>
+          <Panel id="graphs" defaultSize="43%" minSize={220}>
             <Graphs frames={frames} timeline={timeline} service={service} onClearService={() => setService(null)} />
           </Panel>
           <Separator aria-label="Resize the timeline" />

@@ -24,9 +24,9 @@ const WAIT_SECONDS = 30;
 
 /** Everything that has a button on the playing screen. What the drill's mode rules out is null. */
 interface Actions
-  extends Record<'briefing' | 'pause' | 'update' | 'escalate' | 'diagnose', Action>,
+  extends Record<'briefing' | 'update' | 'escalate' | 'diagnose', Action>,
     Record<'resolve' | 'giveUp' | 'leave' | 'newTab' | 'closeTab' | 'nextTab' | 'find', Action>,
-    Record<'hint' | 'answer' | 'wait', Action | null> {}
+    Record<'hint' | 'answer' | 'wait' | 'pause', Action | null> {}
 
 export function actionsOf(episode: LiveEpisode): Actions {
   const { mode, clock, question } = episode.briefing;
@@ -61,7 +61,8 @@ export function actionsOf(episode: LiveEpisode): Actions {
       run: () => (mode === 'practice' ? episode.incident('resolve') : episode.open('resolve')),
     },
     wait: clock === 'turn' ? { label: `Wait ${WAIT_SECONDS} s`, icon: Hourglass, run: wait } : null,
-    pause: { label: paused ? 'Continue' : 'Pause', icon: paused ? Play : Pause, run: togglePause },
+    pause:
+      clock === 'live' ? { label: paused ? 'Continue' : 'Pause', icon: paused ? Play : Pause, run: togglePause } : null,
     giveUp: { label: 'Give up', icon: FlagOff, run: () => episode.open('giveup') },
     leave: { label: 'Leave', icon: LogOut, run: leaveEpisode },
     newTab: { label: 'New terminal', icon: Plus, shortcut: 'Ctrl+Shift+T', run: newTab },

@@ -33,11 +33,13 @@ export function Playing({ episode, visible }: { episode: LiveEpisode; visible: b
   const actions = actionsOf(episode);
 
   useEffect(() => {
-    if (!visible) {
-      // Customers should not suffer while the player is on another screen.
-      if (episode.store.getState().failure === null) episode.setPaused(true);
-      return;
-    }
+    // Customers should not suffer while the player is on another screen. A live clock waits to be continued.
+    const follows = !visible || episode.briefing.clock === 'turn';
+    if (follows && episode.store.getState().failure === null) episode.setPaused(!visible);
+  }, [episode, visible]);
+
+  useEffect(() => {
+    if (!visible) return;
     const onKeyDown = (event: KeyboardEvent): void => runShortcut(episode, event);
     window.addEventListener('keydown', onKeyDown, true);
     return () => window.removeEventListener('keydown', onKeyDown, true);

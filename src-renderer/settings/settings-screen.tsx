@@ -59,7 +59,7 @@ function Theme(): ReactNode {
 function FontSize(): ReactNode {
   const fontSize = useSettings((settings) => settings.fontSize);
   return (
-    <Field label="Font size" help="For the terminal and its editors.">
+    <Field label="Font size" help="For the terminal and its editors. A narrow window draws them a little smaller.">
       {(control) => (
         <>
           <div className="row">
@@ -75,7 +75,7 @@ function FontSize(): ReactNode {
             <span>{fontSize} px</span>
           </div>
           <pre className="font-sample" aria-hidden>
-            <b className="good">user@web-1</b>:<b className="accent">~</b>$ df -h /var/log
+            <b className="good">user@sre-lab</b>:<b className="accent">~</b>$ df -h /var/log
           </pre>
         </>
       )}

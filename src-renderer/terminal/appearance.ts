@@ -23,7 +23,7 @@ export function appearance(): ITerminalOptions {
   return {
     theme: theme(),
     fontFamily: token('--mono'),
-    fontSize: useSettings.getState().fontSize,
+    fontSize: useSettings.getState().terminalSize,
     lineHeight: 1.05,
     minimumContrastRatio: 4.5,
   };
