@@ -7,7 +7,8 @@ const WELL_KNOWN = new Set(
     strace ltrace gdb perf tcpdump nmap mtr htop atop iotop iftop ncdu sar mpstat pidstat ionice prlimit taskset
     chattr lsattr getfacl setfacl fsck fdisk parted resize2fs lvextend swapoff mkswap nft ufw tc ethtool arp route
     openssl rsync zip unzip xz bzip2 zstd patch tmux screen emacs at useradd usermod userdel passwd visudo
-    systemd-analyze systemd-run loginctl resolvectl tput stty tty envsubst uuidgen whereis lsb_release arch`),
+    systemd-analyze systemd-run loginctl resolvectl tput stty tty envsubst uuidgen whereis lsb_release arch mkfifo
+    bind caller complete compopt enable fc suspend times`),
 );
 
 export const isAbsentTool = ({ machine }: Proc, name: Bytes): boolean =>
