@@ -41,3 +41,5 @@ export const FIREWALL_RULES = 1000;
 export const JQ_DEPTH = 1000;
 /** Arrays and objects inside each other. */
 export const JSON_DEPTH = 256;
+/** The keys that players have set in one Redis. An application's keys are only counted. */
+export const REDIS_STORED_BYTES = 4 * 1024 * 1024;

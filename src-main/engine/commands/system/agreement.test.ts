@@ -26,7 +26,7 @@ describe.each([
   test('ps, top, /proc and systemctl agree about a process', () => {
     const { read } = strained();
     const resident = read('ps -o rss= -p 6379');
-    expect(resident).toBeGreaterThan(100_000);
+    expect(resident).toBeGreaterThan(30_000);
     expect(read("top -bn1 -p 6379 | awk '$1 == 6379 { print $6 }'") / resident).toBeCloseTo(1, 2);
     expect(read("awk '/VmRSS/ { print $2 }' /proc/6379/status")).toBe(resident);
     expect(read("awk '{ print $24 * 4 }' /proc/6379/stat")).toBe(resident);

@@ -20,6 +20,7 @@ const DEFAULTS = {
   'database.pool_size': 8,
   'cache.host': '127.0.0.1',
   'cache.port': 6379,
+  'cache.password': '',
   'log.file': '/var/log/app.log',
   'log.level': 'info',
 };

@@ -1,4 +1,5 @@
 import { jsonResponse, type Response } from '../http.ts';
+import type { KeyFamily } from '../redis/families.ts';
 
 /** What serving one request takes. */
 export interface Route {
@@ -10,6 +11,11 @@ export interface Route {
   audited?: true;
   response: Response;
 }
+
+export const CACHED_KEYS: Readonly<Record<'lookup' | 'store', KeyFamily>> = {
+  lookup: { prefix: 'product:', population: 1500, valueBytes: 4200, ttlSeconds: 1800 },
+  store: { prefix: 'cart:', population: 24_000, valueBytes: 1300, ttlSeconds: 86_400 },
+};
 
 const done = (response: Response): Response => ({ ...response, fulfilled: true });
 

@@ -5,7 +5,7 @@ import { type DatabaseWork, queryDatabase } from '../postgres/clients.ts';
 import { useCache } from '../redis/clients.ts';
 import { offer } from '../work-queue.ts';
 import { logRequests, noteLogHealth } from './log.ts';
-import { ROUTES, type Route } from './routes.ts';
+import { CACHED_KEYS, ROUTES, type Route } from './routes.ts';
 import type { App } from './state.ts';
 
 const INTERNAL_ERROR = jsonResponse(500, { error: 'internal server error' });
@@ -35,7 +35,8 @@ function askDatabase(self: App, work: DatabaseWork): Call {
 
 function askCache(self: App, use: 'lookup' | 'store', count: number): Call & { hitShare: number } {
   const { config } = self.daemon;
-  return useCache(self, { host: config['cache.host'], port: config['cache.port'] }, use, count);
+  const at = { host: config['cache.host'], port: config['cache.port'], password: config['cache.password'] };
+  return useCache(self, at, use, count, CACHED_KEYS[use]);
 }
 
 /** Splits the requests by how their dependencies answered. */

@@ -1,3 +1,4 @@
+import { hash } from '../chance.ts';
 import { SystemError } from '../errno.ts';
 import type { Process } from '../processes.ts';
 import type { Host } from '../world.ts';
@@ -14,6 +15,12 @@ export interface Listener extends Endpoint {
 }
 
 const FIRST_UNPRIVILEGED_PORT = 1024;
+const FIRST_EPHEMERAL_PORT = 32_768;
+const EPHEMERAL_PORTS = 28_232;
+
+/** The port of a connection's near end. */
+export const ephemeralPort = (seed: number, topic: string, offset = 0): number =>
+  FIRST_EPHEMERAL_PORT + ((hash(seed, topic) + 2 * offset) % EPHEMERAL_PORTS);
 
 export function listenerAt(host: Host, { address, port }: Endpoint): Listener | undefined {
   return host.listeners.find(

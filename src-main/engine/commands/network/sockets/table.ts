@@ -7,13 +7,11 @@ import { sshd } from '../../../services/sshd.ts';
 import { hash } from '../../../world/chance.ts';
 import { ANY_ADDRESS } from '../../../world/network/addresses.ts';
 import { connect } from '../../../world/network/connect.ts';
-import type { Endpoint } from '../../../world/network/sockets.ts';
+import { type Endpoint, ephemeralPort } from '../../../world/network/sockets.ts';
 import { childrenOf, type Process } from '../../../world/processes.ts';
 import type { Host, World } from '../../../world/world.ts';
 import { BASTION } from '../topology.ts';
 
-const FIRST_EPHEMERAL_PORT = 32_768;
-const EPHEMERAL_PORTS = 28_232;
 const SOCKET_WORK = 40;
 
 /** For a Unix socket, the address is its path and the port its inode. */
@@ -32,9 +30,6 @@ type Unnumbered = Omit<Socket, 'holders'> & { processes: Process[] };
 /** Both ends of a connection. An end outside the fleet has no process. */
 type Link = [End, End];
 type End = Endpoint & { host?: Host; process?: Process };
-
-const ephemeralPort = (world: World, topic: string, offset = 0): number =>
-  FIRST_EPHEMERAL_PORT + ((hash(world.seed, topic) + 2 * offset) % EPHEMERAL_PORTS);
 
 function databaseLinks(world: World, host: Host): Link[] {
   return instancesOf(postgres, world, host).flatMap(({ daemon }) =>
@@ -56,7 +51,7 @@ function cacheLinks(world: World, host: Host): Link[] {
     if (typeof far === 'string' || daemon.state.listensAt !== null) return [];
     const near = {
       address: far.source,
-      port: ephemeralPort(world, `${process.pid} ${far.process.pid}`),
+      port: ephemeralPort(world.seed, `${process.pid} ${far.process.pid}`),
       host,
       process,
     };
@@ -77,7 +72,7 @@ function customerLinks(world: World, host: Host): Link[] {
           host,
           process: host.processes.get(state.workers[index % state.workers.length] ?? 0),
         },
-        { address: through, port: ephemeralPort(world, `customers ${world.tickedAt}`, index) },
+        { address: through, port: ephemeralPort(world.seed, `customers ${world.tickedAt}`, index) },
       ],
     ),
   );
@@ -91,7 +86,7 @@ function loginLinks(world: World, host: Host): Link[] {
   const process = server?.process ?? host.processes.get(1);
   return [...terminals].map((tty) => [
     { address: host.address, port, host, process },
-    { address: BASTION, port: ephemeralPort(world, tty) },
+    { address: BASTION, port: ephemeralPort(world.seed, tty) },
   ]);
 }
 
