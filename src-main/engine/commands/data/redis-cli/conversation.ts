@@ -66,7 +66,8 @@ function* sayLine(conversation: Conversation, line: Bytes): Run {
     else if (words.length === 0) return 0;
     else if (/^(help|\?)$/i.test(words[0] ?? '')) proc.print(`These commands are simulated:\n${COMMAND_LIST}`);
     else if (/^clear$/i.test(words.join(' '))) proc.print(proc.screen ? '\x1b[H\x1b[2J' : '');
-    else if (words.length > 1 && /^[1-9]\d*$/.test(words[0] ?? '')) yield* say(conversation, words.slice(1), Number(words[0]));
+    else if (words.length > 1 && /^[1-9]\d*$/.test(words[0] ?? ''))
+      yield* say(conversation, words.slice(1), Number(words[0]));
     else yield* say(conversation, words);
     return 0;
   } catch (error) {

@@ -6,7 +6,7 @@ import type { Client, Redis } from '../../../services/redis/state.ts';
 import { instanceOf } from '../../../services/service.ts';
 import { type Bytes, lowerCase } from '../../../text/bytes.ts';
 import { SECOND } from '../../../text/time.ts';
-import { type Connection, type ConnectFailure, connect } from '../../../world/network/connect.ts';
+import { type ConnectFailure, type Connection, connect } from '../../../world/network/connect.ts';
 import type { Host } from '../../../world/world.ts';
 import { errorIn } from './format.ts';
 import { execute } from './server/execute.ts';

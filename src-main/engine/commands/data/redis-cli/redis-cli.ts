@@ -6,7 +6,15 @@ import type { Run } from '../../../kernel/run.ts';
 import { VERSION } from '../../../services/redis/config.ts';
 import { type Bytes, lowerCase } from '../../../text/bytes.ts';
 import { DAY, SECOND } from '../../../text/time.ts';
-import { COMMAND_LIST, COMMAND_NAMES, type Conversation, interact, readScript, say, UNATTENDED_ROUNDS } from './conversation.ts';
+import {
+  COMMAND_LIST,
+  COMMAND_NAMES,
+  type Conversation,
+  interact,
+  readScript,
+  say,
+  UNATTENDED_ROUNDS,
+} from './conversation.ts';
 import { Link, LinkError, type Target } from './link.ts';
 import { findBigKeys, measureLatency, scanKeys, showStatistics } from './surveys.ts';
 
@@ -53,8 +61,13 @@ function partsOf(uri: Bytes | undefined): (Bytes | undefined)[] {
 }
 
 function targetOf(proc: Proc, { options }: Args): Target {
-  const [user = options.user, given = options.password, host = options.host, port = options.port, database = options.database] =
-    partsOf(options.uri);
+  const [
+    user = options.user,
+    given = options.password,
+    host = options.host,
+    port = options.port,
+    database = options.database,
+  ] = partsOf(options.uri);
   if (given !== undefined && !options.quiet) proc.printError(PASSWORD_WARNING);
   const password = given ?? proc.env.get('REDISCLI_AUTH');
   return {
@@ -107,7 +120,8 @@ For an agent or a script, MONITOR ends after ${UNATTENDED_ROUNDS} seconds, --sta
     --functions-rdb --pipe --pipe-timeout --memkeys --memkeys-samples --hotkeys --quoted-pattern --intrinsic-latency
     --eval --ldb --ldb-sync-mode --cluster --verbose`,
   parsing: 'posix',
-  describeMisuse: ({ flag, message }) => `${flag ? `Unrecognized option or bad number of args for: '${flag}'` : message}\n`,
+  describeMisuse: ({ flag, message }) =>
+    `${flag ? `Unrecognized option or bad number of args for: '${flag}'` : message}\n`,
   complete: (_, operands) =>
     operands.length === 0 ? new Set(COMMAND_NAMES.flatMap((name) => lowerCase(name).split(' ', 1))) : [],
   *run(proc, args): Run {

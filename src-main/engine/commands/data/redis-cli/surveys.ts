@@ -129,10 +129,17 @@ export function* measureLatency(conversation: Conversation): Run<void> {
     const sentAt = proc.world.now;
     yield* link.send(['ping']);
     const ms = proc.world.now - sentAt + link.roundTripMs + SERVER_MS * thrashing(link.serverHost ?? proc.host);
-    [least, most, total, seconds] = [Math.min(least, Math.floor(ms)), Math.max(most, Math.ceil(ms)), total + ms, seconds + 1];
+    [least, most, total, seconds] = [
+      Math.min(least, Math.floor(ms)),
+      Math.max(most, Math.ceil(ms)),
+      total + ms,
+      seconds + 1,
+    ];
     yield* proc.sleep(SECOND, isLive ? 'follow' : 'sleep');
     const [mean, samples] = [(total / seconds).toFixed(2), seconds * PINGS_PER_SECOND];
-    const line = isRaw ? `${least} ${most} ${mean} ${samples}` : `min: ${least}, max: ${most}, avg: ${mean} (${samples} samples)`;
+    const line = isRaw
+      ? `${least} ${most} ${mean} ${samples}`
+      : `min: ${least}, max: ${most}, avg: ${mean} (${samples} samples)`;
     proc.print(isLive ? `\r\x1b[2K${line}` : `${line}\n`);
   } while (isLive);
 }

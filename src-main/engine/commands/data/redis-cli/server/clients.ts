@@ -3,7 +3,17 @@ import { authenticate, dropDeadClients } from '../../../../services/redis/connec
 import type { Client } from '../../../../services/redis/state.ts';
 import { type Bytes, joinLines, lowerCase } from '../../../../text/bytes.ts';
 import { SECOND } from '../../../../text/time.ts';
-import { fail, type Handlers, integerIn, MANY, OK, pairsOf, type Reply, type Request, SYNTAX_ERROR } from './request.ts';
+import {
+  fail,
+  type Handlers,
+  integerIn,
+  MANY,
+  OK,
+  pairsOf,
+  type Reply,
+  type Request,
+  SYNTAX_ERROR,
+} from './request.ts';
 
 const FIRST_DESCRIPTOR = 8;
 

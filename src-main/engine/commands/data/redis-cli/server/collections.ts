@@ -1,6 +1,20 @@
 import type { Value } from '../../../../services/redis/keyspace.ts';
 import type { Bytes } from '../../../../text/bytes.ts';
-import { fail, find, type Handler, type Handlers, integerIn, MANY, OK, pairsOf, type Reply, type Request, read, write, wrongArity } from './request.ts';
+import {
+  fail,
+  find,
+  type Handler,
+  type Handlers,
+  integerIn,
+  MANY,
+  OK,
+  pairsOf,
+  type Reply,
+  type Request,
+  read,
+  write,
+  wrongArity,
+} from './request.ts';
 
 type Items = readonly Bytes[];
 

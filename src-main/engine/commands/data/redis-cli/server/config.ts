@@ -7,7 +7,17 @@ import { filesOf, readSettings } from '../../../../services/service.ts';
 import { type Bytes, lowerCase } from '../../../../text/bytes.ts';
 import { hasWildcards } from '../../../../text/glob.ts';
 import { attempt, SystemError } from '../../../../world/errno.ts';
-import { fail, type Handlers, MANY, matcherFor, OK, pairsOf, type Reply, type Request, SYNTAX_ERROR } from './request.ts';
+import {
+  fail,
+  type Handlers,
+  MANY,
+  matcherFor,
+  OK,
+  pairsOf,
+  type Reply,
+  type Request,
+  SYNTAX_ERROR,
+} from './request.ts';
 
 function get(request: Request, args: Bytes[]): Reply {
   const patterns = args.map(lowerCase);

@@ -1,7 +1,14 @@
 import { NotSimulated } from '../../../../errors.ts';
 import type { Proc } from '../../../../kernel/proc.ts';
 import { BYTES_PER_WORK } from '../../../../limits.ts';
-import { countCalls, countError, monitorLine, monitorsOf, NOAUTH, writeRefusal } from '../../../../services/redis/connections.ts';
+import {
+  countCalls,
+  countError,
+  monitorLine,
+  monitorsOf,
+  NOAUTH,
+  writeRefusal,
+} from '../../../../services/redis/connections.ts';
 import { Keyspace } from '../../../../services/redis/keyspace.ts';
 import { expireRealKeys } from '../../../../services/redis/memory.ts';
 import type { Client, Redis } from '../../../../services/redis/state.ts';
@@ -48,7 +55,12 @@ function lookUp([first = '', ...rest]: Bytes[]): { name: string; handler: Handle
   return `ERR unknown command '${first.slice(0, LOGGED_BYTES)}', with args beginning with: ${shown.slice(0, LOGGED_BYTES)}`;
 }
 
-function refusalOf({ server, client }: Request, name: string, { takes, writes }: Handler, count: number): string | undefined {
+function refusalOf(
+  { server, client }: Request,
+  name: string,
+  { takes, writes }: Handler,
+  count: number,
+): string | undefined {
   if (count < takes[0] || count > takes[1]) return wrongArity(name);
   if (name === 'auth' || name === 'quit') return undefined;
   if (!client.isAuthenticated && server.daemon.config.requirepass !== '') return NOAUTH;
@@ -62,7 +74,14 @@ function witness({ server, client }: Request, words: Bytes[], microseconds: numb
   for (const feed of monitorsOf(server)) feed.push(monitorLine(now, client, shown));
   const threshold = Number(config['slowlog-log-slower-than']);
   if (threshold < 0 || microseconds < threshold) return;
-  const entry = { id: state.nextSlowId++, at: now, microseconds, words: shown, address: client.address, name: client.name };
+  const entry = {
+    id: state.nextSlowId++,
+    at: now,
+    microseconds,
+    words: shown,
+    address: client.address,
+    name: client.name,
+  };
   state.slowLog = [entry, ...state.slowLog].slice(0, Math.min(MOST_SLOW_COMMANDS, Number(config['slowlog-max-len'])));
 }
 

@@ -96,7 +96,9 @@ const commandStats = ({ daemon: { state } }: Redis): Fields =>
 function describeKeyspace({ size, real, stocks }: Keyspace, now: number): string {
   const groups = [
     ...[...real.values()].flatMap(({ expiresAt }) => (expiresAt === null ? [] : { count: 1, ms: expiresAt - now })),
-    ...stocks.flatMap((stock) => (stock.ttlSeconds ? { count: countOf(stock), ms: (stock.ttlSeconds * SECOND) / 2 } : [])),
+    ...stocks.flatMap((stock) =>
+      stock.ttlSeconds ? { count: countOf(stock), ms: (stock.ttlSeconds * SECOND) / 2 } : [],
+    ),
   ];
   const expiring = groups.reduce((sum, { count }) => sum + count, 0);
   const totalMs = groups.reduce((sum, { count, ms }) => sum + count * ms, 0);
@@ -141,9 +143,13 @@ const SECTIONS: Readonly<Record<string, (self: Redis) => Fields>> = {
 export function info(self: Redis, args: Bytes[]): Bytes {
   const wanted = new Set(args.length > 0 ? args.map(lowerCase) : ['default']);
   const isWanted = (title: string): boolean =>
-    [lowerCase(title), 'all', 'everything', ...(title === 'Commandstats' ? [] : ['default'])].some((name) => wanted.has(name));
+    [lowerCase(title), 'all', 'everything', ...(title === 'Commandstats' ? [] : ['default'])].some((name) =>
+      wanted.has(name),
+    );
   return Object.entries(SECTIONS)
     .filter(([title]) => isWanted(title))
-    .map(([title, fieldsOf]) => [`# ${title}`, ...Object.entries(fieldsOf(self)).map((field) => field.join(':')), ''].join('\r\n'))
+    .map(([title, fieldsOf]) =>
+      [`# ${title}`, ...Object.entries(fieldsOf(self)).map((field) => field.join(':')), ''].join('\r\n'),
+    )
     .join('\r\n');
 }

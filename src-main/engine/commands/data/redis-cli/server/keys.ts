@@ -4,7 +4,24 @@ import { save } from '../../../../services/redis/saving.ts';
 import { type Bytes, lowerCase } from '../../../../text/bytes.ts';
 import { SECOND } from '../../../../text/time.ts';
 import { hash } from '../../../../world/chance.ts';
-import { fail, find, type Handler, type Handlers, integerIn, MANY, matcherFor, noteChange, OK, pairsOf, type Reply, type Request, read, SYNTAX_ERROR, visit, write } from './request.ts';
+import {
+  fail,
+  find,
+  type Handler,
+  type Handlers,
+  integerIn,
+  MANY,
+  matcherFor,
+  noteChange,
+  OK,
+  pairsOf,
+  type Reply,
+  type Request,
+  read,
+  SYNTAX_ERROR,
+  visit,
+  write,
+} from './request.ts';
 
 function scan(request: Request, [cursor = '', ...rest]: Bytes[]): Reply {
   if (!/^\d{1,15}$/.test(cursor)) fail('ERR invalid cursor');
@@ -20,7 +37,8 @@ function scan(request: Request, [cursor = '', ...rest]: Bytes[]): Reply {
   for (const [key, next] of keys.from(Number(cursor))) {
     if (left-- === 0) return [String(next), found];
     visit(request, 1);
-    if (matches(key) && (type === undefined || lowerCase(type) === (keys.real.get(key)?.type ?? 'string'))) found.push(key);
+    if (matches(key) && (type === undefined || lowerCase(type) === (keys.real.get(key)?.type ?? 'string')))
+      found.push(key);
   }
   return ['0', found];
 }

@@ -5,7 +5,8 @@ import type { Bytes } from '../../../../text/bytes.ts';
 import { matchesGlob } from '../../../../text/glob.ts';
 
 /** Nil, an integer, a string, an array, a status, an error, or text that is shown as it is. */
-export type Reply = null | number | bigint | Bytes | readonly Reply[] | { status: Bytes } | { error: Bytes } | { text: Bytes };
+export type Reply =
+  null | number | bigint | Bytes | readonly Reply[] | { status: Bytes } | { error: Bytes } | { text: Bytes };
 
 export const OK: Reply = { status: 'OK' };
 

@@ -1,6 +1,21 @@
 import { type Bytes, lowerCase } from '../../../../text/bytes.ts';
 import { SECOND } from '../../../../text/time.ts';
-import { bigIntegerIn, fail, find, type Handlers, integerIn, MANY, OK, pairsOf, type Reply, type Request, read, SYNTAX_ERROR, write, wrongArity } from './request.ts';
+import {
+  bigIntegerIn,
+  fail,
+  find,
+  type Handlers,
+  integerIn,
+  MANY,
+  OK,
+  pairsOf,
+  type Reply,
+  type Request,
+  read,
+  SYNTAX_ERROR,
+  write,
+  wrongArity,
+} from './request.ts';
 
 const EXPIRY_UNITS = new Map(Object.entries({ ex: SECOND, px: 1, exat: SECOND, pxat: 1 }));
 
@@ -54,7 +69,8 @@ export const STRING_HANDLERS: Handlers = {
   setex: {
     takes: [3, 3],
     writes: 'adds',
-    run: (request, [key = '', seconds = '', text = '']) => put(request, key, text, expiryOf(request, 'ex', seconds, 'setex')),
+    run: (request, [key = '', seconds = '', text = '']) =>
+      put(request, key, text, expiryOf(request, 'ex', seconds, 'setex')),
   },
   mset: {
     takes: [2, MANY],
@@ -68,5 +84,9 @@ export const STRING_HANDLERS: Handlers = {
   incr: { takes: [1, 1], writes: 'adds', run: (request, [key = '']) => add(request, key, 1n) },
   decr: { takes: [1, 1], writes: 'adds', run: (request, [key = '']) => add(request, key, -1n) },
   incrby: { takes: [2, 2], writes: 'adds', run: (request, [key = '', by = '']) => add(request, key, bigIntegerIn(by)) },
-  decrby: { takes: [2, 2], writes: 'adds', run: (request, [key = '', by = '']) => add(request, key, -bigIntegerIn(by)) },
+  decrby: {
+    takes: [2, 2],
+    writes: 'adds',
+    run: (request, [key = '', by = '']) => add(request, key, -bigIntegerIn(by)),
+  },
 };
