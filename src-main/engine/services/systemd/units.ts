@@ -193,8 +193,8 @@ export class Systemd {
       else {
         sendSignal(this.#host, pid, 'TERM');
         sendSignal(this.#host, pid, 'CONT');
-        unit.stopping.push({ pid, killAt });
       }
+      if (this.#host.processes.has(pid)) unit.stopping.push({ pid, killAt });
     }
   }
 

@@ -7,8 +7,8 @@ import { splitWords } from '../../../services/redis/words.ts';
 import { type Bytes, joinLines, lowerCase } from '../../../text/bytes.ts';
 import { SECOND } from '../../../text/time.ts';
 import { errorIn, formatted, raw, textIn } from './format.ts';
+import { HANDLERS, spelled } from './handlers/execute.ts';
 import { CLOSED, type Link, LinkError } from './link.ts';
-import { HANDLERS, spelled } from './server/execute.ts';
 
 /** How many times a display with no end of its own is refreshed when nobody is there to press Ctrl-C. */
 export const UNATTENDED_ROUNDS = 5;

@@ -1,6 +1,6 @@
 import { quoted } from '../../../services/redis/words.ts';
 import type { Bytes } from '../../../text/bytes.ts';
-import type { Reply } from './server/request.ts';
+import type { Reply } from './handlers/request.ts';
 
 export const isArray = (reply: Reply): reply is readonly Reply[] => Array.isArray(reply);
 

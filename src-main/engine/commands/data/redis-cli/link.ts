@@ -9,8 +9,8 @@ import { SECOND } from '../../../text/time.ts';
 import { type ConnectFailure, type Connection, connect } from '../../../world/network/connect.ts';
 import type { Host } from '../../../world/world.ts';
 import { errorIn } from './format.ts';
-import { execute } from './server/execute.ts';
-import type { Reply } from './server/request.ts';
+import { execute } from './handlers/execute.ts';
+import type { Reply } from './handlers/request.ts';
 
 export interface Target {
   host: Bytes;

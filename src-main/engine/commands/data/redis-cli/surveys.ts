@@ -6,9 +6,9 @@ import { thrashing } from '../../../world/resources.ts';
 import { repeatEvery } from '../../system/repeat.ts';
 import { type Conversation, UNATTENDED_ROUNDS } from './conversation.ts';
 import { errorIn, isArray, raw } from './format.ts';
+import { human } from './handlers/info.ts';
+import type { Reply } from './handlers/request.ts';
 import { LinkError } from './link.ts';
-import { human } from './server/info.ts';
-import type { Reply } from './server/request.ts';
 
 const SCAN_BATCH = '1000';
 const PINGS_PER_SECOND = 97;
