@@ -16,6 +16,7 @@ files:
   /var/lib/postgresql/15/main/pg_wal/: { owner: postgres, mode: "700" }
   /var/lib/postgresql/15/main/pg_wal/00000001000000040000002A: { owner: postgres, mode: "600", size: 16M, daysOld: 0 }
   /var/lib/postgresql/15/main/pg_wal/00000001000000040000002B: { owner: postgres, mode: "600", size: 16M, daysOld: 0 }
+  /run/postgresql/: { owner: postgres, mode: "2775" }
   /var/log/postgresql/: { owner: root:postgres, mode: "1775" }
   /var/log/postgresql/postgresql-15-main.log: { owner: postgres:adm, mode: "640" }
   /etc/postgresql/15/main/postgresql.conf:
@@ -55,3 +56,46 @@ files:
       Alias=postgresql.service
   /etc/systemd/system/postgresql.service: { link: /etc/systemd/system/postgres.service }
   /etc/systemd/system/multi-user.target.wants/postgres.service: { link: /etc/systemd/system/postgres.service }
+clusters:
+  /var/lib/postgresql/15/main:
+    roles:
+      app: { password: example-only }
+    databases:
+      shop:
+        oid: 16384
+        owner: app
+        tables:
+          customers:
+            oid: 16401
+            rows: 48210
+            rowBytes: 239
+            columns:
+              id: { type: bigint, key: true }
+              email: { type: text, notNull: true, fill: { pattern: "customer#@example.com" } }
+              country: { type: text, fill: { oneOf: [US, US, US, GB, DE, DE, FR, CA, NL, AU] } }
+              created_at: { type: timestamptz, notNull: true, default: now(), fill: { everyMs: 370000 } }
+          orders:
+            oid: 16412
+            rows: 391774
+            rowBytes: 198
+            indexed: [customer_id]
+            columns:
+              id: { type: bigint, key: true }
+              customer_id: { type: bigint, notNull: true, fill: { between: [1, 48210] } }
+              status:
+                type: text
+                notNull: true
+                default: "'pending'::text"
+                fill: { oneOf: [paid, paid, paid, paid, paid, paid, paid, paid, pending, refunded] }
+              total: { type: "numeric(10,2)", notNull: true, fill: { between: [4.5, 240] } }
+              created_at: { type: timestamptz, notNull: true, default: now(), fill: { everyMs: 2000 } }
+          products:
+            oid: 16425
+            rows: 1840
+            rowBytes: 231
+            columns:
+              id: { type: bigint, key: true }
+              sku: { type: text, notNull: true, fill: { pattern: "SKU-#" } }
+              name: { type: text, notNull: true, fill: { oneOf: [Enamel mug, Canvas tote, Linen apron, Desk lamp, Notebook] } }
+              price_cents: { type: integer, notNull: true, fill: { between: [450, 9900] } }
+              stock: { type: integer, notNull: true, default: "0", fill: { between: [0, 400] } }

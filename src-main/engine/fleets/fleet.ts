@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ClusterSpec } from '../services/postgres/cluster-spec.ts';
 import { parseSize } from '../text/sizes.ts';
 import { parseYamlFile } from '../yaml-file.ts';
 import { flawsOf } from './flaws.ts';
@@ -43,6 +44,8 @@ const Image = z.strictObject({
   users: z.array(UserSpec).default([]),
   groups: z.record(z.string(), z.int()).default({}),
   files: FileSpecs,
+  /** What each PostgreSQL data directory holds. */
+  clusters: z.record(z.string().startsWith('/'), ClusterSpec).default({}),
   /** Files that come once for each name, with `{name}` in their paths and fields replaced. */
   forEach: z.array(z.strictObject({ names: z.array(z.string()), files: FileSpecs })).default([]),
 });

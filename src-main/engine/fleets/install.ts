@@ -1,4 +1,5 @@
 import type { Command } from '../kernel/command.ts';
+import { createCluster } from '../services/postgres/cluster.ts';
 import { encodeUtf8, joinLines } from '../text/bytes.ts';
 import { KIB, MIB } from '../text/sizes.ts';
 import { DAY } from '../text/time.ts';
@@ -179,6 +180,8 @@ export function installHost(world: World, name: string, spec: HostSpec, commands
   writeNames(then, host);
   for (const image of images) {
     for (const [path, file] of filesOf(image)) installFile(then, host, path, file);
+    for (const [path, cluster] of Object.entries(image.clusters))
+      host.stores.set(path, createCluster(cluster, world.now));
   }
   installCommands(then, host, spec, commands);
   world.hosts.set(name, host);

@@ -24,6 +24,9 @@ export function becomeDaemon(placed: Placed, kind: ServiceKind, { build }: Progr
 export function signalResident(placed: Placed, signal: Signal): void {
   const { host, process } = placed;
   if (process.role === 'kernel' || process.pid === 1) return;
+  const parent = process.role === 'worker' ? host.processes.get(process.parent) : undefined;
+  const master = parent && runningService({ ...placed, process: parent });
+  if (master?.kind.onWorkerSignal?.(master.self, process, signal)) return;
   const service = runningService(placed);
   const action = defaultAction(signal);
   const canBeTaken = signal !== 'KILL' && signal !== 'STOP';

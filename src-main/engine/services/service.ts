@@ -36,6 +36,8 @@ export interface ServiceKind<Config = unknown, State = unknown> {
   isReady?(self: Instance<Config, State>): boolean;
   /** Says whether it took the signal. If not, the signal does what it does by default. */
   onSignal?(self: Instance<Config, State>, signal: Signal): boolean;
+  /** The same for a signal to one of its workers, KILL included. */
+  onWorkerSignal?(self: Instance<Config, State>, worker: Process, signal: Signal): boolean;
   /** Its last words on SIGTERM. */
   shutDown?(self: Instance<Config, State>): void;
   tick?(self: Instance<Config, State>, seconds: number): void;

@@ -21,7 +21,7 @@ export const pgDump = defineCommand({
     const cluster = clusterIn(host, server.daemon.config.dataDirectory);
     const key = new Dice(world.seed, `dump ${world.now} ${proc.process.pid}`).hex(63);
     proc.print(`--\n-- PostgreSQL database dump\n--\n\n\\restrict ${key}\n\n`);
-    for (const [name, { rows }] of cluster.tables) {
+    for (const [name, { lastId: rows }] of [...cluster.databases.values()].flatMap(({ tables }) => [...tables])) {
       proc.print(`COPY public.${name} FROM stdin;\n`);
       proc.print(block('1041\tpaid\t49.90\t2026-03-29 18:04:11+00\n', rows));
       proc.print('\\.\n\n');

@@ -1,13 +1,44 @@
+import type { Edits } from '../../sql/counted.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import type { Host } from '../../world/world.ts';
 import type { Instance } from '../service.ts';
+import { type Cluster, createCluster, type Settings } from './cluster.ts';
+import type { AccessRule } from './hba.ts';
+import type { Lock } from './locks.ts';
+
+export const VERSION = '15.13 (Debian 15.13-0+deb12u1)';
+export const BANNER = `PostgreSQL ${VERSION} on x86_64-pc-linux-gnu, compiled by gcc (Debian 12.2.0-14+deb12u1) 12.2.0, 64-bit`;
 
 export interface PostgresConfig {
   dataDirectory: Bytes;
-  address: string;
+  addresses: readonly string[];
   port: number;
   maxConnections: number;
   logFile: Bytes;
+  /** What the files set. */
+  settings: ReadonlyMap<string, Bytes>;
+  access: readonly AccessRule[];
+}
+
+/** What a transaction has done to one table. Others see none of it before the commit. */
+export interface Pending {
+  edits: Edits;
+  destroyed: number;
+  inserted: number;
+  updated: number;
+  deleted: number;
+  fate?: 'truncated' | 'dropped';
+}
+
+export interface Transaction {
+  startedAt: number;
+  /** It was opened by BEGIN, not just for one query. */
+  explicit: boolean;
+  failed: boolean;
+  pending: Map<Bytes, Pending>;
+  /** What SET LOCAL changed, and what SET did, which outlasts a commit. */
+  local: Settings;
+  lasting: Settings;
 }
 
 /** A client's connection. `pid` is its backend process. */
@@ -15,34 +46,45 @@ export interface Session {
   pid: number;
   user: string;
   database: string;
+  /** On the Unix socket, the address is '' and the port -1. */
   client: { host: string; pid: number; address: string; port: number };
+  /** Set for a connection of an application's pool, whose statements are a flow: the password that opened it. */
+  pooledWith?: Bytes;
+  startedAt: number;
+  active: boolean;
+  sleeping: boolean;
+  changedAt: number;
+  query: Bytes;
+  queryAt: number | null;
+  /** Its role's and database's settings when it connected, and what it has SET since. */
+  defaults: Settings;
+  settings: Settings;
+  transaction: Transaction | null;
+  locks: Lock[];
+  /** The backend whose transaction holds a row that this one wants. */
+  waitsForRowOf: number | null;
+  cancelled: boolean;
+  /** The last thing that its client was told. */
+  farewell?: Bytes;
 }
 
 export interface PostgresState {
   /** When it will have recovered and take connections. Null once it does. */
   readyAt: number | null;
+  loadedAt: number;
+  /** Parameters that a reload found changed, and that only a restart applies. */
+  pendingRestart: string[];
   sessions: Session[];
+  /** Puts lock requests in order. */
+  lockRequests: number;
 }
 
 export type Postgres = Instance<PostgresConfig, PostgresState>;
 
-/** What a data directory holds. It outlives the server. */
-export interface Cluster {
-  tables: Map<string, { rows: number }>;
-  passwords: Map<string, Bytes>;
-  /** The dumps that `pg_dump` has finished. A backup is real if it holds one's key. */
-  dumps: { key: string; at: number }[];
+/** A directory that the fleet does not describe holds what `initdb` leaves. */
+export function clusterIn(host: Host, dataDirectory: Bytes): Cluster {
+  if (!host.stores.has(dataDirectory)) host.stores.set(dataDirectory, createCluster({ roles: {}, databases: {} }, 0));
+  return host.stores.get(dataDirectory) as Cluster;
 }
 
-export function clusterIn(host: Host, dataDirectory: Bytes): Cluster {
-  const known = host.stores.get(dataDirectory) as Cluster | undefined;
-  if (known) return known;
-  const tables = new Map([
-    ['customers', { rows: 48_210 }],
-    ['orders', { rows: 391_774 }],
-    ['products', { rows: 1840 }],
-  ]);
-  const cluster = { tables, passwords: new Map([['app', 'example-only']]), dumps: [] };
-  host.stores.set(dataDirectory, cluster);
-  return cluster;
-}
+export const clusterOf = ({ host, daemon }: Postgres): Cluster => clusterIn(host, daemon.config.dataDirectory);

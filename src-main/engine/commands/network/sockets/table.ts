@@ -33,14 +33,16 @@ type End = Endpoint & { host?: Host; process?: Process };
 
 function databaseLinks(world: World, host: Host): Link[] {
   return instancesOf(postgres, world, host).flatMap(({ daemon }) =>
-    daemon.state.sessions.map(({ pid, client }): Link => {
-      const from = world.hosts.get(client.host);
-      const address = from === host ? client.address : host.address;
-      return [
-        { address, port: daemon.config.port, host, process: host.processes.get(pid) },
-        { address: client.address, port: client.port, host: from, process: from?.processes.get(client.pid) },
-      ];
-    }),
+    daemon.state.sessions
+      .filter(({ client }) => client.address !== '')
+      .map(({ pid, client }): Link => {
+        const from = world.hosts.get(client.host);
+        const address = from === host ? client.address : host.address;
+        return [
+          { address, port: daemon.config.port, host, process: host.processes.get(pid) },
+          { address: client.address, port: client.port, host: from, process: from?.processes.get(client.pid) },
+        ];
+      }),
   );
 }
 

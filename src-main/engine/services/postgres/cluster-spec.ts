@@ -1,0 +1,36 @@
+import { z } from 'zod';
+
+const Filling = z.union([
+  z.strictObject({ oneOf: z.array(z.union([z.string(), z.number(), z.boolean(), z.null()])).min(1) }),
+  z.strictObject({ between: z.tuple([z.number(), z.number()]) }),
+  z.strictObject({ pattern: z.string() }),
+  z.strictObject({ everyMs: z.number() }),
+]);
+
+const ColumnSpec = z.strictObject({
+  type: z.string(),
+  key: z.boolean().optional(),
+  notNull: z.boolean().optional(),
+  default: z.string().optional(),
+  fill: Filling.optional(),
+});
+
+const TableSpec = z.strictObject({
+  /** Also the name of its file. */
+  oid: z.int(),
+  rows: z.int().min(0),
+  rowBytes: z.int().min(1),
+  columns: z.record(z.string(), ColumnSpec),
+  /** The columns that have an index, besides the key. */
+  indexed: z.array(z.string()).default([]),
+});
+
+/** What a data directory holds at first, besides the `postgres` role and database. */
+export const ClusterSpec = z.strictObject({
+  roles: z.record(z.string(), z.strictObject({ password: z.string().optional(), superuser: z.boolean().optional() })),
+  databases: z.record(
+    z.string(),
+    z.strictObject({ oid: z.int(), owner: z.string(), tables: z.record(z.string(), TableSpec) }),
+  ),
+});
+export type ClusterSpec = z.infer<typeof ClusterSpec>;
