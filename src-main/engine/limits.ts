@@ -11,6 +11,7 @@ export const SLICE_WORK = 50_000;
 export const BYTES_PER_WORK = 16;
 
 export const PROCESSES_PER_HOST = 400;
+export const ROUTES_PER_HOST = 256;
 export const PIPE_BYTES = 64 * 1024;
 /** What a person's terminal takes before its writer must wait for the clock, as on a real connection. */
 export const TERMINAL_BURST_BYTES = 128 * 1024;

@@ -20,7 +20,7 @@ export function parseYamlFile<Schema extends z.ZodType>(
   schema: Schema,
 ): z.output<Schema> {
   const lines = new LineCounter();
-  const document = parseDocument(source, { lineCounter: lines, prettyErrors: false });
+  const document = parseDocument(source, { lineCounter: lines, prettyErrors: false, merge: true });
   const [syntaxError] = document.errors;
   if (syntaxError) throw new UserError(`${fileName}:${lines.linePos(syntaxError.pos[0]).line}: ${syntaxError.message}`);
   let data: unknown;

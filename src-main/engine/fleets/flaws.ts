@@ -1,4 +1,5 @@
 import { nearest } from '../errors.ts';
+import { endAddresses } from '../world/network/addresses.ts';
 import type { FleetFile } from './fleet.ts';
 
 /** A part of a fleet file that contradicts another. */
@@ -10,10 +11,11 @@ export interface Flaw {
 const unknown = (kind: string, name: string, known: Iterable<string>): string =>
   `there is no ${kind} "${name}"; the nearest are ${nearest(name, known).join(', ')}`;
 
-function* unknownNames({ hosts, services, precious, freshness }: FleetFile): Generator<Flaw> {
+function* unknownNames({ hosts, links, services, precious, freshness }: FleetFile): Generator<Flaw> {
   if (hosts.size === 0) yield { path: ['hosts'], message: 'a fleet needs a host' };
   const placed = [
     ...[...services].map(([name, { host }]) => ({ path: ['services', name, 'host'], host })),
+    ...links.flatMap(({ ends }, index) => ends.map(({ host }) => ({ path: ['links', index, 'ends'], host }))),
     ...precious.map(({ host }, index) => ({ path: ['precious', index, 'host'], host })),
     ...freshness.map(({ host }, index) => ({ path: ['freshness', index, 'host'], host })),
   ];
@@ -28,10 +30,14 @@ function* unknownNames({ hosts, services, precious, freshness }: FleetFile): Gen
   }
 }
 
-function* clashes({ hosts, services }: FleetFile): Generator<Flaw> {
+function* clashes({ hosts, links, services }: FleetFile): Generator<Flaw> {
   const owners = new Map<string, string>();
   const claims = [
     ...[...hosts].map(([name, { address }]) => ({ path: ['hosts', name, 'address'], name, thing: address })),
+    ...links.flatMap(({ ends, network }, index) => {
+      const things = [...endAddresses(network), ...ends.map(({ host, device }) => `${device} on ${host}`)];
+      return things.map((thing) => ({ path: ['links', index], name: `the link ${network}`, thing }));
+    }),
     ...[...services].flatMap(([name, { host, port }]) =>
       port === undefined ? [] : { path: ['services', name, 'port'], name, thing: `port ${port} on ${host}` },
     ),
@@ -39,6 +45,23 @@ function* clashes({ hosts, services }: FleetFile): Generator<Flaw> {
   for (const { path, name, thing } of claims) {
     if (owners.has(thing)) yield { path, message: `${thing} is taken by ${owners.get(thing)}` };
     else owners.set(thing, name);
+  }
+}
+
+function* miswirings({ hosts, links }: FleetFile): Generator<Flaw> {
+  for (const [index, { ends, down }] of links.entries()) {
+    if (ends[0].host === ends[1].host) yield { path: ['links', index, 'ends'], message: 'a link needs two hosts' };
+    for (const name of down.filter((each) => ends.every(({ host }) => host !== each)))
+      yield { path: ['links', index, 'down'], message: `"${name}" is at neither end of this link` };
+  }
+  for (const [name, { routes }] of hosts) {
+    const neighbours = links.flatMap(({ ends, network, down }) =>
+      endAddresses(network).filter((_, side) => ends[1 - side]?.host === name && !down.includes(name)),
+    );
+    for (const via of routes.values()) {
+      const message = `${via} is not at the far end of a link of ${name} that is up`;
+      if (!neighbours.includes(via)) yield { path: ['hosts', name, 'routes'], message };
+    }
   }
 }
 
@@ -57,4 +80,9 @@ function* cycles({ services }: FleetFile): Generator<Flaw> {
   for (const name of services.keys()) yield* visit(name, [name]);
 }
 
-export const flawsOf = (fleet: FleetFile): Flaw[] => [...unknownNames(fleet), ...clashes(fleet), ...cycles(fleet)];
+export const flawsOf = (fleet: FleetFile): Flaw[] => [
+  ...unknownNames(fleet),
+  ...clashes(fleet),
+  ...miswirings(fleet),
+  ...cycles(fleet),
+];

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ClusterSpec } from '../services/postgres/cluster-spec.ts';
 import { parseSize } from '../text/sizes.ts';
+import { endAddresses, isWholeNetwork, LINK_BITS, parsePrefix } from '../world/network/addresses.ts';
 import { parseYamlFile } from '../yaml-file.ts';
 import { flawsOf } from './flaws.ts';
 
@@ -64,8 +65,38 @@ const HostSpec = Image.extend({
   ),
   /** TCP ports that the firewall lets in from other machines. */
   openPorts: z.array(z.int()),
+  /** In a fleet with links: whether it passes on the packets of others, and the next hop for each prefix. */
+  forwards: z.boolean().default(false),
+  routes: z
+    .record(z.string(), z.ipv4())
+    .default({})
+    .transform((routes, context) => {
+      const entries = Object.entries(routes).map(([written, via]): [string, string] => {
+        const prefix = parsePrefix(written);
+        const message = `"${written}" is not a prefix such as 10.2.0.0/16 or default`;
+        if (!prefix || !isWholeNetwork(prefix)) context.addIssue({ code: 'custom', path: [written], message });
+        return [prefix ?? written, via];
+      });
+      return new Map(entries);
+    }),
 });
 export type HostSpec = z.infer<typeof HostSpec>;
+
+const LinkEnd = z
+  .string()
+  .regex(/^[^:]+:[\w.-]{1,15}$/, 'expected HOST:DEVICE')
+  .transform((text) => ({ host: text.slice(0, text.indexOf(':')), device: text.slice(text.indexOf(':') + 1) }));
+
+/** A cable between two hosts. Its ends get the first and second address after `network`. */
+const LinkSpec = z.strictObject({
+  ends: z.tuple([LinkEnd, LinkEnd]),
+  network: z.ipv4().refine((base) => isWholeNetwork(`${base}/${LINK_BITS}`), `expected the start of a /${LINK_BITS}`),
+  mbps: z.number().positive(),
+  /** There and back. */
+  ms: z.number().positive(),
+  /** The hosts whose end is administratively down. */
+  down: z.array(z.string()).default([]),
+});
 
 /** A service that monitoring watches. */
 const ServiceSpec = z.strictObject({
@@ -106,6 +137,8 @@ const FleetFile = z.strictObject({
   /** The player's account. Terminals open on the first host. */
   player: z.string(),
   hosts: mapOf(HostSpec),
+  /** With none, every host reaches every other. With some, packets follow the hosts' routes. */
+  links: z.array(LinkSpec).default([]),
   services: mapOf(ServiceSpec),
   dns: z.strictObject({ server: z.ipv4(), records: mapOf(z.ipv4()) }),
   traffic: Traffic,
@@ -145,6 +178,16 @@ const SoundFleet = FleetFile.pipe(
   }),
 );
 
+/** Each end of a link has a name, such as `eth0.web1.internal`. */
+function linkRecords({ links }: FleetFile): [string, string][] {
+  return links.flatMap(({ ends, network }) =>
+    ([0, 1] as const).map((side): [string, string] => [
+      `${ends[side].device}.${ends[side].host}.internal`,
+      endAddresses(network)[side],
+    ]),
+  );
+}
+
 export function parseFleet(name: string, read: (fileName: string) => string): Fleet {
   const load = <Schema extends z.ZodType>(fileName: string, schema: Schema): z.output<Schema> =>
     parseYamlFile(read(fileName), fileName, schema);
@@ -157,5 +200,6 @@ export function parseFleet(name: string, read: (fileName: string) => string): Fl
     services.set(service, { ...spec, unit, group: group ?? fleet.hosts.get(spec.host)?.group });
     serviceNames.get(spec.host)?.set(unit, service);
   }
-  return Object.freeze({ ...fleet, name, images, services, serviceNames });
+  const dns = { ...fleet.dns, records: new Map([...fleet.dns.records, ...linkRecords(fleet)]) };
+  return Object.freeze({ ...fleet, dns, name, images, services, serviceNames });
 }

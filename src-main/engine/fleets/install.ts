@@ -20,6 +20,7 @@ import { filesAsRoot } from '../world/files/files.ts';
 import { baseName, directoryName } from '../world/files/paths.ts';
 import { executable } from '../world/files/programs.ts';
 import { openFirewall, type Rule } from '../world/network/firewall.ts';
+import { IP_FORWARD } from '../world/network/journey.ts';
 import type { Host, World } from '../world/world.ts';
 import type { FileSpec, HostSpec, Image } from './fleet.ts';
 
@@ -27,6 +28,7 @@ const BYTES_PER_INODE = 16 * KIB;
 const RESERVED_SHARE = 0.05;
 const FIRST_INODE = 131_074;
 const INSTALLED_DAYS_AGO = 212;
+const TRACEROUTE_PROBES: Partial<Rule> = { protocol: 'udp', ports: [[33_434, 33_534]] };
 const BINARY_FILLER = '\0\x01\xfe\x10\0\0\x9c\x04\0\xa7\0\0\x08\x80\0\0';
 
 function mountsOf(spec: HostSpec): Mount[] {
@@ -49,7 +51,7 @@ function mountsOf(spec: HostSpec): Mount[] {
   }));
 }
 
-function blankHost(name: string, spec: HostSpec, now: number): Host {
+function blankHost({ now, network }: World, name: string, spec: HostSpec): Host {
   const root = blankInode(ROOT_INODE, { kind: 'directory', mount: '/', mode: 0o755, uid: 0, gid: 0 }, now);
   const mounts = new Map(mountsOf(spec).map((mount) => [mount.path, mount]));
   const disk: Disk = { mounts, inodes: new Map([[ROOT_INODE, root]]), nextInode: FIRST_INODE, storedBytes: 0 };
@@ -59,6 +61,7 @@ function blankHost(name: string, spec: HostSpec, now: number): Host {
     { interface: 'lo' },
     { states: ['RELATED', 'ESTABLISHED'] },
     { protocol: 'icmp' },
+    ...(network ? [TRACEROUTE_PROBES] : []),
     ...spec.openPorts.map((port): Partial<Rule> => ({ protocol: 'tcp', ports: [[port, port]] })),
   ];
   firewall.INPUT.rules = accepted.map((rule) => ({ ...rule, verdict: 'ACCEPT', packets: 0 }));
@@ -78,7 +81,7 @@ function blankHost(name: string, spec: HostSpec, now: number): Host {
     firewall,
     journal: [],
     stores: new Map(),
-    sysctl: new Map(),
+    sysctl: new Map(spec.forwards ? [[IP_FORWARD, '1']] : []),
     load: [0, 0, 0],
     totals: { busyMs: 0, waitingMs: 0, outOfMemoryKills: 0 },
     unforwarded: [],
@@ -161,8 +164,9 @@ function filesOf({ files, forEach }: Image): [string, FileSpec][] {
 
 function installCommands(world: World, host: Host, spec: HostSpec, commands: Iterable<Command>): void {
   const files = filesAsRoot(world, host);
+  const images = world.network ? [...spec.images, 'routed'] : spec.images;
   for (const command of new Set(commands)) {
-    if (command.image && !spec.images.includes(command.image)) continue;
+    if (command.image && !images.includes(command.image)) continue;
     for (const name of [command.name, ...(command.aliases ?? [])]) {
       const content = executable({ name: command.name, build: '' }, programSize(command.name));
       files.write(`/usr/${command.admin ? 'sbin' : 'bin'}/${name}`, content, 'truncate', 0o777);
@@ -173,7 +177,7 @@ function installCommands(world: World, host: Host, spec: HostSpec, commands: Ite
 /** Adds a host with its disks, accounts and files in place, and nothing running. */
 export function installHost(world: World, name: string, spec: HostSpec, commands: Iterable<Command>): void {
   const then = { ...world, now: world.now - INSTALLED_DAYS_AGO * DAY };
-  const host = blankHost(name, spec, then.now);
+  const host = blankHost(then, name, spec);
   const images = [...spec.images.flatMap((image) => world.fleet.images.get(image) ?? []), spec];
   attachMounts(then, host);
   writeAccounts(then, host, images);

@@ -1,4 +1,5 @@
 import { COMMANDS } from '../commands/index.ts';
+import { buildNetwork } from '../world/network/links.ts';
 import { copyWorld, type World } from '../world/world.ts';
 import type { Fleet } from './fleet.ts';
 import { installHost } from './install.ts';
@@ -16,6 +17,7 @@ function install(fleet: Fleet): World {
     tickedAt: DRILL_DAY,
     tickSeconds: 1,
     hosts: new Map(),
+    network: buildNetwork(fleet),
     builds: new Map(),
     guessers: [],
     surge: null,

@@ -26,7 +26,7 @@ export interface Manual<Specs extends OptionSpecs = OptionSpecs> extends Grammar
 export interface Command<Specs extends OptionSpecs = OptionSpecs> extends Manual<Specs> {
   /** It lives in /usr/sbin rather than /usr/bin. */
   admin?: true;
-  /** It is installed only on hosts that have this image. */
+  /** It is installed only on hosts that have this image. `routed` stands for every host of a fleet with links. */
   image?: string;
   /** The shell runs it itself, so it works with no file and no new process. */
   builtin?: true;

@@ -31,11 +31,18 @@ export function statusPage(frame: Frame, at: number): string {
     percent(memory),
     disks.map(({ mount, used }) => `${mount} ${percent(used)}`).join('  '),
   ]);
+  const links = frame.links.map(({ from, to, status, used, capacity, latencyMs }) => [
+    `${from}--${to}`,
+    status,
+    `${Math.round(used)}/${capacity}`,
+    duration(latencyMs),
+  ]);
   return [
     `T+${minutesAndSeconds(at)}  customers: ${frame.traffic.toFixed(1)} req/s, ${percent(frame.errors)} failing, p95 ${duration(frame.p95Ms)}  error budget: ${percent(frame.budget)} left\n`,
     alertLines(frame, at),
     table([['SERVICE', 'STATUS', 'REQ/S', 'ERRORS', 'P95', 'SATURATION'], ...services], 'llrrrr', '  '),
     table([['HOST', 'CPU', 'MEMORY', 'DISKS'], ...hosts], 'lrrl', '  '),
+    ...(links.length > 0 ? [table([['LINK', 'STATUS', 'MBIT/S', 'LATENCY'], ...links], 'llrr', '  ')] : []),
   ].join('\n');
 }
 

@@ -1,3 +1,4 @@
+import { settleLinks } from '../world/network/links.ts';
 import { accountTime } from '../world/resources.ts';
 import type { Host, World } from '../world/world.ts';
 import { serveCustomers } from './customers.ts';
@@ -31,6 +32,7 @@ export function tickHosts(world: World, seconds: number): void {
     new Systemd(world, host).tick();
     accountTime(host, seconds);
   }
+  if (world.network) settleLinks(world.network, seconds);
 }
 
 /** Accounts for the time since the last tick: the traffic that came in it, and all that services do by themselves. */

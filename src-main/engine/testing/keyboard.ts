@@ -3,11 +3,11 @@ import { login } from '../kernel/login.ts';
 import { type Keystroke, Terminal } from '../kernel/terminal.ts';
 import { decodeUtf8, encodeUtf8 } from '../text/bytes.ts';
 import type { Signal } from '../world/signals.ts';
-import { sandbox } from './sandbox.ts';
+import { sandbox, singleHost } from './sandbox.ts';
 
 /** A login shell on a healthy fleet. Each call returns what the terminal printed since the last one. */
-export function keyboard({ user = 'user', attended = true } = {}) {
-  const { machine, world, host } = sandbox();
+export function keyboard({ user = 'user', attended = true, fleet = singleHost } = {}) {
+  const { machine, world, host } = sandbox(1, fleet);
   let printed = '';
   const terminal = new Terminal('pts/0', attended, {
     output: (text) => {

@@ -6,6 +6,7 @@ import type { Disk } from './files/disk.ts';
 import type { JournalEntry } from './journal.ts';
 import type { Meter } from './meters.ts';
 import type { Firewall } from './network/firewall.ts';
+import type { Network } from './network/links.ts';
 import type { Listener } from './network/sockets.ts';
 import type { Exit, Process } from './processes.ts';
 import type { Signal } from './signals.ts';
@@ -92,6 +93,7 @@ export interface World {
   /** The length of the last tick. */
   tickSeconds: number;
   hosts: Map<string, Host>;
+  network: Network | null;
   builds: Map<string, Build>;
   guessers: Guesser[];
   surge: Surge | null;

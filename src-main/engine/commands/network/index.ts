@@ -3,11 +3,14 @@ import { curl } from './curl/curl.ts';
 import { dig } from './dns/dig.ts';
 import { host } from './dns/host.ts';
 import { nslookup } from './dns/nslookup.ts';
+import { ethtool } from './ethtool.ts';
 import { getent } from './getent.ts';
 import { ifconfig } from './ifconfig.ts';
-import { ip } from './ip.ts';
+import { ip } from './ip/ip.ts';
+import { tc } from './ip/tc.ts';
 import { iptables } from './iptables/iptables.ts';
 import { iptablesRestore, iptablesSave } from './iptables/save.ts';
+import { mtr } from './mtr.ts';
 import { nc } from './nc.ts';
 import { ping } from './ping.ts';
 import { netstat } from './sockets/netstat.ts';
@@ -22,6 +25,7 @@ import { wget } from './wget.ts';
 export const NETWORK_COMMANDS: readonly Command[] = [
   curl,
   dig,
+  ethtool,
   getent,
   host,
   ifconfig,
@@ -29,6 +33,7 @@ export const NETWORK_COMMANDS: readonly Command[] = [
   iptables,
   iptablesRestore,
   iptablesSave,
+  mtr,
   nc,
   netstat,
   nslookup,
@@ -37,6 +42,7 @@ export const NETWORK_COMMANDS: readonly Command[] = [
   serialConsole,
   ss,
   ssh,
+  tc,
   telnet,
   traceroute,
   wget,

@@ -46,7 +46,7 @@ export const nc = defineCommand({
       if (typeof connection === 'string') {
         const gaveUp = connection === 'timeout' && patienceMs !== Infinity;
         const reason = gaveUp ? 'timed out: Operation now in progress' : `failed: ${CONNECT_ERRORS[connection]}`;
-        if (options.verbose) proc.warn(`connect to ${label} port ${port} (tcp) ${reason}`);
+        if (options.verbose) proc.printError(`${proc.name}: connect to ${label} port ${port} (tcp) ${reason}\n`);
       } else {
         status = 0;
         if (options.verbose)

@@ -168,7 +168,9 @@ it('no command line crashes a tool', async () => {
     await fc.assert(
       fc.property(words, (line) => {
         const { stdout, stderr } = sh(`cd /tmp; timeout 3 ${name} ${line.map((word) => `'${word}'`).join(' ')}`);
-        expect(stdout + stderr).not.toMatch(/NaN|undefined|Infinity|command not found/);
+        expect(stdout + stderr).not.toMatch(/NaN|undefined|Infinity/);
+        // ssh hands its last words to a shell.
+        if (name !== 'ssh') expect(stderr).not.toContain('command not found');
       }),
       { seed: 1, numRuns: 60 },
     );

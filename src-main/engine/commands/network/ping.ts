@@ -3,10 +3,9 @@ import type { Proc } from '../../kernel/proc.ts';
 import { CommandError, type Run, Signalled } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { SECOND } from '../../text/time.ts';
-import { chance } from '../../world/chance.ts';
-import { isAddress, isLoopback } from '../../world/network/addresses.ts';
+import { isAddress } from '../../world/network/addresses.ts';
 import { amountOf, hostLabel, NAME_FAILURES } from './labels.ts';
-import { echo, gatewayOf, isNeighbour } from './topology.ts';
+import { type IcmpError, isLost, jittered, probe, spreadOf } from './probes.ts';
 import { lookUp } from './web.ts';
 
 const ECHO_WORK = 50;
@@ -32,25 +31,26 @@ interface Tally {
   times: number[];
 }
 
-export const jittered = ({ world }: Proc, ms: number, probe: number): number =>
-  ms * (0.8 + 0.6 * chance(world.seed, `echo ${probe}`, world.now));
+const ERRORS: Record<IcmpError, string> = {
+  host: 'Destination Host Unreachable',
+  net: 'Destination Net Unreachable',
+  port: 'Destination Port Unreachable',
+  expired: 'Time to live exceeded',
+};
 
 /** Sends one request, and gives the line that its answer earns, if there is one. */
-function probe(proc: Proc, { address, label, size }: Plan, tally: Tally): Bytes | undefined {
-  const { host } = proc;
+function echo(proc: Proc, { address, label, size }: Plan, tally: Tally): Bytes | undefined {
   const sequence = `icmp_seq=${++tally.sent}`;
-  const answer = echo(proc, address);
-  if (answer === 'timeout') return undefined;
-  if (typeof answer === 'string') {
+  const answer = probe(proc, { protocol: 'icmp', destination: address, port: 0 });
+  if (!answer || isLost(proc, answer, tally.sent)) return undefined;
+  if (answer.error) {
     tally.errors++;
-    if (answer === 'refused') return `From ${label} ${sequence} Destination Port Unreachable`;
-    if (isNeighbour(host, address)) return `From ${host.address} ${sequence} Destination Host Unreachable`;
-    return `From ${gatewayOf(host)} ${sequence} Destination Net Unreachable`;
+    return `From ${answer.from === address ? label : answer.from} ${sequence} ${ERRORS[answer.error]}`;
   }
   const ms = jittered(proc, answer.roundTripMs, tally.sent);
   tally.times.push(ms);
-  const ttl = isLoopback(address) || isNeighbour(host, address) ? 64 : 63;
-  return `${size + 8} bytes from ${label}: ${sequence} ttl=${ttl} time=${ms < 1 ? ms.toFixed(3) : ms.toPrecision(3)} ms`;
+  const time = ms < 1 ? ms.toFixed(3) : ms.toPrecision(ms < 999 ? 3 : 4);
+  return `${size + 8} bytes from ${label}: ${sequence} ttl=${answer.ttl} time=${time} ms`;
 }
 
 function* sendAll(proc: Proc, plan: Plan, tally: Tally): Run<void> {
@@ -58,7 +58,7 @@ function* sendAll(proc: Proc, plan: Plan, tally: Tally): Run<void> {
   const pace = Math.min(plan.count, plan.deadlineMs) === Infinity ? 'follow' : 'sleep';
   for (;;) {
     proc.spend(ECHO_WORK);
-    const line = probe(proc, plan, tally);
+    const line = echo(proc, plan, tally);
     tally.elapsedMs = proc.world.now - startedAt;
     if (line && !plan.quiet) proc.print(`${line}\n`);
     const leftMs = plan.deadlineMs - tally.elapsedMs;
@@ -71,11 +71,9 @@ function* sendAll(proc: Proc, plan: Plan, tally: Tally): Run<void> {
 function statistics(name: Bytes, { sent, errors, elapsedMs, times }: Tally): Bytes {
   const loss = Number((100 - (100 * times.length) / sent).toPrecision(6));
   const totals = `${sent} packets transmitted, ${times.length} received, ${errors ? `+${errors} errors, ` : ''}${loss}% packet loss, time ${elapsedMs}ms`;
-  const average = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
-  const mean = average(times);
-  const sorted = times.toSorted((a, b) => a - b);
-  const figures = [sorted[0], mean, sorted.at(-1), Math.sqrt(average(times.map((ms) => (ms - mean) * (ms - mean))))];
-  const spread = times.length > 0 ? `rtt min/avg/max/mdev = ${figures.map((ms) => ms?.toFixed(3)).join('/')} ms` : '';
+  const { least, mean, most, deviation } = spreadOf(times);
+  const figures = [least, mean, most, deviation];
+  const spread = times.length > 0 ? `rtt min/avg/max/mdev = ${figures.map((ms) => ms.toFixed(3)).join('/')} ms` : '';
   return `\n--- ${name} ping statistics ---\n${totals}\n${spread}\n`;
 }
 
@@ -113,6 +111,7 @@ export const ping = defineCommand({
     const { address } = resolved;
     const label = options.numeric || isAddress(name) ? address : `${hostLabel(proc, address)} (${address})`;
     const tally: Tally = { sent: 0, errors: 0, elapsedMs: 0, times: [] };
+    proc.consulted('path');
     proc.print(`PING ${name} (${address}) ${size}(${size + 28}) bytes of data.\n`);
     try {
       yield* sendAll(

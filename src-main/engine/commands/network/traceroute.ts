@@ -1,17 +1,14 @@
 import { defineCommand } from '../../kernel/command.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
 import { SECOND } from '../../text/time.ts';
-import { isLoopback } from '../../world/network/addresses.ts';
-import { reach } from '../../world/network/connect.ts';
 import { amountOf, hostLabel, NAME_FAILURES, portNamed } from './labels.ts';
-import { jittered } from './ping.ts';
-import { echo, gatewayOf, isNeighbour } from './topology.ts';
+import { isLost, jittered, trace } from './probes.ts';
 import { lookUp } from './web.ts';
 
 const MOST_HOPS = 255;
 const MOST_PROBES = 10;
 const PROBES_AT_ONCE = 16;
-const GATEWAY_MS = 0.25;
+const MARKS = { host: ' !H', net: ' !N', port: '', expired: '' } as const;
 const USUAL_PORTS = { udp: '33434', tcp: '80', icmp: '0' } as const;
 
 export const traceroute = defineCommand({
@@ -29,9 +26,9 @@ export const traceroute = defineCommand({
     ipv4: { flags: '-4', help: 'use IPv4, as always' },
   },
   notSimulated: '-6 -d -F -f -g -i -N -t -l -r -s -z -e -A -M -O -U -D -P -V --mtu --back --sport --fwmark',
+  notes: 'Hosts drop UDP probes unless their firewall lets them in, so the last hop may need -I or -T.',
   usageStatus: 2,
   *run(proc, { options, operands: [name] }): Run {
-    const { world, host } = proc;
     if (name === undefined) throw new CommandError('Specify "host" missing argument.', 2);
     const amount = (text: string | undefined): number | undefined =>
       amountOf(text, `Cannot handle option with arg \`${text}'`, 2);
@@ -48,26 +45,20 @@ export const traceroute = defineCommand({
       return 2;
     }
     const { address } = resolved;
-    let hop = 0;
-    const show = (text: string): void => proc.print(`${String(++hop).padStart(2)} ${text}\n`);
-    const answerFrom = (from: string, ms: number, mark = ''): void => {
-      const times = Array.from(
-        { length: probes },
-        (_, index) => `  ${jittered(proc, ms, hop * probes + index).toFixed(3)} ms${mark}`,
-      );
-      show(` ${options.numeric ? from : `${hostLabel(proc, from)} (${from})`}${times.join('')}`);
-    };
     proc.print(`traceroute to ${name} (${address}), ${hops} hops max, 60 byte packets\n`);
-    const isRouted = !isLoopback(address) && !isNeighbour(host, address);
-    const path = reach(world, host, { protocol, destination: address, port });
-    const end = path === 'unreachable' ? echo(proc, address) : path;
-    if (isRouted) answerFrom(gatewayOf(host), GATEWAY_MS, end === 'unreachable' ? ' !N' : '');
-    else if (end === 'unreachable') answerFrom(host.address, 3 * SECOND, ' !H');
-    if (end !== 'unreachable' && end !== 'timeout' && hop < hops)
-      answerFrom(address, typeof end === 'string' ? GATEWAY_MS : end.roundTripMs);
-    while (end === 'timeout' && hop < hops) {
-      yield* proc.sleep((wait * SECOND * probes) / PROBES_AT_ONCE);
-      show(' *'.repeat(probes));
+    const answers = trace(proc, { protocol, destination: address, port });
+    const lastHop = answers.at(-1) ? Math.min(hops, answers.length) : hops;
+    for (let hop = 1; hop <= lastHop; hop++) {
+      const answer = answers[hop - 1];
+      const times = Array.from({ length: probes }, (_, index) => {
+        const number = hop * probes + index;
+        if (!answer || isLost(proc, answer, number)) return ' *';
+        return `  ${jittered(proc, answer.roundTripMs, number).toFixed(3)} ms${answer.error ? MARKS[answer.error] : ''}`;
+      });
+      const from = times.some((time) => time !== ' *') ? answer?.from : undefined;
+      const label = from && (options.numeric ? ` ${from}` : ` ${hostLabel(proc, from)} (${from})`);
+      if (!from) yield* proc.sleep((wait * SECOND * probes) / PROBES_AT_ONCE);
+      proc.print(`${String(hop).padStart(2)} ${label ?? ''}${times.join('')}\n`);
     }
     return 0;
   },

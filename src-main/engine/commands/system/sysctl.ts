@@ -78,7 +78,7 @@ export const sysctl = defineCommand({
   summary: 'print or change kernel settings',
   usage: '[OPTION]... [NAME[=VALUE]]...',
   notes:
-    'Sizes of queues, TCP timers and cache tuning can be set, and do not act on the simulation.\nA change to any other setting is refused.',
+    'Sizes of queues, TCP timers and cache tuning can be set, and do not act on the simulation.\nnet.ipv4.ip_forward acts. A change to any other setting is refused.',
   admin: true,
   options: OPTIONS,
   notSimulated: '--deprecated --dry-run -b --binary -r --pattern -o -x -d -h -V',

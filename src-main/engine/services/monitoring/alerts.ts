@@ -3,6 +3,7 @@ import { MINUTE, SECOND } from '../../text/time.ts';
 import { usedShare } from '../../world/files/disk.ts';
 import { filesAsRoot } from '../../world/files/files.ts';
 import { CUSTOMERS, errorShare, p95Ms } from '../../world/meters.ts';
+import { linkStatus } from '../../world/network/links.ts';
 import { memoryOf } from '../../world/resources.ts';
 import { type Host, hostNamed, type World } from '../../world/world.ts';
 import { instancesOf } from '../service.ts';
@@ -40,6 +41,14 @@ function* hostConditions(world: World, host: Host): Generator<Condition> {
   }
 }
 
+function* linkConditions({ network }: World): Generator<Condition> {
+  for (const link of network?.links ?? []) {
+    const status = linkStatus(link);
+    if (status === 'down' && !link.isStandby) yield ticket('LinkDown', `The link ${link.name} is down`);
+    if (status === 'congested') yield ticket('LinkCongested', `The link ${link.name} is over 90% full`);
+  }
+}
+
 function* conditions(world: World): Generator<Condition> {
   const customers = world.meters.get(CUSTOMERS);
   if (errorShare(customers) > ERROR_THRESHOLD) yield page('HighErrorRate', 'Over 5% of customer requests are failing');
@@ -50,6 +59,7 @@ function* conditions(world: World): Generator<Condition> {
     else if (service.kind.problem?.(service.self)) yield ticket('HealthCheckFailing', `${name} fails its health check`);
   }
   for (const host of world.hosts.values()) yield* hostConditions(world, host);
+  yield* linkConditions(world);
   for (const { alert, summary, host, directory, minutes } of world.fleet.freshness) {
     if (world.now - newestIn(world, hostNamed(world, host), directory) > minutes * MINUTE) yield ticket(alert, summary);
   }

@@ -1,8 +1,9 @@
-import type { CallHealth, Frame, HostHealth, ServiceHealth } from '#shared/panels.ts';
+import type { CallHealth, Frame, HostHealth, LinkHealth, ServiceHealth } from '#shared/panels.ts';
 import type { ServiceSpec } from '../../fleets/fleet.ts';
 import { DAY, SECOND } from '../../text/time.ts';
 import { type Mount, usedShare } from '../../world/files/disk.ts';
 import { CUSTOMERS, callMeter, errorShare, type Meter, p95Ms } from '../../world/meters.ts';
+import { hasCarrier, type Link, linkStatus, queueMs } from '../../world/network/links.ts';
 import { cpuOf, memoryOf } from '../../world/resources.ts';
 import { type Host, hostNamed, type World } from '../../world/world.ts';
 import { runningService } from '../kinds.ts';
@@ -78,6 +79,19 @@ function hostHealth(world: World, host: Host): HostHealth {
   return { name: host.name, group, cpu: rounded(busy + waitingForDisk), memory: rounded(used / total), disks };
 }
 
+function linkHealth(link: Link): LinkHealth {
+  const [from, to] = link.ends;
+  const isLit = hasCarrier(link);
+  return {
+    from: from.host,
+    to: to.host,
+    status: linkStatus(link),
+    used: isLit ? rounded(Math.max(from.lastFlow.carried, to.lastFlow.carried), 10) : 0,
+    capacity: link.mbps,
+    latencyMs: rounded(link.latencyMs + (isLit ? queueMs(link, from) + queueMs(link, to) : 0), 10),
+  };
+}
+
 /** What the panels and `incident status` show now. */
 export function frameOf(world: World, pagedAt: number): Frame {
   const services = [...world.fleet.services].map(([name, spec]) => serviceHealth(world, name, spec));
@@ -96,7 +110,7 @@ export function frameOf(world: World, pagedAt: number): Frame {
     budget: rounded(Math.max(0, 1 - world.tally.failed / allowance)),
     services,
     calls: callsOf(world),
-    links: [],
+    links: world.network?.links.map(linkHealth) ?? [],
     hosts,
     alerts: firing.map((alert) => ({ ...alert, since: alert.since - pagedAt })),
   };

@@ -10,7 +10,7 @@ export interface Rule {
   /** Destination ports, as ranges with both ends included. */
   ports?: [number, number][];
   interface?: string;
-  /** Connection states. Every simulated packet opens a connection, so it is `NEW`. */
+  /** Connection states. A packet is `NEW`, and its answer `ESTABLISHED`. */
   states?: string[];
   comment?: string;
   verdict: Verdict;
@@ -36,13 +36,14 @@ export interface Packet {
   destination: string;
   port: number;
   interface: string;
+  isReply?: true;
 }
 
 function matches(rule: Rule, packet: Packet): boolean {
   return (
     (!rule.protocol || rule.protocol === packet.protocol) &&
     (!rule.interface || rule.interface === packet.interface) &&
-    (!rule.states || rule.states.includes('NEW')) &&
+    (!rule.states || rule.states.includes(packet.isReply ? 'ESTABLISHED' : 'NEW')) &&
     (!rule.ports || rule.ports.some(([first, last]) => packet.port >= first && packet.port <= last)) &&
     (!rule.source || inNetwork(packet.source, rule.source)) &&
     (!rule.destination || inNetwork(packet.destination, rule.destination))

@@ -2,6 +2,7 @@ import { NotSimulated } from '../../errors.ts';
 import { type Bytes, wordsOf } from '../../text/bytes.ts';
 import { SystemError } from '../errno.ts';
 import type { ProcNode } from '../files/proc-node.ts';
+import { IP_FORWARD } from '../network/journey.ts';
 import type { Host } from '../world.ts';
 import { KERNEL_RELEASE, KERNEL_VERSION } from './platform.ts';
 
@@ -64,7 +65,8 @@ const TUNING =
 export function writeSetting(host: Host, key: string, value: Bytes): void {
   const words = wordsOf(value);
   if (words.length === 0 || words.join('\t') === kernelSettings(host).get(key)) return;
-  if (!TUNING.test(key) || !kernelSettings(host).has(key)) throw new NotSimulated(`changing ${key}`);
+  if (!(TUNING.test(key) || key === IP_FORWARD) || !kernelSettings(host).has(key))
+    throw new NotSimulated(`changing ${key}`);
   if (!/^\d{1,10}$/.test(words.join(' '))) throw new SystemError('EINVAL');
   host.sysctl.set(key, String(Number(words[0])));
 }

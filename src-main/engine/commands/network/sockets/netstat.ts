@@ -6,7 +6,7 @@ import { type Bytes, joinLines } from '../../../text/bytes.ts';
 import { ANY_ADDRESS } from '../../../world/network/addresses.ts';
 import type { Endpoint } from '../../../world/network/sockets.ts';
 import { hostLabel, portLabel } from '../labels.ts';
-import { gatewayOf, interfacesOf, maskOf, SUBNET_BITS, subnetOf } from '../topology.ts';
+import { interfacesOf, maskOf, routesOf } from '../topology.ts';
 import { type Socket, socketsSeenBy } from './table.ts';
 
 const NOT_ROOT = `(Not all processes could be identified, non-owned process info
@@ -50,21 +50,25 @@ function unixLines(sockets: readonly Socket[], { programs }: Style): Bytes[] {
   ];
 }
 
-function routeLines({ host }: Proc, numeric: boolean): Bytes[] {
-  const line = (places: string[], flags: string): Bytes =>
-    `${places.map((place) => place.padEnd(16)).join('')}${flags.padEnd(10)}0 0          0 eth0`;
+function routeLines(proc: Proc, numeric: boolean): Bytes[] {
+  proc.consulted('routes');
+  const rows = routesOf(proc.world, proc.host).map(({ prefix, via, device = '*', type }) => {
+    const [base = '', bits] = prefix.split('/');
+    const places = [bits === '0' && !numeric ? 'default' : base, via ?? ANY_ADDRESS, maskOf(Number(bits))];
+    const flags = `${type === 'unreachable' ? '!' : 'U'}${via ? 'G' : ''}${bits === '32' ? 'H' : ''}`;
+    return `${places.map((place) => place.padEnd(16)).join('')}${flags.padEnd(10)}0 0          0 ${device}`;
+  });
   return [
     'Kernel IP routing table',
     'Destination     Gateway         Genmask         Flags   MSS Window  irtt Iface',
-    line([numeric ? ANY_ADDRESS : 'default', gatewayOf(host), ANY_ADDRESS], 'UG'),
-    line([subnetOf(host), ANY_ADDRESS, maskOf(SUBNET_BITS)], 'U'),
+    ...rows,
   ];
 }
 
 function interfaceLines({ world, host }: Proc): Bytes[] {
-  const rows = interfacesOf(world, host).map(({ name, mtu, received, sent, isLoopback }) => {
+  const rows = interfacesOf(world, host).map(({ name, mtu, received, sent, isLoopback, state }) => {
     const [inward, outward] = [received, sent].map(({ packets }) => String(packets).padStart(8));
-    return `${name.padEnd(15)} ${String(mtu).padStart(5)} ${inward}      0      0 0      ${outward}      0      0      0 ${isLoopback ? 'LRU' : 'BMRU'}`;
+    return `${name.padEnd(15)} ${String(mtu).padStart(5)} ${inward}      0      0 0      ${outward}      0 ${String(sent.dropped ?? 0).padStart(6)}      0 ${isLoopback ? 'L' : 'BM'}${{ up: 'RU', 'no-carrier': 'U', down: '' }[state]}`;
   });
   return [
     'Kernel Interface table',

@@ -7,7 +7,7 @@ import { admitKey, sshd } from '../../../services/sshd.ts';
 import { type Bytes, lowerCase, wordsOf } from '../../../text/bytes.ts';
 import { SECOND } from '../../../text/time.ts';
 import { Accounts, type User } from '../../../world/accounts.ts';
-import { type Connection, connect, reach } from '../../../world/network/connect.ts';
+import { type Connection, connect, stillCarries } from '../../../world/network/connect.ts';
 import { resolveName } from '../../../world/network/names.ts';
 import type { Host } from '../../../world/world.ts';
 import { NAME_FAILURES, portNamed } from '../labels.ts';
@@ -148,9 +148,7 @@ export function* openChannel(proc: Proc, target: Bytes, options: ClientOptions):
 
 /** Whether packets still get there and back. */
 export const isCarried = ({ world }: Proc, { legs }: Channel): boolean =>
-  legs.every(
-    ({ from, to }) => typeof reach(world, from, { protocol: 'icmp', destination: to.address, port: 0 }, 0) !== 'string',
-  );
+  legs.every(({ from, to }) => stillCarries(world, from, to));
 
 /** Runs a client, and turns a failure to connect into its message and status. */
 export function* reportingFailure(proc: Proc, quiet: boolean, client: Run): Run {

@@ -4,15 +4,17 @@ import { type Arguments, UsageError } from '../../../kernel/options.ts';
 import type { Proc } from '../../../kernel/proc.ts';
 import type { Run } from '../../../kernel/run.ts';
 import type { Bytes } from '../../../text/bytes.ts';
+import { SECOND } from '../../../text/time.ts';
 import { attempt, SystemError } from '../../../world/errno.ts';
 import type { Inode } from '../../../world/files/disk.ts';
 import { baseName, joinPath } from '../../../world/files/paths.ts';
 import { walk } from '../../../world/files/walk.ts';
+import { spareMbps } from '../../../world/network/bandwidth.ts';
+import { BYTES_PER_MEGABIT } from '../../../world/network/links.ts';
 import { type Channel, CLIENT_OPTIONS, isCarried, openChannel, reportingFailure, SshFailure } from './client.ts';
 import { enter } from './far-side.ts';
 
 const FILE_WORK = 200;
-const BYTES_PER_MS = 100_000;
 
 const OPTIONS = {
   recursive: { flags: '-r', help: 'copy directories' },
@@ -56,7 +58,8 @@ function copyOne(from: End, to: End, inode: Readonly<Inode>, preserve: boolean):
 
 function* transmit(proc: Proc, channels: readonly Channel[], bytes: number): Run<void> {
   proc.spend(FILE_WORK);
-  yield* proc.sleep(bytes / BYTES_PER_MS);
+  const mbps = Math.min(...channels.flatMap(({ legs }) => legs.map(({ to }) => spareMbps(to))));
+  yield* proc.sleep((SECOND * bytes) / (mbps * BYTES_PER_MEGABIT));
   if (!channels.every((channel) => isCarried(proc, channel))) throw new SshFailure('scp: Connection closed');
 }
 

@@ -74,16 +74,22 @@ function* throughPipes(proc: Proc, channel: Channel, command: Bytes, stdin: Stre
   const pipes = [1, 2].map((fd) => ({ fd, ...pipe() }));
   const descriptors = new Map([[0, stdin], ...pipes.map(({ fd, writeEnd }): [number, Stream] => [fd, writeEnd])]);
   const far = start(proc, channel, null, descriptors, command);
-  const open = new Map(pipes.map(({ fd, readEnd }) => [fd, proc.hold(readEnd)]));
-  while (open.size > 0) {
+  for (const { readEnd } of pipes) proc.hold(readEnd);
+  const open = new Set(pipes);
+  const writesBack = (other: Proc): boolean =>
+    pipes.some(({ writeEnd }) => [...other.descriptors.values()].includes(writeEnd));
+  // A job that is left behind keeps the session open only if it can still write to it.
+  const isOver = (): boolean => far.exit !== undefined && !proc.machine.procs.some(writesBack);
+  for (let wasOver = false; !wasOver; ) {
     const { now } = proc.world;
-    yield { ready: () => proc.world.now > now || [...open.values()].some((stream) => stream.readable) };
+    yield { ready: () => proc.world.now > now || isOver() || [...open].some(({ readEnd }) => readEnd.readable) };
     yield* waitUntilCarried(proc, channel);
-    for (const [fd, stream] of open) {
-      while (open.has(fd) && stream.readable) {
-        const segment = stream.take();
-        if (segment === null) open.delete(fd);
-        else proc.write(proc.stream(fd), segment);
+    wasOver = isOver();
+    for (const each of open) {
+      while (open.has(each) && each.readEnd.readable) {
+        const segment = each.readEnd.take();
+        if (segment === null) open.delete(each);
+        else proc.write(proc.stream(each.fd), segment);
       }
     }
     yield* proc.pause();

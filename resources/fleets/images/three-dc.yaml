@@ -1,0 +1,29 @@
+# What every host of the three datacenters has: the on-call account and the map.
+users:
+  - { name: user, uid: 1000, home: /home/user, shell: /bin/bash, comment: On-call engineer, groups: [adm, sudo] }
+files:
+  /home/user/: { owner: user }
+  /home/user/README:
+    owner: user
+    text: |
+      Three datacenters: dcN is 10.N.0.0/16. In each:
+
+          dcN_router (.0.1) -- dcN_switch (.0.2) -- dcN_server_a (.0.11)
+                                                 -- dcN_server_b (.0.12)
+
+      Between them, with the same device name at both ends:
+
+          fibre0      dc1_router 172.31.0.1   dc2_router 172.31.0.2   10G
+          backup1     dc1_router 172.31.1.1   dc2_switch 172.31.1.2    1G
+          backup2     dc1_switch 172.31.2.1   dc2_router 172.31.2.2    1G
+          wan13       dc1_router 172.31.13.1  dc3_router 172.31.13.2   1G
+          wan23       dc2_router 172.31.23.1  dc3_router 172.31.23.2   1G
+          oob_tunnel  dc1_router 172.31.99.1  dc2_router 172.31.99.2  10M
+                      (kept down on dc1_router)
+
+      Routes are static, and each direction has its own. The far end of a
+      link answers its neighbour with no route: ssh -J HOST ADDRESS.
+
+          Log in   ssh HOST, or console HOST when the network is gone
+          Look     ping, traceroute, mtr -r, ip route, ip -s link, ethtool
+          Change   ip route replace, ip link set, tc qdisc
