@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { start } from '../../../testing/drills.ts';
 import { keyboard } from '../../../testing/keyboard.ts';
 import { fleetNamed, sandbox } from '../../../testing/sandbox.ts';
 import { attachmentAt } from '../../../world/network/links.ts';
@@ -98,4 +99,14 @@ describe('scp', () => {
     const shape = 'tc qdisc add dev eth0 root tbf rate 8mbit burst 1mb latency 50ms';
     expect(sh(`${shape}; truncate -s 20000000 big; SECONDS=0; scp big dc2_router:; echo $SECONDS`).stdout).toBe('20\n');
   });
+});
+
+it('what is typed after a login is still the steps of the drill', () => {
+  const { run, finish } = start('first_page');
+  expect(run('ssh sre-lab', 'ssh sre-lab tail -1 /etc/hostname; false')).toMatchObject({
+    output: 'sre-lab\n',
+    status: 1,
+  });
+  run('sudo systemctl start app nginx', 'exit', 'sleep 10');
+  expect(finish().outcome).toBe('solved');
 });
