@@ -13,6 +13,30 @@ export function columns(rows: readonly (readonly string[])[]): string {
   return rows.map((row) => row.map(padded).join('').trimEnd()).join('\n');
 }
 
+/** Breaks long lines between words. A line of a list or a table goes on under its last column. */
+export function wrap(text: string, width: number): string {
+  return text
+    .split('\n')
+    .flatMap((line) => wrapLine(line, width))
+    .join('\n');
+}
+
+function wrapLine(line: string, width: number): string[] {
+  const [lead = ''] = line.slice(0, width / 2).match(/^.* {2}(?:- )?/) ?? [];
+  const [first, ...words] = line.slice(lead.length).split(' ');
+  const rows: string[] = [];
+  let row = lead + first;
+  for (const word of words) {
+    if (stringWidth(`${row} ${word}`) <= width) {
+      row += ` ${word}`;
+    } else {
+      rows.push(row);
+      row = ' '.repeat(stringWidth(lead)) + word;
+    }
+  }
+  return [...rows, row];
+}
+
 /** The grade with its reasons, and what was wrong. */
 export function scorecardText({ outcome, score, verdict, parts, harms, checks, causes }: Scorecard): string {
   const points = parts.flatMap(({ name, points, max, reasons: [first, ...others] }) => [
@@ -25,7 +49,9 @@ export function scorecardText({ outcome, score, verdict, parts, harms, checks, c
     `${outcome.toUpperCase()}${score === null ? '' : `  ${score} / 100`}\n${verdict}`,
     columns([...points, ...deductions]),
     failedChecks.map((check) => `Expected: ${check.expected}\n     Saw: ${check.saw}`).join('\n'),
-    ...causes.map(({ chain, lesson }) => ['What was wrong:', ...chain.map((link) => `  - ${link}`), lesson].join('\n')),
+    ...causes.map(({ chain, lesson }) =>
+      ['What was wrong:', ...chain.map((link) => `  - ${link}`), '', lesson].join('\n'),
+    ),
   ];
   return blocks.filter((block) => block !== '').join('\n\n');
 }

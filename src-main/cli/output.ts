@@ -2,6 +2,7 @@ import { writeSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { jsonText, plainText } from '#shared/escapes.ts';
 import { whenReady } from '../api/files.ts';
+import { wrap } from './layout.ts';
 
 export const STDOUT = 1;
 export const STDERR = 2;
@@ -29,6 +30,11 @@ export function write(descriptor: Descriptor, data: string | Uint8Array): void {
 /** For our own lines, which may quote a drill file or a player. */
 export function print(text: string): void {
   write(STDOUT, `${plainText(text)}\n`);
+}
+
+/** Sentences are wrapped for a person's terminal, and left whole for a program. */
+export function fitted(text: string): string {
+  return isatty(STDOUT) ? wrap(text, process.stdout.columns || 80) : text;
 }
 
 export function printJson(value: unknown): void {

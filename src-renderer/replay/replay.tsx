@@ -17,6 +17,7 @@ import { Workbench } from '../panels/workbench.tsx';
 import { isResumable, resumeEpisode } from '../playing/current.ts';
 import { Deck } from '../terminal/deck.ts';
 import { TerminalPane } from '../terminal/terminal-pane.tsx';
+import { fullScreenSize } from './full-screen.ts';
 import { Transport } from './transport.tsx';
 import { usePlayback } from './use-playback.ts';
 
@@ -29,7 +30,7 @@ function RecordedTerminals({
   count: number;
   scene: Scene;
 }): ReactNode {
-  const [deck] = useState(() => new Deck(null));
+  const [deck] = useState(() => new Deck(null, fullScreenSize(events)));
   /** A tab that the viewer picked stays in front until the player moves to another. */
   const [picked, setPicked] = useState({ id: 0, over: 0 });
   const shown = shownTab(scene, picked.over === scene.lastUsed ? picked.id : scene.lastUsed);

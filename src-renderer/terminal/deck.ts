@@ -1,5 +1,6 @@
 import type { LiveEvent } from '#shared/events.ts';
 import { History } from '#shared/line-editor/history.ts';
+import type { Size } from '#shared/line-editor/screen.ts';
 import type { Input, TerminalId } from '#shared/terminal.ts';
 import { useSettings } from '../app/settings.ts';
 import { type Link, TerminalSession } from './session.ts';
@@ -10,6 +11,7 @@ const RESIZE_SETTLE_MS = 80;
 /** All terminals of an episode, stacked in one box. Hidden ones keep their place, and so their width. */
 export class Deck {
   readonly #link: Link | null;
+  readonly #leastSize: Size | null;
   readonly #sessions = new Map<TerminalId, TerminalSession>();
   readonly #closed = new Set<TerminalId>();
   #history = new History();
@@ -17,7 +19,9 @@ export class Deck {
   /** Events wait here until there is a box to measure. */
   #unshown: LiveEvent[][] = [];
 
-  constructor(link: Link | null) {
+  /** The font shrinks until `leastSize` fits. */
+  constructor(link: Link | null, leastSize: Size | null = null) {
+    this.#leastSize = leastSize;
     this.#link = link;
   }
 
@@ -45,7 +49,7 @@ export class Deck {
   /** The terminal with this id, made on first use. A closed one stays closed. */
   session(id: TerminalId): TerminalSession | undefined {
     if (this.#container && !this.#sessions.has(id) && !this.#closed.has(id)) {
-      this.#sessions.set(id, new TerminalSession(id, this.#container, this.#history, this.#link));
+      this.#sessions.set(id, new TerminalSession(id, this.#container, this.#history, this.#link, this.#leastSize));
     }
     return this.#sessions.get(id);
   }

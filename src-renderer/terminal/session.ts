@@ -5,6 +5,7 @@ import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { Terminal } from '@xterm/xterm';
 import type { History } from '#shared/line-editor/history.ts';
 import { LineEditor } from '#shared/line-editor/line-editor.ts';
+import type { Size } from '#shared/line-editor/screen.ts';
 import type { Completion, Input, TerminalId } from '#shared/terminal.ts';
 import { appearance } from './appearance.ts';
 import { Outlet } from './outlet.ts';
@@ -15,12 +16,8 @@ export interface Link {
   complete(terminal: TerminalId, beforeCursor: string): Promise<Completion>;
 }
 
-interface Size {
-  columns: number;
-  rows: number;
-}
-
 const SCROLLBACK_ROWS = 10_000;
+const SMALLEST_FONT_PX = 8;
 const FULL_RESET = '\x1bc';
 const NO_COMPLETION: Completion = { start: 0, candidates: [] };
 
@@ -51,12 +48,14 @@ export class TerminalSession {
   knownSize: Size | null = null;
   readonly #id: TerminalId;
   readonly #link: Link | null;
+  readonly #leastSize: Size | null;
   readonly #terminal: Terminal;
   readonly #fit = new FitAddon();
   readonly #outlet: Outlet;
 
-  constructor(id: TerminalId, container: HTMLElement, history: History, link: Link | null) {
+  constructor(id: TerminalId, container: HTMLElement, history: History, link: Link | null, leastSize: Size | null) {
     this.#id = id;
+    this.#leastSize = leastSize;
     this.#link = link;
     this.#terminal = new Terminal({
       ...appearance(),
@@ -73,7 +72,7 @@ export class TerminalSession {
     container.append(this.element);
     this.#terminal.open(this.element);
     this.#terminal.textarea?.addEventListener('focus', releaseKeys);
-    this.#fit.fit();
+    this.#fillBox();
     this.#outlet = new Outlet(this.#terminal);
     this.editor = this.#createEditor(history);
   }
@@ -92,11 +91,10 @@ export class TerminalSession {
 
   /** Follows the settings and the room that there is. xterm.js does not re-wrap the line being edited, so we do. */
   refit(): void {
-    this.#terminal.options = appearance();
     this.editor.conceal();
     this.#outlet.whenParsed(() => {
       if (!this.element.isConnected) return;
-      this.#fit.fit();
+      this.#fillBox();
       this.editor.resize(this.size.columns, this.size.rows);
       this.#reportSize();
     });
@@ -113,6 +111,21 @@ export class TerminalSession {
     this.#outlet.discard();
     this.element.remove();
     this.#outlet.whenParsed(() => this.#terminal.dispose());
+  }
+
+  #fillBox(): void {
+    const options = appearance();
+    this.#terminal.options = options;
+    for (let px = (options.fontSize ?? 0) - 1; px >= SMALLEST_FONT_PX && this.#isCramped(); px--) {
+      this.#terminal.options.fontSize = px;
+    }
+    this.#fit.fit();
+  }
+
+  #isCramped(): boolean {
+    const least = this.#leastSize;
+    const room = this.#fit.proposeDimensions();
+    return least !== null && room !== undefined && (room.cols < least.columns || room.rows < least.rows);
   }
 
   #reportSize(): void {

@@ -7,7 +7,7 @@ import { LiveEpisodes } from '../../api/live-episodes.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { seedOption } from '../arguments.ts';
 import { scorecardText } from '../layout.ts';
-import { print } from '../output.ts';
+import { fitted, print } from '../output.ts';
 import { attend } from '../terminal/session.ts';
 
 interface Options {
@@ -39,20 +39,14 @@ async function play(workspace: Workspace, drill: string | undefined, { mode, see
   try {
     print(introduction(record));
     const { scorecard } = await attend(live.get(id), record.events, { narrated: true });
-    if (scorecard) print(`\n${scorecardText(scorecard)}\n\nThe full report: brownout export ${id}`);
+    if (scorecard) print(`\n${fitted(scorecardText(scorecard))}\n\nThe full report: brownout export ${id}`);
     else print(`\nThe drill is saved. To go on: brownout play --resume ${id}`);
   } finally {
     live.leave(id);
   }
 }
 
+/** The drill's own briefing follows, as the first output of its terminal. */
 function introduction({ summary, briefing }: EpisodeRecord): string {
-  const paragraphs = [
-    `${briefing.title}  (${briefing.mode}, seed ${summary.seed}, episode ${summary.id})`,
-    briefing.story.trim(),
-    briefing.question,
-    '`incident status` shows the monitoring, `incident resolve` ends the drill, and `incident --help` has the rest.\n' +
-      '`exit` puts the drill aside for later.\n',
-  ];
-  return paragraphs.filter((paragraph) => paragraph !== null).join('\n\n');
+  return `Episode ${summary.id}: ${briefing.mode}, seed ${summary.seed}.\n\`exit\` puts the drill aside for later.\n`;
 }

@@ -4,7 +4,7 @@ import { AGENT_NAMES, type RunRequest, runEpisode } from '../../api/run.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, seedOption } from '../arguments.ts';
 import { scorecardText } from '../layout.ts';
-import { print, printJson } from '../output.ts';
+import { fitted, print, printJson } from '../output.ts';
 
 interface Options {
   seed: number;
@@ -41,6 +41,6 @@ function run(workspace: Workspace, drill: string, options: Options): void {
     return;
   }
   for (const { command, output } of transcript.steps) print(`$ ${command}\n${output}`.replace(/\n$/, ''));
-  if (transcript.scorecard) print(`\n${scorecardText(transcript.scorecard)}`);
+  if (transcript.scorecard) print(`\n${fitted(scorecardText(transcript.scorecard))}`);
   print(`\nRecorded as ${transcript.id}.`);
 }

@@ -18,7 +18,7 @@ export interface Parting {
 
 const LEAVING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const NO_EDITOR =
-  'brownout: vi and nano need the desktop app. Here, use `sed -i`, or a here-document: sudo tee FILE <<EOF\n';
+  'brownout: vi and nano need the desktop app.\nHere, use `sed -i`, or a here-document: sudo tee FILE <<EOF\n';
 
 /** Seats the user of this process's terminal at an episode, until it ends or they leave. `past` is shown first. */
 export function attend(

@@ -2,6 +2,7 @@ import { DrawingFilter, drawingOnly, plainText } from '#shared/escapes.ts';
 import type { LiveEvent } from '#shared/events.ts';
 import type { Prompt } from '#shared/terminal.ts';
 import { clockTime } from '#shared/time.ts';
+import { fitted } from '../output.ts';
 import type { Console } from './console.ts';
 
 const BOLD_RED = '\x1b[1;31m';
@@ -11,10 +12,12 @@ const RESET = '\x1b[0m';
 
 /** What the app shows in its panels, as a line for the terminal. The player's own doings are not repeated to them. */
 function noticeOf(event: LiveEvent): string | null {
-  const coloured = (colour: string, text: string): string => `${colour}${plainText(text)}${RESET}\n`;
+  const coloured = (colour: string, text: string): string => `${colour}${fitted(plainText(text))}${RESET}\n`;
   if (event.type === 'guide') {
     const { number, of, say, command } = event.guide;
-    return coloured(CYAN, `[guide ${number}/${of}] ${say.trim()}${command === null ? '' : `\n  Try: ${command}`}`);
+    // A command stays on one line, so that it can be copied.
+    const suggestion = command === null ? '' : `  Try: ${plainText(command)}\n`;
+    return coloured(CYAN, `[guide ${number}/${of}] ${say.trim()}`) + suggestion;
   }
   if (event.type !== 'timeline') return null;
   const line = `[${clockTime(event.at)} ${event.kind}] ${event.text}`;

@@ -188,7 +188,7 @@ describe('clues and hints', () => {
 
   it('follows what has been found, grows plainer when asked again, and costs nothing', () => {
     const { run, finish } = start('process_recovery');
-    expect(run('incident hint').output).toContain('what does the app itself complain of');
+    expect(run('incident hint').output).toContain('Start where the errors are made');
     expect(run('tail /var/log/app.log', 'incident hint').output).toContain('listening on port 5432');
     expect(run('incident hint').output).toContain('Try: systemctl status postgres');
     run(START_DB);

@@ -13,7 +13,7 @@ import { frameOf } from '../services/monitoring/health.ts';
 import { SECOND } from '../text/time.ts';
 import type { World } from '../world/world.ts';
 import { customersAreServed, nextHint } from './coach.ts';
-import { briefingPage, statusPage } from './status-page.ts';
+import { briefingPage, statusPage, wrapped } from './status-page.ts';
 
 const COLLEAGUE_DELAY_MS = 90 * SECOND;
 
@@ -67,7 +67,7 @@ export class Desk {
     if (this.briefing.mode === 'exam') throw new CommandError('there are no hints in an exam');
     const text = this.#takeHint(step);
     this.#setup.post('hint', text, step);
-    return `Hint: ${text}\n`;
+    return wrapped(`Hint: ${text}`);
   }
 
   note(step: number, text: string): string {
@@ -92,7 +92,7 @@ export class Desk {
     this.#conduct.escalatedInStep ??= step;
     this.#colleague = { answersAt: this.#setup.world.now + COLLEAGUE_DELAY_MS, step };
     this.#say('escalation', text ? `Paged the second on call: ${text}` : 'Paged the second on call', step);
-    return `The second on call has been paged, and will answer in about ${COLLEAGUE_DELAY_MS / SECOND} seconds. Carry on meanwhile.\n`;
+    return `The second on call has been paged, and will answer in about ${COLLEAGUE_DELAY_MS / SECOND} seconds.\nCarry on meanwhile.\n`;
   }
 
   /** What the colleague says, once they have had time to look. */

@@ -46,8 +46,8 @@ export function statusPage(frame: Frame, at: number): string {
   ].join('\n');
 }
 
-/** The narrowest terminal that the window allows has 67 columns. */
-function wrapped(text: string): string {
+/** Narrow enough for a small window with a large font. */
+export function wrapped(text: string): string {
   return text.replace(/(.{1,66})(?: +|$)/gm, '$1\n').replaceAll('\n\n', '\n');
 }
 
