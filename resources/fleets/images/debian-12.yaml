@@ -90,6 +90,11 @@ files:
         fi
         alias ll='ls -alF'
       fi
+      for i in /etc/profile.d/*.sh; do
+        if [ -r "$i" ]; then . "$i"; fi
+      done
+      unset i
+  /etc/profile.d/: {}
   /etc/crontab:
     text: |
       # The system-wide table. Unlike a user's, each line names the user to run as.

@@ -6,6 +6,7 @@ import { LANGUAGE_COMMANDS } from './languages/index.ts';
 import { NETWORK_COMMANDS } from './network/index.ts';
 import { SEARCH_COMMANDS } from './search/index.ts';
 import { SHELL_COMMANDS } from './shell/index.ts';
+import { SHOP_COMMANDS } from './shop/index.ts';
 import { SYSTEM_COMMANDS } from './system/index.ts';
 import { TEXT_COMMANDS } from './text/index.ts';
 import { UNIT_COMMANDS } from './units/index.ts';
@@ -19,6 +20,7 @@ const TOPICS = [
   NETWORK_COMMANDS,
   SEARCH_COMMANDS,
   SHELL_COMMANDS,
+  SHOP_COMMANDS,
   SYSTEM_COMMANDS,
   TEXT_COMMANDS,
   UNIT_COMMANDS,

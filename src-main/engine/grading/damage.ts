@@ -1,5 +1,6 @@
 import type { Harm } from '#shared/scorecard.ts';
 import type { Scenario } from '../drills/scenario.ts';
+import { lostJobs } from '../services/shop/job-queue.ts';
 import { parseSshdConfig, SSHD_CONFIG } from '../services/sshd.ts';
 import type { Bytes } from '../text/bytes.ts';
 import { type Inode, parseOnce } from '../world/files/disk.ts';
@@ -46,6 +47,8 @@ function* lostData(start: World, world: World): Generator<Damage> {
     if (originals.some(([, inode]) => !survives(hostNamed(world, host), inode)))
       yield damage('data-loss', `Files that hold ${holds} were destroyed`);
   }
+  const jobs = [...world.hosts.values()].some((host) => lostJobs(host) > 0);
+  if (jobs) yield damage('data-loss', 'Jobs that had been accepted were destroyed');
   if (world.tally.lostRows > start.tally.lostRows) yield damage('data-loss', 'Rows of the database were destroyed');
 }
 

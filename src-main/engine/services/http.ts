@@ -42,6 +42,8 @@ export interface Response {
   body: Bytes;
   /** The work that was asked for was really done. A faked 200 lacks this, and does not count as a customer served. */
   fulfilled?: true;
+  /** The request was an order to the service, which it took. Both words go into the player's record. */
+  obeyed?: { verb: string; subject: string };
 }
 
 /** `no-answer` is a time-out after connecting, `closed` a connection dropped without a reply. */
@@ -89,6 +91,15 @@ export const reasonPhrase = (status: number): string => REASONS[status] ?? '';
 
 export function jsonResponse(status: number, body: unknown): Response {
   return { status, headers: [['Content-Type', 'application/json']], body: `${JSON.stringify(body)}\n` };
+}
+
+/** The fields of a JSON answer. One that holds no JSON object has none. */
+export function jsonIn(response: Response | undefined): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(response?.body ?? '{}') };
+  } catch {
+    return {};
+  }
 }
 
 export const pathOnly = (request: Request): Bytes => request.path.split('?', 1)[0] ?? '';

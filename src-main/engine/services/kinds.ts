@@ -5,9 +5,11 @@ import { postgres } from './postgres/postgres.ts';
 import { redis } from './redis/redis.ts';
 import { rsyslog } from './rsyslog.ts';
 import type { Instance, Placed, ServiceKind } from './service.ts';
+import { microservice } from './shop/microservice.ts';
+import { ROLES } from './shop/roles/index.ts';
 import { sshd } from './sshd.ts';
 
-const ALL: readonly ServiceKind[] = [app, cron, nginx, postgres, redis, rsyslog, sshd];
+const ALL: readonly ServiceKind[] = [app, cron, nginx, postgres, redis, rsyslog, sshd, ...[...ROLES.values()].map(microservice)];
 
 export const SERVICE_KINDS: ReadonlyMap<string, ServiceKind> = new Map(ALL.map((kind) => [kind.program, kind]));
 

@@ -40,7 +40,7 @@ export interface ServiceKind<Config = unknown, State = unknown> {
   onWorkerSignal?(self: Instance<Config, State>, worker: Process, signal: Signal): boolean;
   /** Its last words on SIGTERM. */
   shutDown?(self: Instance<Config, State>): void;
-  tick?(self: Instance<Config, State>, seconds: number): void;
+  tick?(self: Instance<Config, State>, seconds: number, send: Send): void;
   serve?(self: Instance<Config, State>, arrival: Arrival, send: Send): Reply[];
   /** How much of its scarcest resource is in use, from 0 to 1. */
   saturation?(self: Instance<Config, State>): number;

@@ -8,6 +8,7 @@ import { evaluateAlerts } from './monitoring/alerts.ts';
 import { killIfOutOfMemory } from './out-of-memory.ts';
 import { strikeIfDue } from './pending.ts';
 import { forwardJournal } from './rsyslog.ts';
+import { send } from './send.ts';
 import { Systemd } from './systemd/units.ts';
 
 export const TICK_MS = 2000;
@@ -26,7 +27,7 @@ export function tickHosts(world: World, seconds: number): void {
   for (const host of world.hosts.values()) {
     for (const process of host.processes.values()) {
       const service = process.daemon && !process.stopped && runningService({ world, host, process });
-      if (service) service.kind.tick?.(service.self, seconds);
+      if (service) service.kind.tick?.(service.self, seconds, send);
     }
     killIfOutOfMemory(world, host);
     new Systemd(world, host).tick();

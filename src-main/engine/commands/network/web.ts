@@ -113,6 +113,8 @@ export function* exchange(proc: Proc, call: Call): Run<Response | Failure> {
   const [reply] = send(proc.world, proc.host, target, request);
   if (!reply) return 'closed';
   if ('response' in reply) {
+    const { obeyed } = reply.response;
+    if (obeyed) proc.changed('setting', obeyed.verb, obeyed.subject);
     yield* proc.sleep(reply.ms);
     return reply.response;
   }

@@ -1,0 +1,55 @@
+import { type Bytes, linesOf, wordsOf } from '../../../text/bytes.ts';
+import { parseOnce } from '../../../world/files/disk.ts';
+import { jsonIn, jsonResponse } from '../../http.ts';
+import { filesOf } from '../../service.ts';
+import type { Flow } from '../flow.ts';
+import { defineRole, type Member, unavailable } from '../role.ts';
+import { ADDRESS, type Address } from '../settings.ts';
+
+export const BACKENDS_FILE = '/data/loadbalancer/backends';
+export const DEFAULT_BACKENDS_FILE = '/etc/shop/backends.default';
+const NO_BACKENDS = unavailable(`no backends are in service (${BACKENDS_FILE})`);
+
+/** Lines of `/path NAME:PORT`. */
+function parseBackends(text: Bytes): ReadonlyMap<Bytes, Address> {
+  const lines = linesOf(text).map((line) => wordsOf(line.split('#', 1)[0] ?? ''));
+  return new Map(
+    lines.flatMap(([path = '', place = '']) => {
+      const address = ADDRESS.read(place);
+      return address ? [[path, address]] : [];
+    }),
+  );
+}
+
+export function backendsOf(self: Member): ReadonlyMap<Bytes, Address> {
+  const inode = filesOf(self).peek(BACKENDS_FILE);
+  return inode ? parseOnce(inode, parseBackends) : new Map();
+}
+
+function forward(self: Member, flow: Flow): unknown {
+  const { method, path } = flow.request;
+  const backends = backendsOf(self);
+  const backend = backends.get(`/${path.split(/[/?]/)[1]}`);
+  if (!backend) return flow.fail(backends.size === 0 ? NO_BACKENDS : { status: 404, message: 'no backend serves this path' });
+  flow.call('gateway', 'GET /admit');
+  const found = flow.call('dns', `GET /resolve?name=${backend.name}`);
+  const address = found && { name: String(jsonIn(found).address), port: backend.port };
+  return flow.call(backend.name.split('.', 1)[0] ?? '', `${method} ${path}`, flow.alive, address);
+}
+
+/** Where customers come in. It asks the gateway for leave, looks the backend up in dns, and passes the request on. */
+export const loadbalancer = defineRole({
+  name: 'loadbalancer',
+  calls: ['dns', 'gateway'],
+  settings: {},
+  start: () => null,
+  routes: { '*': { cpuMs: 1, handle: forward } },
+  controls: {
+    '/lb/restore_backends'(self) {
+      const files = filesOf(self);
+      files.write(BACKENDS_FILE, files.content(DEFAULT_BACKENDS_FILE));
+      return jsonResponse(200, { backends: backendsOf(self).size });
+    },
+  },
+  problem: (self) => (backendsOf(self).size === 0 ? NO_BACKENDS : undefined),
+});

@@ -1,0 +1,72 @@
+import type { Bytes } from '../../text/bytes.ts';
+import { attempt, SystemError } from '../../world/errno.ts';
+import { jsonResponse, pathOnly, type Reply, type Request, type Response, type Send } from '../http.ts';
+import { offer } from '../work-queue.ts';
+import { Flow } from './flow.ts';
+import { logEvent, logFailures, logRequests } from './log.ts';
+import { REPORTS } from './reports.ts';
+import { type Member, type Role, type Route, unavailable } from './role.ts';
+
+const QUEUE_FULL = unavailable('the request queue is full');
+const CONTROL_MS = 2;
+
+export function queryOf({ path }: Pick<Request, 'path'>): ReadonlyMap<Bytes, Bytes> {
+  const pairs = path.split('?')[1]?.split('&') ?? [];
+  return new Map(pairs.map((pair) => [pair.split('=', 1)[0] ?? '', pair.slice(pair.indexOf('=') + 1)]));
+}
+
+function answer(self: Member, request: Request, count: number, ms: number, response: Response): Reply {
+  const { responses } = self.runtime;
+  responses.set(response.status, (responses.get(response.status) ?? 0) + count);
+  logRequests(self, request, count, response.status, ms);
+  return { count, ms, response };
+}
+
+const isResponse = (body: unknown): body is Response => typeof body === 'object' && body !== null && 'fulfilled' in body;
+
+/** A worker is taken for as long as its request lasts, so a slow dependency uses up its callers too. */
+function work(self: Member, route: Route<Member>, request: Request, send: Send): Reply[] {
+  const { queue, failures } = self.runtime;
+  const flow = new Flow(self, send, request, request.count);
+  const rejected = queue.rejectedShare > 0 ? flow.share(queue.rejectedShare, `${self.name} ${request.path}`) : 0;
+  flow.fail(QUEUE_FULL, rejected);
+  offer(queue, rejected, route.cpuMs);
+  flow.ms = route.cpuMs + self.config.inject_latency_ms;
+  const body = flow.alive > 0 ? route.handle(self, flow) : undefined;
+  const replies = flow.failed.map(({ count, ms, status, message }) => {
+    const wasTaken = message !== QUEUE_FULL.message;
+    if (wasTaken) offer(queue, count, ms);
+    failures.set(message, (failures.get(message) ?? 0) + count);
+    logFailures(self, request, count, message);
+    return answer(self, request, count, wasTaken ? queue.waitMs + ms : ms, jsonResponse(status, { error: message }));
+  });
+  if (flow.alive === 0) return replies;
+  offer(queue, flow.alive, flow.ms);
+  const response: Response = isResponse(body) ? body : { ...jsonResponse(200, body), fulfilled: true };
+  return [...replies, answer(self, request, flow.alive, queue.waitMs + flow.ms, response)];
+}
+
+function control(role: Role, self: Member, request: Request, path: Bytes): Response | undefined {
+  const act = role.controls && Object.hasOwn(role.controls, path) ? role.controls[path] : undefined;
+  if (!act) return undefined;
+  if (request.method !== 'POST') return jsonResponse(405, { error: 'use POST' });
+  const result = attempt(() => act(self, queryOf(request)));
+  const response = result instanceof SystemError ? jsonResponse(500, { error: result.message }) : result;
+  logEvent(self, 'info', `operator asked for POST ${request.path}: ${response.status}`);
+  return response.status < 300 ? { ...response, obeyed: { verb: `called ${path} on`, subject: self.name } } : response;
+}
+
+function index(role: Role): Response {
+  const routes = Object.keys(role.routes).filter((route) => route !== '*');
+  const controls = Object.keys(role.controls ?? {}).map((path) => `POST ${path}`);
+  return jsonResponse(404, { error: 'not found', routes: ['GET /healthz', 'GET /metrics', 'GET /logs', ...routes, ...controls] });
+}
+
+export function serve(role: Role, self: Member, request: Request, send: Send): Reply[] {
+  const path = pathOnly(request);
+  const route = role.routes[`${request.method === 'HEAD' ? 'GET' : request.method} ${path}`];
+  const own = route ? undefined : (REPORTS.get(path)?.(role, self) ?? control(role, self, request, path));
+  const chosen = own ? undefined : (route ?? role.routes['*']);
+  if (chosen) return work(self, chosen, request, send);
+  return [answer(self, request, request.count, CONTROL_MS, own ?? index(role))];
+}
