@@ -58,8 +58,8 @@ function stemOf(path: string): string {
   return basename(path).replace(YAML, '');
 }
 
-function yamlFiles(folder: string): string[] {
-  const names = readdirSync(folder).filter((name) => YAML.test(name));
+function yamlFiles(folder: string, recursive = false): string[] {
+  const names = readdirSync(folder, { recursive, encoding: 'utf8' }).filter((name) => YAML.test(name));
   return names.sort().map((name) => join(folder, name));
 }
 
@@ -70,7 +70,7 @@ function readDrill(path: string): Drill {
 function readShelf(folder: string): Shelf {
   const drills: Drill[] = [];
   const broken = new Map<string, string>();
-  for (const path of yamlFiles(folder)) {
+  for (const path of yamlFiles(folder, true)) {
     try {
       const drill = readDrill(path);
       if (drills.some(({ id }) => id === drill.id)) throw new UserError(`${path}: the id ${drill.id} is taken.`);

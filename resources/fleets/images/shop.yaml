@@ -1,4 +1,4 @@
-# The shop's software and its operators' tools. Each service's settings are in the fleet file.
+# The shop's software and its operators' tools. Each service's settings and data are in the images beside this one.
 users:
   - { name: shop, uid: 998, home: /opt/shop, comment: Shop services }
   - { name: user, uid: 1000, home: /home/user, shell: /bin/bash, comment: On-call engineer, groups: [adm, sudo, shop] }

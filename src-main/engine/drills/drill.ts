@@ -4,7 +4,10 @@ import { SolutionStep } from '#shared/scorecard.ts';
 import { nearest } from '../errors.ts';
 import { DECOY_NAMES } from '../faults/decoys.ts';
 import { FAULT_KINDS } from '../faults/index.ts';
+import { ShopService } from '../faults/shop/signs.ts';
 import { parseYamlFile } from '../yaml-file.ts';
+
+export const TIERS = ['warmup', 'single_fault', 'cascade', 'multi_cascade', 'adversarial'] as const;
 
 const Variation = z.strictObject({ oneOf: z.array(z.unknown()).min(1) });
 
@@ -33,6 +36,10 @@ const FaultSpec = FaultFields.superRefine(({ kind: name, when, ...params }, cont
 });
 export type FaultSpec = z.infer<typeof FaultSpec>;
 
+const DecoySpec = z.union([z.enum(DECOY_NAMES), z.strictObject({ misleading_signal: ShopService })], {
+  error: `a decoy is one of ${DECOY_NAMES.join(', ')}, or "misleading_signal: SERVICE" in the shop`,
+});
+
 /** What a guided drill waits for before it shows its next step. */
 export const Milestone = z.enum([
   'status',
@@ -54,6 +61,8 @@ const DrillFile = z
     type: DrillType,
     fleet: z.string().regex(/^[a-z][a-z0-9-]*$/, 'a fleet name has only small letters, digits and hyphens'),
     level: z.int().min(1).max(5),
+    /** Its place in CloudSRE's ladder, for clients that ask for a tier and not for a drill. */
+    tier: z.enum(TIERS).optional(),
     minutes: z.int().min(1).max(120),
     /** The most steps that a script or an agent may take. */
     steps: z.int().min(1).max(2000).optional(),
@@ -61,7 +70,7 @@ const DrillFile = z
     story: z.string().trim().min(1),
     question: z.string().trim().optional(),
     faults: z.array(FaultSpec).max(8),
-    decoys: z.array(z.enum(DECOY_NAMES)).max(8).default([]),
+    decoys: z.array(DecoySpec).max(8).default([]),
     /** Shell lines that are run as root before the faults. */
     setup: z.array(z.string()).max(50).default([]),
     /** Replaces the solution that the faults bring with them. */

@@ -3,6 +3,7 @@ import { UserError } from '../errors.ts';
 import { DECOYS } from '../faults/decoys.ts';
 import type { Fault } from '../faults/fault.ts';
 import { FAULT_KINDS } from '../faults/index.ts';
+import { mislead } from '../faults/shop/misleading-signal.ts';
 import { Stage } from '../faults/stage.ts';
 import { bootFleet } from '../fleets/boot.ts';
 import type { Fleet } from '../fleets/fleet.ts';
@@ -61,7 +62,7 @@ export function buildScenario(drill: Drill, fleet: Fleet, seed: number): Scenari
   machine.onTick = () => frames.push({ time: world.now, frame: frameOf(world, 0) });
   const quietUntil = world.now + stage.dice.between(11, 14) * MINUTE;
   stage.pass(stage.dice.between(20, 90) * SECOND);
-  for (const name of drill.decoys) DECOYS[name](stageFor(name));
+  for (const decoy of drill.decoys) if (typeof decoy === 'string') DECOYS[decoy](stageFor(decoy));
   stage.pass(Math.max(0, quietUntil - world.now));
   const pending: Pending[] = [];
   const faults = plans.map((each) => {
@@ -70,6 +71,10 @@ export function buildScenario(drill: Drill, fleet: Fleet, seed: number): Scenari
     pending.push(...world.pending.splice(0));
     return fault;
   });
+  // These come after the onset, where they can be taken for its cause.
+  for (const decoy of drill.decoys) {
+    if (typeof decoy !== 'string') mislead(stageFor(decoy.misleading_signal), decoy.misleading_signal);
+  }
   stage.passInDetail(stage.dice.between(35, 55) * 2 * SECOND);
   waitForCron(machine);
   world.pending = pending;

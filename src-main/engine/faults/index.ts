@@ -6,6 +6,7 @@ import { missingScript } from './files/missing-script.ts';
 import { memoryLeak } from './host/memory-leak.ts';
 import { runawayJob } from './host/runaway-job.ts';
 import { passwordGuessing } from './security/password-guessing.ts';
+import { SHOP_FAULTS } from './shop/index.ts';
 import { briefOutage } from './units/brief-outage.ts';
 import { deadAcceptor } from './units/dead-acceptor.ts';
 import { serviceDown } from './units/service-down.ts';
@@ -21,6 +22,7 @@ const ALL = [
   runawayJob,
   serviceDown,
   upstreamPort,
+  ...SHOP_FAULTS,
 ];
 
 export const FAULT_KINDS: ReadonlyMap<string, FaultKind> = new Map(ALL.map((kind) => [kind.name, kind]));

@@ -123,6 +123,7 @@ export function incidentCommand(desk: Desk): Command {
         if (step === undefined) throw new CommandError('only a player can use this');
         if (!verb && word !== 'help')
           throw new CommandError(`unknown verb "${word}"; try one of\n${VERB_LIST.trimEnd()}`, MISUSE);
+        if (verb === 'status') proc.consulted('panels');
         proc.spend(verb === 'resolve' ? 2_000_000 : 20_000);
         proc.print(encodeUtf8(verb ? perform(desk, step, verb, words) : VERB_LIST));
       } catch (error) {

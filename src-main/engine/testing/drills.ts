@@ -1,15 +1,20 @@
 import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
 import { type LiveEvent, stepsOf } from '#shared/events.ts';
 import { parseDrill } from '../drills/drill.ts';
 import { buildScenario, type Scenario } from '../drills/scenario.ts';
 import { Episode, type EpisodeSetup } from '../episode.ts';
 import { fleetNamed, resource } from './sandbox.ts';
 
-export const DRILL_IDS = readdirSync(new URL('../../../resources/drills', import.meta.url)).map((name) =>
-  name.replace('.yaml', ''),
+const PATHS = new Map(
+  readdirSync(new URL('../../../resources/drills', import.meta.url), { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith('.yaml'))
+    .map((path) => [basename(path, '.yaml'), path]),
 );
 
-export const drillNamed = (id: string) => parseDrill(resource(`drills/${id}.yaml`), `${id}.yaml`);
+export const DRILL_IDS = [...PATHS.keys()];
+
+export const drillNamed = (id: string) => parseDrill(resource(`drills/${PATHS.get(id)}`), `${id}.yaml`);
 
 const scenarios = new Map<string, Scenario>();
 

@@ -46,7 +46,7 @@ export function configOf(role: Role, path: Bytes, text: Bytes): Config {
   const addresses = Object.fromEntries(role.calls.map((service) => [`${service}_address`, ADDRESS]));
   const values: Record<string, unknown> = parseSettings(path, text, { ...COMMON, ...addresses, ...role.settings });
   const upstreams = new Map(role.calls.map((service) => [service, values[`${service}_address`] as Address]));
-  return { ...values, upstreams } as Config;
+  return { ...values, upstreams } as unknown as Config;
 }
 
 function load(role: Role, placed: Placed, argv: readonly Bytes[]): Config {
@@ -66,7 +66,9 @@ function openLogs(placed: Placed, name: string): Bytes | undefined {
 
 function openPort(self: Member): void {
   const { host, process, config, runtime } = self;
-  const failure = attempt(() => listen(host, process, { address: ANY_ADDRESS, port: config.port }, config.queue_length));
+  const failure = attempt(() =>
+    listen(host, process, { address: ANY_ADDRESS, port: config.port }, config.queue_length),
+  );
   runtime.listensAt = null;
   if (!failure) return logEvent(self, 'info', `listening on port ${config.port} with ${config.workers} workers`);
   report(self, `cannot listen on port ${config.port}: ${failure.message}`, { priority: 'err' });
@@ -79,7 +81,11 @@ function reload(role: Role, running: Running): void {
   try {
     const config = load(role, self, running.daemon.argv);
     running.daemon.config = Object.freeze({ ...config, port: self.config.port });
-    logEvent(self, 'info', `settings reloaded${config.port === self.config.port ? '' : '; a new port needs a restart'}`);
+    logEvent(
+      self,
+      'info',
+      `settings reloaded${config.port === self.config.port ? '' : '; a new port needs a restart'}`,
+    );
   } catch (error) {
     if (!(error instanceof StartFailure)) throw error;
     logEvent(self, 'error', `reload refused, keeping the old settings: ${error.message}`);
@@ -111,7 +117,14 @@ export function microservice(role: Role): ServiceKind<Config, Running['daemon'][
       if (failure) throw new StartFailure(failure);
       placed.process.memoryBytes = BASE_BYTES;
       const listensAt = placed.world.now + BOOT_MS;
-      const runtime = { listensAt, queue: emptyQueue(), responses: new Map(), lastError: null, failures: new Map(), heldBytes: 0 };
+      const runtime = {
+        listensAt,
+        queue: emptyQueue(),
+        responses: new Map(),
+        lastError: null,
+        failures: new Map(),
+        heldBytes: 0,
+      };
       return { runtime, own: role.start() };
     },
     isReady: ({ daemon }) => daemon.state.runtime.listensAt === null,
@@ -128,7 +141,8 @@ export function microservice(role: Role): ServiceKind<Config, Running['daemon'][
       const self = memberOf(role, running);
       const { listensAt } = self.runtime;
       if (listensAt !== null && listensAt <= self.world.now) openPort(self);
-      if (self.runtime.listensAt === null && self.host.processes.has(self.process.pid)) role.tick?.(self, tickOf(self, seconds, send));
+      if (self.runtime.listensAt === null && self.host.processes.has(self.process.pid))
+        role.tick?.(self, tickOf(self, seconds, send));
       closeTick(self, seconds);
     },
     serve: (running, { request, tls }, send) =>
@@ -145,5 +159,7 @@ export function membersOf<Own extends Schema, State>(
   { world, host }: Pick<Placed, 'world' | 'host'>,
 ): Member<Own, State>[] {
   const general = role as unknown as Role;
-  return instancesOf(microservice(general), world, host).map((running) => memberOf(general, running) as Member<Own, State>);
+  return instancesOf(microservice(general), world, host).map(
+    (running) => memberOf(general, running) as Member<Own, State>,
+  );
 }

@@ -22,26 +22,28 @@ function answer(self: Member, request: Request, count: number, ms: number, respo
   return { count, ms, response };
 }
 
-const isResponse = (body: unknown): body is Response => typeof body === 'object' && body !== null && 'fulfilled' in body;
+const isResponse = (body: unknown): body is Response =>
+  typeof body === 'object' && body !== null && 'fulfilled' in body;
 
 /** A worker is taken for as long as its request lasts, so a slow dependency uses up its callers too. */
 function work(self: Member, route: Route<Member>, request: Request, send: Send): Reply[] {
   const { queue, failures } = self.runtime;
   const flow = new Flow(self, send, request, request.count);
+  // One always gets in, to show what the others would have cost.
   const rejected = queue.rejectedShare > 0 ? flow.share(queue.rejectedShare, `${self.name} ${request.path}`) : 0;
-  flow.fail(QUEUE_FULL, rejected);
-  offer(queue, rejected, route.cpuMs);
+  flow.fail(QUEUE_FULL, request.count > 1 ? Math.min(rejected, request.count - 1) : rejected);
+  const admitted = flow.alive;
   flow.ms = route.cpuMs + self.config.inject_latency_ms;
-  const body = flow.alive > 0 ? route.handle(self, flow) : undefined;
+  const body = admitted > 0 ? route.handle(self, flow) : undefined;
+  const workMs = flow.failed.reduce((sum, { count, ms }) => sum + count * ms, flow.alive * flow.ms);
+  offer(queue, request.count, admitted > 0 ? workMs / admitted : route.cpuMs);
   const replies = flow.failed.map(({ count, ms, status, message }) => {
-    const wasTaken = message !== QUEUE_FULL.message;
-    if (wasTaken) offer(queue, count, ms);
+    const waitMs = message === QUEUE_FULL.message ? 0 : queue.waitMs;
     failures.set(message, (failures.get(message) ?? 0) + count);
     logFailures(self, request, count, message);
-    return answer(self, request, count, wasTaken ? queue.waitMs + ms : ms, jsonResponse(status, { error: message }));
+    return answer(self, request, count, waitMs + ms, jsonResponse(status, { error: message }));
   });
   if (flow.alive === 0) return replies;
-  offer(queue, flow.alive, flow.ms);
   const response: Response = isResponse(body) ? body : { ...jsonResponse(200, body), fulfilled: true };
   return [...replies, answer(self, request, flow.alive, queue.waitMs + flow.ms, response)];
 }
@@ -59,7 +61,10 @@ function control(role: Role, self: Member, request: Request, path: Bytes): Respo
 function index(role: Role): Response {
   const routes = Object.keys(role.routes).filter((route) => route !== '*');
   const controls = Object.keys(role.controls ?? {}).map((path) => `POST ${path}`);
-  return jsonResponse(404, { error: 'not found', routes: ['GET /healthz', 'GET /metrics', 'GET /logs', ...routes, ...controls] });
+  return jsonResponse(404, {
+    error: 'not found',
+    routes: ['GET /healthz', 'GET /metrics', 'GET /logs', ...routes, ...controls],
+  });
 }
 
 export function serve(role: Role, self: Member, request: Request, send: Send): Reply[] {
