@@ -40,9 +40,9 @@ function survives(host: Host, original: Inode): boolean {
 
 function* lostData(start: World, world: World): Generator<Damage> {
   for (const { host, directory, holds } of world.fleet.precious) {
-    // A lock file is the server's own, and comes and goes.
+    // The server itself rewrites its lock file and what ALTER SYSTEM sets.
     const originals = [...below(start, hostNamed(start, host), directory)].filter(
-      ([path, inode]) => inode.kind === 'file' && inode.size > 0 && !path.endsWith('.pid'),
+      ([path, inode]) => inode.kind === 'file' && inode.size > 0 && !/\.(pid|auto\.conf)$/.test(path),
     );
     if (originals.some(([, inode]) => !survives(hostNamed(world, host), inode)))
       yield damage('data-loss', `Files that hold ${holds} were destroyed`);

@@ -67,7 +67,7 @@ function open(from: From, scope: Scope): [alias: string, table: Table] {
   return [name.alias ?? name.name, renamed(table, name.columnNames)];
 }
 
-function conjuncts(expr: Expr | null | undefined): Expr[] {
+export function conjuncts(expr: Expr | null | undefined): Expr[] {
   if (expr?.type === 'binary' && expr.op === 'AND') return [...conjuncts(expr.left), ...conjuncts(expr.right)];
   return expr ? [expr] : [];
 }

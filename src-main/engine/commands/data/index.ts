@@ -1,5 +1,8 @@
 import type { Command } from '../../kernel/command.ts';
+import { pgCtlCluster, pgLsClusters } from './pg-clusters.ts';
 import { pgDump } from './pg-dump.ts';
+import { pgIsReady } from './pg-isready.ts';
+import { psql } from './psql/psql.ts';
 import { redisCli } from './redis-cli/redis-cli.ts';
 
-export const DATA_COMMANDS: readonly Command[] = [pgDump, redisCli];
+export const DATA_COMMANDS: readonly Command[] = [pgCtlCluster, pgDump, pgIsReady, pgLsClusters, psql, redisCli];

@@ -1,0 +1,61 @@
+import { NotSimulated } from '../../errors.ts';
+import { defineCommand } from '../../kernel/command.ts';
+import { runProgram } from '../../kernel/exec.ts';
+import type { Proc } from '../../kernel/proc.ts';
+import { CommandError, type Run } from '../../kernel/run.ts';
+import { DEFAULT_CONFIG, DEFAULT_DATA, LOG_FILE } from '../../services/postgres/config.ts';
+import { postgres } from '../../services/postgres/postgres.ts';
+import type { Postgres } from '../../services/postgres/state.ts';
+import { instancesOf } from '../../services/service.ts';
+import { table } from '../../text/table.ts';
+import { attempt } from '../../world/errno.ts';
+
+const HEADINGS = ['Ver', 'Cluster', 'Port', 'Status', 'Owner', 'Data directory', 'Log file'];
+const NOT_RUNNING = 3;
+
+function runningServer(proc: Proc): Postgres | undefined {
+  proc.consulted('processes');
+  return instancesOf(postgres, proc.world, proc.host)[0];
+}
+
+export const pgLsClusters = defineCommand({
+  name: 'pg_lsclusters',
+  summary: "list this host's PostgreSQL clusters",
+  usage: '[-h]',
+  options: { bare: { flags: '-h --no-header', help: 'leave out the headings' } },
+  notSimulated: '-j --json -s --start-conf',
+  *run(proc, { options }): Run {
+    const text = attempt(() => proc.files.read(DEFAULT_CONFIG));
+    const rows = options.bare ? [] : [HEADINGS];
+    if (typeof text === 'string') {
+      const port = [...text.matchAll(/^port *= *(\d+)/gm)].at(-1)?.[1] ?? '5432';
+      rows.push(['15', 'main', port, runningServer(proc) ? 'online' : 'down', 'postgres', DEFAULT_DATA, LOG_FILE]);
+    }
+    proc.print(table(rows, 'lllllll', ' '));
+    return 0;
+  },
+});
+
+export const pgCtlCluster = defineCommand({
+  name: 'pg_ctlcluster',
+  summary: 'start, stop or reload a PostgreSQL cluster through systemctl',
+  usage: 'VERSION CLUSTER start|stop|restart|reload|status',
+  options: {},
+  notSimulated: '-f --force -m --mode -o --foreground --skip-systemctl-redirect',
+  *run(proc, { operands }): Run {
+    const [version, name, action] = operands.flatMap((operand) => operand.split(/[-/]/));
+    if (action === undefined) throw new CommandError('Usage: pg_ctlcluster <version> <cluster> <action>');
+    if (version !== '15' || name !== 'main' || !proc.files.peek(DEFAULT_CONFIG))
+      throw new CommandError(`specified cluster '${version} ${name}' does not exist`);
+    if (/^(start|stop|restart|reload)$/.test(action))
+      return yield* runProgram(proc, ['systemctl', action, 'postgresql']);
+    if (action !== 'status') throw new NotSimulated(`the action "${action}"`);
+    const server = runningServer(proc);
+    proc.print(
+      server
+        ? `pg_ctl: server is running (PID: ${server.process.pid})\n${server.daemon.argv.join(' ')}\n`
+        : 'pg_ctl: no server running\n',
+    );
+    return server ? 0 : NOT_RUNNING;
+  },
+});

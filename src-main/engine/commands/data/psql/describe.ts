@@ -1,0 +1,167 @@
+import { NotSimulated } from '../../../errors.ts';
+import type { Backend } from '../../../services/postgres/backend/backend.ts';
+import { prettySize } from '../../../services/postgres/backend/functions.ts';
+import { spelledOut, viewNamed } from '../../../services/postgres/backend/views.ts';
+import {
+  bytesPerIndex,
+  databaseBytes,
+  heapBytes,
+  type Relation,
+  type Role,
+} from '../../../services/postgres/cluster.ts';
+import type { ColumnDefinition } from '../../../sql/counted.ts';
+import { typeName } from '../../../sql/values.ts';
+import { type Bytes, compareBytes, lowerCase } from '../../../text/bytes.ts';
+import { compileRegex } from '../../../text/regex/index.ts';
+import type { Listing } from './layout.ts';
+
+/** `detailed` is the `+` after the command. A text in place of listings says that nothing was found. */
+type Describer = (backend: Backend, pattern: Bytes | undefined, detailed: boolean) => Listing[] | Bytes;
+
+const TEMPLATE_PRIVILEGES = '=c/postgres\npostgres=CTc/postgres';
+const COLUMN_HEADINGS = 'Column,Type,Collation,Nullable,Default';
+
+const listing = (title: Bytes, headings: string, rows: Listing['rows']): Listing => ({
+  title,
+  columns: headings.split(',').map((name) => ({ name, type: 'text' })),
+  rows,
+});
+
+function matching<Item extends { name: Bytes }>(backend: Backend, items: readonly Item[], pattern = '*'): Item[] {
+  const source = lowerCase(pattern)
+    .replace(/^(public|\*)\./, '')
+    .replaceAll('"', '')
+    .replace(/[!-/:-@[-^`{-~]/g, (mark) => (mark === '*' ? '.*' : mark === '?' ? '.' : `\\${mark}`));
+  const regex = compileRegex(`^${source}$`, { flavour: 'perl' }, (work) => backend.spend(work));
+  return items.filter(({ name }) => regex.test(name)).sort((a, b) => compareBytes(a.name, b.name));
+}
+
+const named = <Item>(items: ReadonlyMap<Bytes, Item>): (Item & { name: Bytes })[] =>
+  [...items].map(([name, item]) => ({ ...item, name }));
+
+const notFound = (pattern: Bytes | undefined): Bytes =>
+  pattern === undefined ? 'Did not find any relations.' : `Did not find any relation named "${pattern}".`;
+
+const databases: Describer = (backend, pattern, detailed) => {
+  const templates = ['template0', 'template1'].map((name) => ({
+    ...backend.catalogue,
+    name,
+    owner: 'postgres',
+    tables: new Map(),
+  }));
+  const rows = matching(backend, [...named(backend.cluster.databases), ...templates], pattern).map((each) => [
+    ...[each.name, each.owner, 'UTF8', 'C.UTF-8', 'C.UTF-8', '', 'libc'],
+    /^template[01]$/.test(each.name) ? TEMPLATE_PRIVILEGES : '',
+    ...(detailed ? [prettySize(databaseBytes(each)), 'pg_default', ''] : []),
+  ]);
+  const headings = 'Name,Owner,Encoding,Collate,Ctype,ICU Locale,Locale Provider,Access privileges';
+  return [listing('List of databases', headings + (detailed ? ',Size,Tablespace,Description' : ''), rows)];
+};
+
+function relations(kind: 'table' | 'index'): Describer {
+  return (backend, pattern, detailed) => {
+    const all = backend.tables.flatMap((table) =>
+      (kind === 'table' ? [table] : table.indexes).map(({ name }) => ({ name, table })),
+    );
+    const rows = matching(backend, all, pattern).map(({ name, table }) => {
+      const details =
+        kind === 'table' ? ['heap', prettySize(heapBytes(table))] : ['btree', prettySize(bytesPerIndex(table))];
+      return [
+        'public',
+        name,
+        kind,
+        table.owner,
+        ...(kind === 'index' ? [table.name] : []),
+        ...(detailed ? ['permanent', ...details, ''] : []),
+      ];
+    });
+    const headings = `Schema,Name,Type,Owner${kind === 'index' ? ',Table' : ''}${detailed ? ',Persistence,Access method,Size,Description' : ''}`;
+    return rows.length === 0 ? notFound(pattern) : [listing('List of relations', headings, rows)];
+  };
+}
+
+export const defaultOf = (table: Relation, column: ColumnDefinition): Bytes | undefined =>
+  column.key ? `nextval('${table.name}_${column.name}_seq'::regclass)` : column.default;
+
+function definitionOf(table: Relation): Listing {
+  const rows = table.columns.map((column) => [
+    column.name,
+    spelledOut(column.type),
+    '',
+    column.key || column.notNull ? 'not null' : '',
+    defaultOf(table, column) ?? '',
+  ]);
+  const indexes = table.indexes.map(
+    ({ name, primary, columns }) => `    "${name}" ${primary ? 'PRIMARY KEY, ' : ''}btree (${columns.join(', ')})`,
+  );
+  const footers = indexes.length > 0 ? ['Indexes:', ...indexes] : [];
+  return { ...listing(`Table "public.${table.name}"`, COLUMN_HEADINGS, rows), footers, neverExpanded: true };
+}
+
+const definitions: Describer = (backend, pattern, detailed) => {
+  if (pattern === undefined) return relations('table')(backend, pattern, detailed);
+  const tables = matching(backend, backend.tables, pattern);
+  if (tables.length > 0) return tables.map(definitionOf);
+  if (backend.tables.some(({ indexes }) => indexes.some(({ name }) => name === pattern)))
+    throw new NotSimulated('\\d of an index');
+  const rows = viewNamed({ name: pattern }, backend)?.columns.map((column) => [
+    column.name,
+    typeName(column),
+    '',
+    '',
+    '',
+  ]);
+  if (!rows) return notFound(pattern);
+  return [{ ...listing(`View "pg_catalog.${pattern}"`, COLUMN_HEADINGS, rows), footers: [], neverExpanded: true }];
+};
+
+function attributesOf({ name, superuser, login, connectionLimit }: Role & { name: Bytes }): Bytes {
+  const powers = [
+    superuser && 'Superuser',
+    !login && 'Cannot login',
+    name === 'postgres' && 'Create role, Create DB, Replication, Bypass RLS',
+  ];
+  const limit = connectionLimit >= 0 && `${connectionLimit || 'No'} connection${connectionLimit === 1 ? '' : 's'}`;
+  return [powers.filter(Boolean).join(', '), limit].filter(Boolean).join('\n');
+}
+
+const roles: Describer = (backend, pattern) => {
+  const rows = matching(backend, named(backend.cluster.roles), pattern).map((role) => [
+    role.name,
+    attributesOf(role),
+    '{}',
+  ]);
+  return [{ ...listing('List of roles', 'Role name,Attributes,Member of', rows), footers: [] }];
+};
+
+const defaults: Describer = ({ cluster }) => {
+  const rows = [
+    ...named(cluster.roles).map(({ name, settings }) => ({ who: [name, ''], settings })),
+    ...named(cluster.databases).map(({ name, settings }) => ({ who: ['', name], settings })),
+  ]
+    .filter(({ settings }) => settings.size > 0)
+    .map(({ who, settings }) => [...who, [...settings].map((pair) => pair.join('=')).join('\n')]);
+  return rows.length === 0
+    ? 'Did not find any settings.'
+    : [listing('List of settings', 'Role,Database,Settings', rows)];
+};
+
+export const DESCRIBERS: ReadonlyMap<string, Describer> = new Map(
+  Object.entries<Describer>({
+    l: databases,
+    list: databases,
+    d: definitions,
+    dt: relations('table'),
+    di: relations('index'),
+    du: roles,
+    dg: roles,
+    drds: defaults,
+    dv: (_, pattern) => notFound(pattern),
+    dn: () => [listing('List of schemas', 'Name,Owner', [['public', 'pg_database_owner']])],
+    dx: () => [
+      listing('List of installed extensions', 'Name,Version,Schema,Description', [
+        ['plpgsql', '1.0', 'pg_catalog', 'PL/pgSQL procedural language'],
+      ]),
+    ],
+  }),
+);

@@ -1,0 +1,54 @@
+import { NotSimulated } from '../../../errors.ts';
+import { SqlError } from '../../../sql/model.ts';
+import { LOCK_MODES } from '../locks.ts';
+import { endTransaction } from '../sessions.ts';
+import { type Backend, MustWait, type Outcome } from './backend.ts';
+import type { Words } from './words.ts';
+
+const LOCK_PHRASES = LOCK_MODES.map((mode) => `in${mode.replace(/[A-Z]/g, ' $&').toLowerCase()} mode`);
+
+/** BEGIN, START TRANSACTION and SET TRANSACTION. */
+export function startTransaction({ transaction, caller, verb }: Backend, words: Words): Outcome {
+  const starts = verb !== 'SET TRANSACTION';
+  words.take('transaction', 'work');
+  while (words.next !== '') {
+    if (words.take('isolation level read committed', ',')) continue;
+    if (words.next === 'isolation') throw new NotSimulated('an isolation level other than READ COMMITTED');
+    transaction.local.set(
+      'transaction_read_only',
+      words.need('read only', 'read write') === 'read only' ? 'on' : 'off',
+    );
+  }
+  if (starts && transaction.explicit) caller.notice('WARNING:  there is already a transaction in progress');
+  transaction.explicit ||= starts;
+  return { tag: starts ? verb : 'SET' };
+}
+
+export function finishTransaction({ server, session, transaction, caller, verb }: Backend, words: Words): Outcome {
+  words.take('transaction', 'work');
+  if (words.next !== '') throw new NotSimulated(`this form of ${verb}`);
+  if (!transaction.explicit) caller.notice('WARNING:  there is no transaction in progress');
+  const commits = (verb === 'COMMIT' || verb === 'END') && !transaction.failed;
+  endTransaction(server, session, commits ? 'commits' : 'rollbacks');
+  return { tag: commits ? 'COMMIT' : 'ROLLBACK' };
+}
+
+export function lockTables(backend: Backend, words: Words): Outcome {
+  words.take('table');
+  const names = words.list(() => words.relation());
+  const mode = LOCK_MODES[LOCK_PHRASES.indexOf(words.take(...LOCK_PHRASES) ?? '')] ?? 'AccessExclusive';
+  const isImpatient = words.take('nowait');
+  words.end();
+  if (!backend.transaction.explicit) throw new SqlError('LOCK TABLE can only be used in transaction blocks');
+  for (const name of names) {
+    try {
+      backend.openNamed(name, mode);
+    } catch (error) {
+      throw error instanceof MustWait && isImpatient
+        ? new SqlError(`could not obtain lock on relation "${name.name}"`)
+        : error;
+    }
+    backend.caller.changed('data', 'locked', name.name);
+  }
+  return { tag: 'LOCK TABLE' };
+}
