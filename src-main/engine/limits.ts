@@ -18,6 +18,8 @@ export const TERMINAL_BURST_BYTES = 128 * 1024;
 /** File content that is held in real memory on one host. Repeated blocks and rendered logs count once. */
 export const STORED_BYTES_PER_HOST = 128 * 1024 * 1024;
 export const STORED_INODES_PER_HOST = 200_000;
+/** Directories inside each other. Every relative path is walked from the root. */
+export const PATH_DEPTH = 64;
 /** The most that a tool may hold of one file or stream at once. */
 export const WHOLE_INPUT_BYTES = 64 * 1024 * 1024;
 /** Functions, `source`, `eval` and compound commands inside each other. */

@@ -1,4 +1,5 @@
-import { NotSimulated } from '../errors.ts';
+import { LimitError, NotSimulated } from '../errors.ts';
+import { SHELL_NESTING } from '../limits.ts';
 import { type Bytes, wordsOf } from '../text/bytes.ts';
 import { SYSTEM_PATH } from '../world/accounts.ts';
 import { attempt, SystemError } from '../world/errno.ts';
@@ -77,6 +78,9 @@ function resolve(proc: Proc, argv: readonly Bytes[]): { command: Command | strin
 /** Turns this process into another program, as `execvp` does. Throws `ExecError`. */
 export function* exec(proc: Proc, argv: readonly Bytes[]): Run {
   const { command, argv: fullArgv } = resolve(proc, argv);
+  if (++proc.nesting > SHELL_NESTING) {
+    throw new LimitError(`programs hand over to each other more than ${SHELL_NESTING} times (the nesting limit)`);
+  }
   proc.process.name = baseName(argv[0] ?? '').slice(0, SHORT_NAME_BYTES);
   proc.process.title = fullArgv.join(' ');
   proc.onSignal = undefined;

@@ -55,6 +55,8 @@ export class Proc implements Heritage {
   ignoredSignals: readonly Signal[];
   /** The hard limit on open files. */
   openFilesCeiling: number;
+  /** The programs that it has become and the shell commands that it is inside. Each stays on the real stack. */
+  nesting = 0;
   exit: Exit | undefined;
   /** The scheduler's own: what this process waits for, and a signal that will be thrown into it. */
   wait: Wait | undefined;

@@ -79,7 +79,6 @@ export class Shell {
   optionOffset = 1;
   startedAt: number;
   dice: Dice;
-  #nesting: number;
 
   constructor(proc: Proc, parent?: Shell) {
     this.proc = proc;
@@ -108,7 +107,7 @@ export class Shell {
     this.conditionDepth = parent?.conditionDepth ?? 0;
     this.startedAt = parent?.startedAt ?? proc.world.now;
     this.dice = new Dice(proc.world.seed, `RANDOM ${proc.host.name} ${proc.process.pid}`);
-    this.#nesting = parent ? parent.#nesting : 0;
+    if (parent) proc.nesting = parent.proc.nesting;
   }
 
   /** What it costs to copy this shell, or to work out its environment. */
@@ -146,13 +145,13 @@ export class Shell {
 
   /** Goes one level deeper. Each call is paired with `ascend`. */
   descend(): void {
-    if (this.#nesting >= SHELL_NESTING) {
+    if (this.proc.nesting >= SHELL_NESTING) {
       throw new LimitError(`commands are nested more than ${SHELL_NESTING} deep (the nesting limit)`);
     }
-    this.#nesting++;
+    this.proc.nesting++;
   }
 
   ascend(): void {
-    this.#nesting--;
+    this.proc.nesting--;
   }
 }

@@ -20,6 +20,7 @@ import { addProcess, sendSignal } from '../../world/processes.ts';
 import type { Signal } from '../../world/signals.ts';
 
 const LOAD_WORK = 2000;
+const START_WORK = 10_000;
 
 const SIGNALS = new Map<string, Signal>([
   ['reload', 'HUP'],
@@ -94,9 +95,9 @@ export const nginx = defineCommand({
       throw new NotSimulated(`-g '${options.globals}'`);
     if (options.version) proc.printError('nginx version: nginx/1.22.1\n');
     if (options.version && !isTest) return 0;
+    proc.spend(isTest || signal ? LOAD_WORK : START_WORK);
     if (!isTest && !signal) return startByHand(proc, path);
     proc.consulted('nginx-config');
-    proc.spend(LOAD_WORK);
     try {
       const config = loadConfig(proc, path);
       if (isTest) test(proc, path, config, options.quiet, options.dump);

@@ -1,3 +1,4 @@
+import { PATH_DEPTH } from '../../limits.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import type { Credentials } from '../accounts.ts';
 import { type Errno, SystemError } from '../errno.ts';
@@ -63,7 +64,8 @@ export function locate(world: World, host: Host, caller: Caller, path: Bytes, fo
     if (!parent) return 'ENOENT';
     if (parent.kind !== 'directory') return 'ENOTDIR';
     if (!permits(caller, parent, EXECUTE)) return 'EACCES';
-    if (name.length > NAME_BYTES) return 'ENAMETOOLONG';
+    if (name.length > NAME_BYTES || (trail.length >= PATH_DEPTH && name !== '..' && name !== '.'))
+      return 'ENAMETOOLONG';
     if (name === '..') trail.pop();
     if (name === '.' || name === '..') continue;
     const inode = childOf(world, host, caller, parent, name);
