@@ -63,6 +63,7 @@ function assignable(term: Term, column: Column, { database }: Scope): Term {
 const isDefault = (expr: Expr): boolean => expr.type === 'default';
 
 function inserted({ insert, columns, onConflict }: InsertStatement, target: Target, root: Scope): Draft[] {
+  if (!insert) throw new SqlError('syntax error at end of input');
   if (onConflict) throw new NotSimulated('ON CONFLICT');
   const places = columns?.map((name) => columnNamed(name, target)) ?? [...target.table.columns.entries()];
   const draft = (terms: readonly (Term | undefined)[]): Draft => {

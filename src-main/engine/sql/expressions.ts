@@ -191,6 +191,12 @@ function compileNode(expr: Expr, scope: Scope): Term {
   }
 }
 
+/** The parser keeps no place for an operator, so this takes it to be one space before its right side. */
+function operatorPosition({ op, right }: ExprBinary): number | undefined {
+  const start = positionOf(right);
+  return start && Math.max(0, start - op.length - 1);
+}
+
 export function compile(expr: Expr, scope: Scope): Term {
   const before = scope.ungrouped.length;
   try {
@@ -204,7 +210,8 @@ export function compile(expr: Expr, scope: Scope): Term {
     };
     return { ...typeOf(term), run };
   } catch (error) {
-    if (error instanceof SqlError) error.position ??= positionOf(expr);
+    if (error instanceof SqlError)
+      error.position ??= expr.type === 'binary' ? operatorPosition(expr) : positionOf(expr);
     throw error;
   }
 }

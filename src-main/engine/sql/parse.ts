@@ -13,6 +13,7 @@ export const NOT_DISTINCT_FROM = '?&';
 const UNREAD_WORDS =
   /^(intersect|except|natural|window|similar|collate|tablesample|fetch|escape|rollup|symmetric|only|using|both|leading|trailing|partition|rows|recursive)$/;
 const BEFORE_A_VALUE = /^(select|where|and|or|not|when|then|else|by|limit|offset|between|having|on|default)$/;
+const INTERVAL_FIELDS = /^(second|minute|hour|day|month|year)$/;
 const RESERVED_LABELS = /^(user|table|column|end|order|group|desc|limit|offset|default|all|from|to|when|left|right)$/;
 
 /** A numeric literal keeps the number of digits that it was written with. */
@@ -38,6 +39,9 @@ function respell(tokens: readonly Token[], index: number, { kind, text }: Token)
   if (kind === 'open')
     throw new SqlError(`unterminated quoted string at or near "${text}"`, { position: tokens[index]?.at });
   if (kind === 'number' && /e/i.test(text)) throw new NotSimulated('a number with an exponent');
+  if (word(-1) === 'interval' && INTERVAL_FIELDS.test(word(1)) && /^'\d+'$/.test(text))
+    return `${text.slice(0, -1)} ${word(1)}'`;
+  if (word(-2) === 'interval' && INTERVAL_FIELDS.test(word(0)) && /^'\d+'$/.test(word(-1))) return '';
   if (text === '?') throw new NotSimulated('the operator ?');
   if (text === '-' && endsValue(tokens[index - 1])) return '- ';
   if (kind === 'string' && text[0] === '$') return `'${text.replace(/^\$\w*\$|\$\w*\$$/g, '').replaceAll("'", "''")}'`;

@@ -54,6 +54,7 @@ it.each([
   ['select a.id, b.id from t a left join t b on b.id = a.id - 1 where a.id < 3', '1| 2|1'],
   ['select id from t where id < 9 and exists (select 1 from t u where u.id = t.id - 7)', '8'],
   ['with k as (select distinct kind from t where id < 50) select * from k order by kind desc', 'b a'],
+  ["select interval '5' minute", '00:05:00'],
   ['select 2 union select 2 union all select 1 order by 1', '1 2'],
   ["select round(2.675, 2), coalesce(null, 3), extract(epoch from interval '1 min')", '2.68|3|60.000000'],
 ])('answers %s', (text, expected) => {

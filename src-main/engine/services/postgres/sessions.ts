@@ -23,8 +23,8 @@ export function setActive(server: Postgres, session: Session, active: boolean): 
   if (active !== session.active) session.changedAt = server.world.now;
   session.active = active;
   session.sleeping &&= active;
-  const { user, database, client, query } = session;
-  const verb = upperCase(/^ *((alter|create|drop) +)?\w*/i.exec(query)?.[0] ?? '').replace('LOCK', 'LOCK TABLE');
+  const { user, database, client, query, statement = query } = session;
+  const verb = upperCase(/^ *((alter|create|drop) +)?\w*/i.exec(statement)?.[0] ?? '').replace('LOCK', 'LOCK TABLE');
   const doing = active ? `${verb}${isWaiting(session) ? ' waiting' : ''}` : stateOf(session);
   const from = client.address ? `${client.address}(${client.port})` : '[local]';
   const backend = server.host.processes.get(session.pid);

@@ -55,6 +55,8 @@ export interface Session {
   sleeping: boolean;
   changedAt: number;
   query: Bytes;
+  /** The part of the query that is running, if it was taken apart. */
+  statement?: Bytes;
   queryAt: number | null;
   /** Its role's and database's settings when it connected, and what it has SET since. */
   defaults: Settings;

@@ -33,11 +33,9 @@ export class Connection {
   readonly target: Target;
   readonly server: Postgres;
   readonly session: Session;
-  readonly #proc: Proc;
   readonly #caller: Caller;
 
   constructor(proc: Proc, target: Target, server: Postgres, session: Session) {
-    this.#proc = proc;
     this.target = target;
     this.server = server;
     this.session = session;
@@ -64,6 +62,8 @@ export class Connection {
     let offset = 0;
     const steps = statements.map((statement) => (backend: Backend): Outcome => {
       const start = text.indexOf(statement, offset);
+      this.session.statement = statement.slice(0, QUERY_BYTES);
+      setActive(this.server, this.session, true);
       try {
         const outcome = runStatement(backend, statement, statements.length === 1);
         offset = start + statement.length;

@@ -51,7 +51,7 @@ function alignedRow(row: readonly Bytes[], { columns }: Listing, widths: readonl
         const space = gap(line, widths[index] ?? 0);
         const padded = isNumber(columns[index]?.type ?? 'text') ? space + line : line + space;
         if (goesOn || index < cells.length - 1) return ` ${padded}${goesOn ? '+' : ' '}`;
-        return ` ${isNumber(columns[index]?.type ?? 'text') ? padded : line}`;
+        return ` ${isNumber(columns[index]?.type ?? 'text') && depth < lines.length ? padded : line}`;
       })
       .join('|'),
   );

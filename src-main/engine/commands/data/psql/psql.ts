@@ -50,7 +50,8 @@ Functions include pg_terminate_backend, pg_cancel_backend, pg_blocking_pids, pg_
 
 What differs from a real server:
   Views have their most used columns, list no system tables, and pg_locks shows tables and written rows only.
-  Numbers have about 15 digits, times are in UTC to the millisecond, and an interval of 24 hours prints as a day.
+  Numbers have about 15 digits and a quotient no trailing zeros.
+  Times are in UTC to the millisecond, and an interval of 24 hours prints as a day.
   A query takes no time unless it waits, and only the primary key makes one cheaper. A long scan meets the work limit.
   Every parameter is checked and shown, but only those for connections, time-outs and read-only mode have an effect.
   A table is open to its owner and to superusers. There are no foreign keys, and no autovacuum.

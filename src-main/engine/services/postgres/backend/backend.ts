@@ -131,11 +131,16 @@ export class Backend implements Database {
   table(name: RelationName): Table | undefined {
     const table = this.relation(name);
     if (!table) return viewNamed(name, this);
-    this.open(table, 'AccessShare').totals.scans++;
+    this.open(table, 'AccessShare');
     this.caller.consulted(table.name);
     const pending = this.transaction.pending.get(table.name)?.edits ?? NO_EDITS;
     if (pending !== NO_EDITS) this.spend(table.edits.written.size + pending.written.size);
-    return readCounted(table, overlay(table.edits, pending));
+    const view = readCounted(table, overlay(table.edits, pending));
+    const rows: Table['rows'] = (range) => {
+      table.totals[Number.isFinite(range.from) || Number.isFinite(range.to) ? 'lookups' : 'scans']++;
+      return view.rows(range);
+    };
+    return { ...view, rows };
   }
 
   writableTable(name: RelationName): WritableTable | undefined {

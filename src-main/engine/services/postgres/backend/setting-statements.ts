@@ -94,12 +94,12 @@ export function show(backend: Backend, words: Words): Outcome {
   const wanted = readName(words);
   words.end();
   backend.caller.consulted('pg_settings');
-  const valueOf = (name: string): Bytes => {
+  const shown = (name: string): Bytes => {
     if (name === 'transaction_read_only') return isReadOnly(server, session) ? 'on' : 'off';
     return withUnit(parameterNamed(name), settingOf(server, session, name));
   };
   const headings = wanted === 'all' ? ['name', 'setting'] : [parameterNamed(wanted).name];
-  const rows = wanted === 'all' ? [...PARAMETERS].map(([key, { name }]) => [name, valueOf(key)]) : [[valueOf(wanted)]];
+  const rows = wanted === 'all' ? [...PARAMETERS].map(([key, { name }]) => [name, shown(key)]) : [[shown(wanted)]];
   return { tag: 'SHOW', columns: headings.map((name) => ({ name, type: 'text' })), rows };
 }
 
