@@ -4,7 +4,7 @@ import { table } from '../text/table.ts';
 import { SystemError } from '../world/errno.ts';
 import { baseName } from '../world/files/paths.ts';
 import { type Arguments, type Grammar, HelpWanted, type OptionSpecs, parseArguments, UsageError } from './options.ts';
-import type { Proc } from './proc.ts';
+import { FAILURE_WORK, type Proc } from './proc.ts';
 import { CommandError, type Run } from './run.ts';
 
 export const NOT_SIMULATED_STATUS = 2;
@@ -70,6 +70,7 @@ function reportFailure(proc: Proc, command: Command, error: unknown): number {
     return 0;
   }
   if (error instanceof UsageError) {
+    proc.spend(FAILURE_WORK);
     const gnuStyle = `${proc.name}: ${error.message}\nTry '${proc.name} --help' for more information.\n`;
     proc.printError(command.describeMisuse?.(error) ?? gnuStyle);
     return command.usageStatus ?? 1;
