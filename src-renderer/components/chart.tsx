@@ -71,7 +71,8 @@ function optionsFor(props: () => ChartProps): UPlot.Options {
       {
         ...axis,
         grid,
-        size: 18,
+        gap: 7,
+        size: 22,
         space: (plot) => Math.max(38, plot.width / 14),
         incrs: TICKS_MS,
         values: (_plot, ticks) => ticks.map(formatClock),

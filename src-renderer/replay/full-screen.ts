@@ -2,16 +2,13 @@ import type { EpisodeEvent } from '#shared/events.ts';
 import type { Size } from '#shared/line-editor/screen.ts';
 import type { TerminalId } from '#shared/terminal.ts';
 
-/** The room that programs such as `top` drew for. Ordinary output wraps anew, but their screens cannot. */
-export function fullScreenSize(events: readonly EpisodeEvent[]): Size | null {
-  const sizes = new Map<TerminalId, Size>();
-  const drawnFor = new Set<Size>();
+/** The size that a program such as `top` is drawing for, if one is. Other output wraps anew, but its screen cannot. */
+export function fullScreenSize(events: readonly EpisodeEvent[], terminal: TerminalId | undefined): Size | null {
+  let size: Size | null = null;
+  let isFullScreen = false;
   for (const event of events) {
-    if (event.type === 'input' && 'columns' in event.input) sizes.set(event.input.terminal, event.input);
-    const size = event.type === 'prompt' && event.prompt.kind === 'keys' && sizes.get(event.terminal);
-    if (size) drawnFor.add(size);
+    if (event.type === 'input' && 'columns' in event.input && event.input.terminal === terminal) size = event.input;
+    if (event.type === 'prompt' && event.terminal === terminal) isFullScreen = event.prompt.kind === 'keys';
   }
-  if (drawnFor.size === 0) return null;
-  const most = (side: keyof Size): number => Math.max(...Array.from(drawnFor, (size) => size[side]));
-  return { columns: most('columns'), rows: most('rows') };
+  return isFullScreen ? size : null;
 }

@@ -30,15 +30,16 @@ function RecordedTerminals({
   count: number;
   scene: Scene;
 }): ReactNode {
-  const [deck] = useState(() => new Deck(null, fullScreenSize(events)));
+  const [deck] = useState(() => new Deck(null));
   /** A tab that the viewer picked stays in front until the player moves to another. */
   const [picked, setPicked] = useState({ id: 0, over: 0 });
   const shown = shownTab(scene, picked.over === scene.lastUsed ? picked.id : scene.lastUsed);
   const drawn = useRef(0);
 
   useLayoutEffect(() => {
-    if (count < drawn.current) {
-      deck.rewind();
+    const leastSize = fullScreenSize(events.slice(0, count), shown?.id);
+    if (count < drawn.current || leastSize !== deck.leastSize) {
+      deck.rewind(leastSize);
       drawn.current = 0;
     }
     deck.replay(events.slice(drawn.current, count));

@@ -11,18 +11,20 @@ const RESIZE_SETTLE_MS = 80;
 /** All terminals of an episode, stacked in one box. Hidden ones keep their place, and so their width. */
 export class Deck {
   readonly #link: Link | null;
-  readonly #leastSize: Size | null;
   readonly #sessions = new Map<TerminalId, TerminalSession>();
   readonly #closed = new Set<TerminalId>();
+  #leastSize: Size | null = null;
   #history = new History();
   #container: HTMLElement | null = null;
   /** Events wait here until there is a box to measure. */
   #unshown: LiveEvent[][] = [];
 
-  /** The font shrinks until `leastSize` fits. */
-  constructor(link: Link | null, leastSize: Size | null = null) {
-    this.#leastSize = leastSize;
+  constructor(link: Link | null) {
     this.#link = link;
+  }
+
+  get leastSize(): Size | null {
+    return this.#leastSize;
   }
 
   /** Draws into `container` until the returned function is called. */
@@ -74,11 +76,13 @@ export class Deck {
     }
   }
 
-  rewind(): void {
+  /** Blanks every terminal. From now on the font shrinks until `leastSize` fits. */
+  rewind(leastSize: Size | null): void {
+    this.#leastSize = leastSize;
     this.#history = new History();
     this.#unshown = [];
     this.#closed.clear();
-    for (const session of this.#sessions.values()) session.reset(this.#history);
+    for (const session of this.#sessions.values()) session.reset(this.#history, leastSize);
   }
 
   bringToFront(front: TerminalId | undefined): void {

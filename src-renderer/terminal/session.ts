@@ -48,10 +48,10 @@ export class TerminalSession {
   knownSize: Size | null = null;
   readonly #id: TerminalId;
   readonly #link: Link | null;
-  readonly #leastSize: Size | null;
   readonly #terminal: Terminal;
   readonly #fit = new FitAddon();
   readonly #outlet: Outlet;
+  #leastSize: Size | null;
 
   constructor(id: TerminalId, container: HTMLElement, history: History, link: Link | null, leastSize: Size | null) {
     this.#id = id;
@@ -101,9 +101,11 @@ export class TerminalSession {
   }
 
   /** Blanks the terminal, for a replay that goes back in time. */
-  reset(history: History): void {
+  reset(history: History, leastSize: Size | null): void {
     this.#outlet.discard();
     this.#outlet.write(FULL_RESET);
+    this.#leastSize = leastSize;
+    this.#fillBox();
     this.editor = this.#createEditor(history);
   }
 
