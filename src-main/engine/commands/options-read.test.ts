@@ -6,7 +6,7 @@ const ENGINE = join(import.meta.dirname, '..');
 const SPEC = /(\w+): \{\s*flags: '([^']+)'(?:[^{}'"`]|'(?:[^'\\]|\\.)*'|"[^"]*"|`[^`]*`)*\}/g;
 const PROSE = /\/\*.*?\*\/|^\s*\/\/[^\n]*|(?:summary|usage|notes):\s*'[^']*'/gms;
 const NEEDS_NO_CODE =
-  /\b(always|default|as (is )?usual|changes nothing|which all|all hosts|none|never|empty here|does not|has one|same size)\b/;
+  /\b(always|default|as (is )?usual|changes? nothing|which all|all hosts|none|never|empty here|does not|has one|same size)\b/;
 /** These pick their options out of the raw words, or work out an option's name. */
 const READ_OTHERWISE =
   /^(shell\/builtins\/set|commands\/(shell\/(bash|echo)|languages\/jq\/invocation|text\/(dumps\/od|diff\/options)))\.ts /;

@@ -65,7 +65,7 @@ class Table {
 
 function isSound(proc: Proc, source: Bytes, text: Bytes): boolean {
   if (text.length > CONFIG_BYTES) throw new CommandError("crontab file is too long, can't install.");
-  proc.spend(text.length * 4);
+  proc.spend(500 + text.length * 8);
   const [error] = parseCrontab(text, false).errors;
   const isComplete = text === '' || text.endsWith('\n');
   if (error)

@@ -49,7 +49,7 @@ function estimatedSize(content: readonly Segment[], spend: Spend): number {
 export function compress(content: readonly Segment[], spend = free): Segment[] {
   const size = totalSize(content);
   if (size <= REAL_BYTES) {
-    spend(200 + size / BYTES_PER_DEFLATE_WORK);
+    spend(1500 + size / BYTES_PER_DEFLATE_WORK);
     return [fromByteArray(gzipSync(toByteArray(textOf(content)), { mtime: 0 }))];
   }
   const compressedSize = estimatedSize(content, spend);

@@ -23,7 +23,7 @@ const OPTIONS = {
   list: { flags: '-l --list', help: 'list the databases, and exit' },
   ...CONNECTION_OPTIONS,
   ...PASSWORD_OPTIONS,
-  askPassword: { flags: '-W --password', help: 'ask for a password if the server wants one' },
+  askPassword: { flags: '-W --password', help: 'ask for a password if the server wants one, which is the default' },
   tuplesOnly: { flags: '-t --tuples-only', help: 'print rows only' },
   unaligned: { flags: '-A --no-align', help: 'do not pad the columns' },
   separator: { flags: '-F --field-separator', value: 'TEXT', help: 'what -A puts between columns' },
