@@ -17,7 +17,7 @@ services:
   billing: { host: shop-1, group: us-east-1, port: 8013, needs: [payment, auth] }
   config: { host: shop-1, group: us-east-1, port: 8014 }
   dns: { host: shop-1, group: ap-south-1, port: 8015 }
-  loadbalancer: { host: shop-1, group: us-east-1, port: 8016, needs: [dns, gateway, frontend, search, payment, worker, billing, notification, storage] }
+  loadbalancer: { host: shop-1, group: us-east-1, port: 8016, needs: [dns, gateway, auth, frontend, search, payment, worker, billing, notification, storage] }
 
 dns:
   server: 10.0.0.2

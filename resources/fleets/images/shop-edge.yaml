@@ -30,6 +30,7 @@ files:
       retries = 0
       dns_address = 127.0.0.1:8015
       gateway_address = 127.0.0.1:8008
+      auth_address = 127.0.0.1:8002
   /etc/shop/backends.default:
     text: &backends |
       /products      frontend.ap-south-1.internal:8004
@@ -41,3 +42,35 @@ files:
       /notifications notification.ap-south-1.internal:8006
       /uploads       storage.eu-west-1.internal:8010
   /data/loadbalancer/backends: { owner: shop, mode: "664", text: *backends }
+  /opt/shop/bin/drain-backends:
+    mode: "755"
+    text: |
+      #!/bin/bash
+      # Takes the backends that match $1 out of service. The full list is in /etc/shop/backends.default.
+      list=/data/loadbalancer/backends
+      kept=$(grep -v -- "$1" $list)
+      echo "$kept" > $list
+      logger -t drain-backends "drained backends matching '$1'; $(grep -c . $list) left"
+  /data/dns/: { owner: shop, mode: "2775", daysOld: 0 }
+  /data/dns/cache: { owner: shop, mode: "664", text: "# name address fetched_at ttl\n" }
+  /data/dns/internal.zone:
+    owner: shop
+    mode: "664"
+    text: |
+      ; Read when dns starts or reloads. Answers are kept in /data/dns/cache for their TTL.
+      payment.us-east-1.internal.            120 IN A 10.1.0.10
+      auth.us-east-1.internal.               120 IN A 10.1.0.10
+      worker.eu-west-1.internal.             120 IN A 10.1.0.10
+      frontend.ap-south-1.internal.          120 IN A 10.1.0.10
+      cache.ap-south-1.internal.             120 IN A 10.1.0.10
+      notification.ap-south-1.internal.      120 IN A 10.1.0.10
+      search.eu-west-1.internal.             120 IN A 10.1.0.10
+      gateway.us-east-1.internal.            120 IN A 10.1.0.10
+      scheduler.eu-west-1.internal.          120 IN A 10.1.0.10
+      storage.eu-west-1.internal.            120 IN A 10.1.0.10
+      metrics_collector.eu-west-1.internal.  120 IN A 10.1.0.10
+      email.ap-south-1.internal.             120 IN A 10.1.0.10
+      billing.us-east-1.internal.            120 IN A 10.1.0.10
+      config.us-east-1.internal.             120 IN A 10.1.0.10
+      dns.ap-south-1.internal.               120 IN A 10.1.0.10
+      loadbalancer.us-east-1.internal.       120 IN A 10.1.0.10

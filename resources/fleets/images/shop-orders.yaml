@@ -12,6 +12,7 @@ files:
       auth_address = 127.0.0.1:8002
       gateway_address = 127.0.0.1:8008
       db_timeout_ms = 1200
+      db_pool_size = 32
   /etc/shop/auth.conf:
     owner: root:shop
     mode: "664"

@@ -37,7 +37,7 @@ files:
     text: |
       shop-1 runs all sixteen services. Customers come in at loadbalancer.
 
-        loadbalancer -> gateway, dns, and one of:
+        loadbalancer -> gateway, dns, auth (to log in), and one of:
           frontend      -> gateway, auth, cache, the database
           search        -> config, storage
           payment       -> gateway, auth, the database, the job queue

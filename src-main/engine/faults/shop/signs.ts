@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { errorLog } from '../../services/shop/log.ts';
 import { ROLES } from '../../services/shop/roles/index.ts';
+import { settingsPath } from '../../services/shop/settings.ts';
 import type { World } from '../../world/world.ts';
 import type { Clue, Repair } from '../fault.ts';
 import { callersOf, isWell } from '../signs.ts';
@@ -23,6 +24,14 @@ export const inLog = (service: string, sighting: Sighting): Clue => ({
   why: `Read what ${service} itself says.`,
   hint: `What does ${service} write in its log?`,
   sources: [errorLog(service), 'http'],
+  ...sighting,
+});
+
+export const inSettings = (service: string, sighting: Sighting): Clue => ({
+  command: `config ${service}`,
+  why: `See what ${service} has been told to do.`,
+  hint: `${service} may be doing just what it was told. Read its settings.`,
+  sources: [settingsPath(service)],
   ...sighting,
 });
 

@@ -78,6 +78,7 @@ function openPort(self: Member): void {
 function reload(role: Role, running: Running): void {
   const self = memberOf(role, running);
   openLogs(self, role.name);
+  role.reload?.(self);
   try {
     const config = load(role, self, running.daemon.argv);
     running.daemon.config = Object.freeze({ ...config, port: self.config.port });

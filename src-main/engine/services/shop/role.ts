@@ -59,6 +59,8 @@ export interface Role<Own extends Schema = Schema, State = unknown> {
   /** What `/healthz` reports of the service itself. It is asked on every tick, so it must be cheap. */
   problem?(self: Member<Own, State>): Problem | undefined;
   gauges?(self: Member<Own, State>): Gauge[];
+  /** Reads again what it loads besides its settings. */
+  reload?(self: Member<Own, State>): void;
   shutDown?(self: Member<Own, State>): void;
 }
 

@@ -1,9 +1,13 @@
 import { type Bytes, linesOf, wordsOf } from '../../../text/bytes.ts';
+import { SECOND } from '../../../text/time.ts';
+import { attempt } from '../../../world/errno.ts';
 import { parseOnce } from '../../../world/files/disk.ts';
 import { jsonIn, jsonResponse } from '../../http.ts';
 import { filesOf } from '../../service.ts';
 import type { Flow } from '../flow.ts';
-import { defineRole, type Member, unavailable } from '../role.ts';
+import { logEvent, logEvery } from '../log.ts';
+import { defineRole, type Member, type Problem, unavailable } from '../role.ts';
+import { hasSessionTable, sessionDamage, writeSessionTable } from '../session-table.ts';
 import { ADDRESS, type Address } from '../settings.ts';
 
 export const BACKENDS_FILE = '/data/loadbalancer/backends';
@@ -26,12 +30,24 @@ export function backendsOf(self: Member): ReadonlyMap<Bytes, Address> {
   return inode ? parseOnce(inode, parseBackends) : new Map();
 }
 
+function lostSessions(self: Member): Problem | undefined {
+  const damage = sessionDamage(filesOf(self));
+  return damage ? unavailable(`cannot match sessions, so every request logs in again: ${damage}`) : undefined;
+}
+
+function rebuildSessions(self: Member): void {
+  writeSessionTable(filesOf(self));
+  logEvent(self, 'info', 'built a new session table');
+}
+
 function forward(self: Member, flow: Flow): unknown {
   const { method, path } = flow.request;
   const backends = backendsOf(self);
   const backend = backends.get(`/${path.split(/[/?]/)[1]}`);
-  if (!backend) return flow.fail(backends.size === 0 ? NO_BACKENDS : { status: 404, message: 'no backend serves this path' });
+  if (!backend)
+    return flow.fail(backends.size === 0 ? NO_BACKENDS : { status: 404, message: 'no backend serves this path' });
   flow.call('gateway', 'GET /admit');
+  if (sessionDamage(filesOf(self))) flow.call('auth', 'POST /login');
   const found = flow.call('dns', `GET /resolve?name=${backend.name}`);
   const address = found && { name: String(jsonIn(found).address), port: backend.port };
   return flow.call(backend.name.split('.', 1)[0] ?? '', `${method} ${path}`, flow.alive, address);
@@ -40,7 +56,7 @@ function forward(self: Member, flow: Flow): unknown {
 /** Where customers come in. It asks the gateway for leave, looks the backend up in dns, and passes the request on. */
 export const loadbalancer = defineRole({
   name: 'loadbalancer',
-  calls: ['dns', 'gateway'],
+  calls: ['dns', 'gateway', 'auth'],
   settings: {},
   start: () => null,
   routes: { '*': { cpuMs: 1, handle: forward } },
@@ -48,8 +64,14 @@ export const loadbalancer = defineRole({
     '/lb/restore_backends'(self) {
       const files = filesOf(self);
       files.write(BACKENDS_FILE, files.content(DEFAULT_BACKENDS_FILE));
-      return jsonResponse(200, { backends: backendsOf(self).size });
+      rebuildSessions(self);
+      return jsonResponse(200, { backends: backendsOf(self).size, sessions: 'rebuilt' });
     },
   },
-  problem: (self) => (backendsOf(self).size === 0 ? NO_BACKENDS : undefined),
+  tick(self) {
+    if (!hasSessionTable(filesOf(self))) attempt(() => rebuildSessions(self));
+    const problem = lostSessions(self);
+    if (problem) logEvery(self, 10 * SECOND, 'warn', problem.message);
+  },
+  problem: (self) => (backendsOf(self).size === 0 ? NO_BACKENDS : lostSessions(self)),
 });
