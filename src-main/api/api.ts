@@ -9,7 +9,7 @@ import {
   type Result,
 } from '#shared/api.ts';
 import { exportFileName, exportText } from '../history/exports/exports.ts';
-import { listDrills } from './catalogue.ts';
+import { chooserFor, drawSeed, drillFor, listDrills } from './catalogue.ts';
 import { reported, UsageError } from './errors.ts';
 import { LiveEpisodes } from './live-episodes.ts';
 import { readSettings } from './settings.ts';
@@ -22,8 +22,8 @@ type Handlers = {
 function handlersFor(workspace: Workspace, live: LiveEpisodes): Handlers {
   return {
     'drills.list': () => listDrills(workspace),
-    'episode.start': ({ drill, mode, seed }) =>
-      live.start(drill === undefined ? undefined : workspace.library.drill(drill), mode, seed),
+    'episode.start': ({ drill, mode, seed = drawSeed() }) =>
+      live.start(drill === undefined ? undefined : drillFor(chooserFor(workspace), drill, seed), mode, seed),
     'episode.resume': ({ id }) => live.resume(id),
     'episode.input': ({ id, input }) => live.get(id).feed(input),
     'episode.pause': ({ id, paused }) => live.get(id).setPaused(paused),

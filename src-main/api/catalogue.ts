@@ -3,7 +3,7 @@ import { type Drill, summaryOf } from '#engine/drills/drill.ts';
 import type { Responses } from '#shared/api.ts';
 import type { DrillSummary } from '#shared/drill.ts';
 import type { Progress } from '../history/history.ts';
-import { UserError } from './errors.ts';
+import { type Chooser, drillOfTier, nextDrill } from './choosing.ts';
 import type { Library } from './library.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -15,19 +15,25 @@ export function drillSummaries(library: Library): DrillSummary[] {
   return library.shelf.drills.map((drill) => summaryOf(drill));
 }
 
-/** `next` is the first unsolved one, since the library is in the order of learning. */
-export function listDrills({ library, history }: Workspace): Responses['drills.list'] {
-  const progress = history.progress();
-  const drills = drillSummaries(library).map((drill) => ({ ...drill, ...(progress.get(drill.id) ?? UNPLAYED) }));
-  return { drills, next: drills.find((drill) => !drill.solved)?.id ?? null };
+export function listDrills(workspace: Workspace): Responses['drills.list'] {
+  const progress = workspace.history.progress();
+  const drills = drillSummaries(workspace.library).map((drill) => ({ ...drill, ...(progress.get(drill.id) ?? UNPLAYED) }));
+  return { drills, next: nextDrill(chooserFor(workspace))?.id ?? null };
 }
 
-/** Never a guided drill, whose guide would give it away. */
-export function surpriseDrill({ library }: Workspace): Drill {
-  const candidates = library.shelf.drills.filter((drill) => !drill.guided);
-  const drill = candidates[randomInt(Math.max(1, candidates.length))];
-  if (!drill) throw new UserError('There is no drill to pick from.');
-  return drill;
+/** For the agent of that name, or without one for the people who play here. */
+export function chooserFor(workspace: Workspace, agent?: string): Chooser {
+  return { library: workspace.library, attempts: () => workspace.history.attempts(agent) };
+}
+
+/** A tier, or whatever `Library.drill` takes. */
+export function drillFor(chooser: Chooser, name: string, seed: number): Drill {
+  return drillOfTier(chooser, name, seed) ?? chooser.library.drill(name, seed);
+}
+
+/** The same for the command line, where it may also be a file. */
+export function drillOrFileFor(chooser: Chooser, name: string, seed: number): Drill {
+  return drillOfTier(chooser, name, seed) ?? chooser.library.drillOrFile(name, seed);
 }
 
 export function drawSeed(): number {

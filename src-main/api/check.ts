@@ -1,45 +1,48 @@
-import { checkDrill } from '#engine/drills/check.ts';
-import type { Drill } from '#engine/drills/drill.ts';
-import { UsageError, UserError } from './errors.ts';
-import type { Library } from './library.ts';
+import { checkDrill, checkFleet, type Finding } from '#engine/drills/check.ts';
+import { DRILL_FILE_BYTES } from '#shared/limits.ts';
+import { UserError } from './errors.ts';
+import { readText } from './files.ts';
+import { isPath, type Library, readFleet } from './library.ts';
 
 export interface DrillReport {
-  /** The drill's id, or the path of a file that holds no valid drill. */
+  /** The drill's id, or the path of a fleet or of a file that holds no valid drill. */
   drill: string;
   passed: boolean;
-  /** Why the drill could not be checked at all. */
+  /** Why it could not be checked at all. */
   error: string | null;
   checks: { seed: number; claim: string; passed: boolean; detail: string }[];
 }
 
-/** Proves the named drills and files sound, or the whole library. A misspelt name is refused before any work. */
-export function* checkDrills(library: Library, names: string[], seeds: number[]): Generator<DrillReport> {
+/** What stands for every id of a generated drill. */
+const ALL_GENERATED = 'generated';
+
+/** The drills to check for these names: with none, the whole library. A misspelt name is refused before any work. */
+export function subjectsOf(library: Library, names: readonly string[]): string[] {
   const { drills, broken } = library.shelf;
-  const subjects = names.length > 0 ? names.map((name) => open(library, name)) : drills;
-  if (names.length === 0) for (const [path, problem] of broken) yield unchecked(path, problem);
-  for (const subject of subjects) yield 'checks' in subject ? subject : check(library, subject, seeds);
+  if (names.length === 0) return [...broken.keys(), ...drills.map((drill) => drill.id)];
+  return names.flatMap((name) => {
+    if (name === ALL_GENERATED) return [...library.recipes.keys()];
+    if (!isPath(name) && !library.recipes.has(name)) library.drill(name);
+    return name;
+  });
 }
 
-function unchecked(drill: string, error: string): DrillReport {
-  return { drill, passed: false, error, checks: [] };
-}
-
-function open(library: Library, name: string): Drill | DrillReport {
+/** Proves one drill or fleet sound on each of the seeds. */
+export function checkSubject(library: Library, name: string, seeds: readonly number[]): DrillReport {
+  let id = name;
+  const findingsOn = (seed: number): Finding[] => {
+    const shelved = library.shelf.broken.get(name);
+    if (shelved) throw new UserError(shelved);
+    if (isPath(name) && /^["']?hosts["']?:/m.test(readText(name, DRILL_FILE_BYTES))) return checkFleet(readFleet(name), seed);
+    const drill = library.drillOrFile(name, seed);
+    id = drill.id;
+    return checkDrill(drill, library.fleet(drill.fleet), seed);
+  };
   try {
-    return library.drillOrFile(name);
-  } catch (error) {
-    if (error instanceof UsageError || !(error instanceof UserError)) throw error;
-    return unchecked(name, error.message);
-  }
-}
-
-function check(library: Library, drill: Drill, seeds: number[]): DrillReport {
-  try {
-    const fleet = library.fleet(drill.fleet);
-    const checks = seeds.flatMap((seed) => checkDrill(drill, fleet, seed).map((result) => ({ seed, ...result })));
-    return { drill: drill.id, passed: checks.every((result) => result.passed), error: null, checks };
+    const checks = seeds.flatMap((seed) => findingsOn(seed).map((result) => ({ seed, ...result })));
+    return { drill: id, passed: checks.every((result) => result.passed), error: null, checks };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return unchecked(drill.id, error.message);
+    return { drill: id, passed: false, error: error.message, checks: [] };
   }
 }

@@ -1,6 +1,7 @@
-import { readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { type Drill, parseDrill } from '#engine/drills/drill.ts';
+import { generateDrill, generatedId } from '#engine/drills/generator.ts';
 import { nearest } from '#engine/errors.ts';
 import { type Fleet, parseFleet } from '#engine/fleets/fleet.ts';
 import { DRILL_FILE_BYTES } from '#shared/limits.ts';
@@ -8,7 +9,8 @@ import { UsageError, UserError } from './errors.ts';
 import { readText } from './files.ts';
 
 /** This file is two folders deep both as a source and in the build. */
-const RESOURCES = join(import.meta.dirname, '../../resources');
+export const RESOURCES = join(import.meta.dirname, '../../resources');
+const LEVELS = [1, 2, 3, 4, 5];
 const YAML = /\.ya?ml$/i;
 
 export interface Shelf {
@@ -18,47 +20,67 @@ export interface Shelf {
   broken: Map<string, string>;
 }
 
-/** The drills and fleets that come with Brownout, read once. */
+/** The drills and fleets that come with Brownout, and those of the data folder, read once. */
 export class Library {
-  readonly #folder: string;
+  readonly #folders: readonly string[];
   readonly #fleets = new Map<string, Fleet>();
   #shelf: Shelf | undefined;
 
-  constructor(folder: string = RESOURCES) {
-    this.#folder = folder;
+  /** Each folder may hold `drills` and `fleets`. */
+  constructor(...folders: string[]) {
+    this.#folders = folders.length > 0 ? folders : [RESOURCES];
   }
 
   get shelf(): Shelf {
-    this.#shelf ??= readShelf(join(this.#folder, 'drills'));
+    this.#shelf ??= readShelf(this.#folders.flatMap((folder) => yamlFiles(join(folder, 'drills'), true)));
     return this.#shelf;
   }
 
-  drill(id: string): Drill {
+  /** The ids of generated drills, such as `generated_shop_3`, with what each stands for. */
+  get recipes(): Map<string, { fleet: string; level: number }> {
+    const repairs = this.shelf.drills.filter(({ type, guided }) => !guided && (type === 'outage' || type === 'latent'));
+    const from = ({ fleet, level: least }: Drill): [string, { fleet: string; level: number }][] =>
+      LEVELS.filter((level) => level >= least).map((level) => [generatedId(fleet, level), { fleet, level }]);
+    return new Map(repairs.flatMap(from));
+  }
+
+  /** Only a generated drill depends on the seed. */
+  drill(id: string, seed = 1): Drill {
     const { drills, broken } = this.shelf;
     const drill = drills.find((candidate) => candidate.id === id);
     if (drill) return drill;
+    const recipe = this.recipes.get(id);
+    if (recipe) return generateDrill(drills, { fleet: this.fleet(recipe.fleet), level: recipe.level, seed });
     for (const [path, problem] of broken) if (stemOf(path) === id) throw new UserError(problem);
-    const ids = drills.map((candidate) => candidate.id);
+    const ids = [...drills.map((candidate) => candidate.id), ...this.recipes.keys()];
     throw new UsageError(`There is no drill "${id}". The nearest are: ${nearest(id, ids).join(', ')}.`);
   }
 
   /** For the command line, where a name that looks like a path is the user's own file. */
-  drillOrFile(name: string): Drill {
-    return YAML.test(name) || basename(name) !== name ? readDrill(name) : this.drill(name);
+  drillOrFile(name: string, seed?: number): Drill {
+    return isPath(name) ? readDrill(name) : this.drill(name, seed);
   }
 
   fleet(name: string): Fleet {
-    const fleet = this.#fleets.get(name) ?? readFleet(join(this.#folder, 'fleets'), name);
+    const known = this.#fleets.get(name);
+    if (known) return known;
+    const paths = this.#folders.flatMap((folder) => yamlFiles(join(folder, 'fleets')));
+    const path = paths.find((each) => stemOf(each) === name);
+    if (!path) throw new UserError(`There is no fleet "${name}". The fleets are: ${paths.map(stemOf).join(', ')}.`);
+    const fleet = readFleet(path);
     this.#fleets.set(name, fleet);
     return fleet;
   }
 }
+
+export const isPath = (name: string): boolean => YAML.test(name) || basename(name) !== name;
 
 function stemOf(path: string): string {
   return basename(path).replace(YAML, '');
 }
 
 function yamlFiles(folder: string, recursive = false): string[] {
+  if (!existsSync(folder)) return [];
   const names = readdirSync(folder, { recursive, encoding: 'utf8' }).filter((name) => YAML.test(name));
   return names.sort().map((name) => join(folder, name));
 }
@@ -67,10 +89,10 @@ function readDrill(path: string): Drill {
   return parseDrill(readText(path, DRILL_FILE_BYTES), path);
 }
 
-function readShelf(folder: string): Shelf {
+function readShelf(paths: readonly string[]): Shelf {
   const drills: Drill[] = [];
   const broken = new Map<string, string>();
-  for (const path of yamlFiles(folder, true)) {
+  for (const path of paths) {
     try {
       const drill = readDrill(path);
       if (drills.some(({ id }) => id === drill.id)) throw new UserError(`${path}: the id ${drill.id} is taken.`);
@@ -84,8 +106,11 @@ function readShelf(folder: string): Shelf {
   return { drills, broken };
 }
 
-function readFleet(folder: string, name: string): Fleet {
-  const known = yamlFiles(folder).map(stemOf);
-  if (!known.includes(name)) throw new UserError(`There is no fleet "${name}". The fleets are: ${known.join(', ')}.`);
-  return parseFleet(name, (fileName) => readText(join(folder, fileName), DRILL_FILE_BYTES));
+/** Its images are looked for beside it, and then among Brownout's own. */
+export function readFleet(path: string): Fleet {
+  return parseFleet(stemOf(path), (fileName) => {
+    const beside = join(dirname(path), fileName);
+    const image = existsSync(beside) ? beside : join(RESOURCES, 'fleets', fileName);
+    return readText(fileName.startsWith('images/') ? image : path, DRILL_FILE_BYTES);
+  });
 }

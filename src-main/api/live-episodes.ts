@@ -3,7 +3,8 @@ import type { EpisodeRecord, Push } from '#shared/api.ts';
 import type { Mode } from '#shared/drill.ts';
 import { divergence } from '../history/history.ts';
 import type { Recorder } from '../history/recorder.ts';
-import { drawSeed, surpriseDrill } from './catalogue.ts';
+import { chooserFor } from './catalogue.ts';
+import { surpriseDrill } from './choosing.ts';
 import { catchUp } from './catch-up.ts';
 import { reported, UserError } from './errors.ts';
 import { PacedEpisode } from './paced-episode.ts';
@@ -24,10 +25,10 @@ export class LiveEpisodes {
   }
 
   /** With no drill, it is a surprise. */
-  start(drill: Drill | undefined, mode: Mode, seed: number = drawSeed()): EpisodeRecord {
+  start(drill: Drill | undefined, mode: Mode, seed: number): EpisodeRecord {
     const player = readSettings(this.#workspace).playerName;
     const setup = { seed, mode, player, attended: true, root: false, surprise: drill === undefined };
-    const recording = startRecording(this.#workspace, drill ?? surpriseDrill(this.#workspace), setup);
+    const recording = startRecording(this.#workspace, drill ?? surpriseDrill(chooserFor(this.#workspace), seed), setup);
     this.#run(recording);
     return this.#workspace.history.get(recording.id).record;
   }

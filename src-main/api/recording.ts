@@ -1,4 +1,4 @@
-import type { Drill } from '#engine/drills/drill.ts';
+import { type Drill, kindsOf } from '#engine/drills/drill.ts';
 import { ENGINE_VERSION, Episode } from '#engine/episode.ts';
 import type { StoredSetup } from '../history/history.ts';
 import type { Recorder } from '../history/recorder.ts';
@@ -27,6 +27,9 @@ export function startRecording({ library, history }: Workspace, drill: Drill, se
   const { id, recorder } = history.create({
     drill: drill.id,
     title: drill.title,
+    fleet: drill.fleet,
+    level: drill.level,
+    faults: kindsOf(drill),
     setup: { ...setup, drillText: drill.source, engineVersion: ENGINE_VERSION },
     briefing: episode.briefing,
     keepsFrames: true,

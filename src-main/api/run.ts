@@ -1,6 +1,7 @@
 import { SCRIPT_FILE_BYTES } from '#shared/limits.ts';
 import { AGENTS, type Agent, play, scriptAgent } from '../agents/agents.ts';
 import { type Transcript, transcriptOf } from '../history/exports/transcript.ts';
+import { chooserFor, drillOrFileFor } from './catalogue.ts';
 import { UsageError } from './errors.ts';
 import { readText } from './files.ts';
 import { startRecording } from './recording.ts';
@@ -18,8 +19,8 @@ export const AGENT_NAMES: readonly string[] = [...AGENTS.keys()];
 /** One recorded episode, played by an agent or a script. */
 export function runEpisode(workspace: Workspace, request: RunRequest): Transcript {
   const { seed, root } = request;
-  const drill = workspace.library.drillOrFile(request.drill);
   const agent = agentFor(request.player);
+  const drill = drillOrFileFor(chooserFor(workspace, agent.name), request.drill, seed);
   const setup = { seed, root, mode: 'practice', attended: false, surprise: false, player: agent.name } as const;
   const { id, episode, recorder } = startRecording(workspace, drill, setup);
   try {

@@ -1,4 +1,4 @@
-import { parseDrill } from '#engine/drills/drill.ts';
+import { quietDay } from '#engine/drills/drill.ts';
 import { runSandbox } from '#engine/sandbox.ts';
 import type { LiveEvent } from '#shared/events.ts';
 import type { Library } from './library.ts';
@@ -7,22 +7,9 @@ import { buildEpisode } from './recording.ts';
 
 const DEFAULT_FLEET = 'single-host';
 
-/** A terminal belongs to an episode, so a shell on a healthy fleet is one in which nothing is wrong. */
-const QUIET_DAY = `
-id: quiet_day
-version: 1
-title: A quiet day
-type: false-alarm
-fleet: ${DEFAULT_FLEET}
-level: 1
-minutes: 60
-tags: []
-story: Nothing is wrong, and nothing is recorded.
-faults: []
-`;
-
 export interface SandboxRequest {
   drill?: string;
+  fleet?: string;
   seed: number;
 }
 
@@ -30,14 +17,14 @@ export type SandboxStreams = Parameters<typeof runSandbox>[2];
 
 /** Runs shell text as root, recording nothing, and gives its exit status. */
 export function runScript(library: Library, request: SandboxRequest, script: string, streams: SandboxStreams): number {
-  const drill = request.drill === undefined ? undefined : library.drillOrFile(request.drill);
-  const fleet = library.fleet(drill?.fleet ?? DEFAULT_FLEET);
+  const drill = request.drill === undefined ? undefined : library.drillOrFile(request.drill, request.seed);
+  const fleet = library.fleet(drill?.fleet ?? request.fleet ?? DEFAULT_FLEET);
   return runSandbox({ fleet, drill, seed: request.seed }, script, streams);
 }
 
 /** An interactive root shell that records nothing, and the events up to its first prompt. */
 export function openShell(library: Library, request: SandboxRequest): { paced: PacedEpisode; events: LiveEvent[] } {
-  const drill = request.drill === undefined ? parseDrill(QUIET_DAY, 'the sandbox') : library.drillOrFile(request.drill);
+  const drill = request.drill === undefined ? quietDay(request.fleet ?? DEFAULT_FLEET) : library.drillOrFile(request.drill, request.seed);
   const setup = {
     seed: request.seed,
     mode: 'practice',

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { History } from '../history/history.ts';
-import { Library } from './library.ts';
+import { Library, RESOURCES } from './library.ts';
 
 export function defaultDataFolder(): string {
   return resolve(process.env.BROWNOUT_HOME || envPaths('brownout', { suffix: '' }).data);
@@ -10,11 +10,12 @@ export function defaultDataFolder(): string {
 /** What every use case works on: the drills, and the history in one data folder. */
 export class Workspace {
   readonly dataFolder: string;
-  readonly library = new Library();
+  readonly library: Library;
   #history: History | undefined;
 
   constructor(dataFolder: string = defaultDataFolder()) {
     this.dataFolder = dataFolder;
+    this.library = new Library(RESOURCES, dataFolder);
   }
 
   /** Opened on first use, so that what needs no history works without one, and a retry works after a repair. */

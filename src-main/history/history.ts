@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Database } from 'better-sqlite3';
+import type { Attempt } from '#engine/drills/curriculum.ts';
 import { UserError } from '#engine/errors.ts';
 import type { DrillListing, EpisodeRecord, EpisodeSummary, Postmortem, Responses } from '#shared/api.ts';
 import { Briefing, type Mode } from '#shared/drill.ts';
@@ -27,6 +28,10 @@ export interface StoredSetup {
 export interface NewEpisode {
   drill: string;
   title: string;
+  fleet: string;
+  level: number;
+  /** The kinds of the drill's faults. */
+  faults: readonly string[];
   setup: StoredSetup;
   briefing: Briefing;
   keepsFrames: boolean;
@@ -68,7 +73,7 @@ export class History {
   }
 
   /** Adds an episode, with its lease. */
-  create({ drill, title, setup, briefing, keepsFrames, events }: NewEpisode): { id: string; recorder: Recorder } {
+  create({ drill, title, fleet, level, faults, setup, briefing, keepsFrames, events }: NewEpisode): { id: string; recorder: Recorder } {
     const id = randomBytes(ID_BYTES).toString('hex');
     return this.#writing(() => {
       const writer = this.#writers.join();
@@ -76,10 +81,10 @@ export class History {
       const startedAt = new Date().toISOString();
       const { lastInsertRowid } = this.#database
         .prepare(
-          `INSERT INTO episodes (id, drill, title, surprise, seed, mode, attended, player, started_at, writer)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+          `INSERT INTO episodes (id, drill, title, fleet, level, faults, surprise, seed, mode, attended, player, started_at, writer)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         )
-        .run(id, drill, title, Number(surprise), seed, mode, Number(attended), player, startedAt, writer);
+        .run(id, drill, title, fleet, level, faults.join(' '), Number(surprise), seed, mode, Number(attended), player, startedAt, writer);
       const episode = Number(lastInsertRowid);
       this.#database
         .prepare('INSERT INTO setups (episode, drill_text, engine_version, root, briefing) VALUES (?, ?, ?, ?, ?)')
@@ -130,6 +135,14 @@ export class History {
     type Row = { drill: string; attempts: number; bestScore: number | null; solved: 0 | 1 };
     const rows = this.#reading(() => this.#database.prepare<[], Row>(sql.PROGRESS_BY_DRILL).all());
     return new Map(rows.map(({ drill, solved, ...counts }) => [drill, { ...counts, solved: solved === 1 }]));
+  }
+
+  /** The latest scored episodes of the agent of that name, or without one of people, oldest first. */
+  attempts(agent?: string): Attempt[] {
+    type Row = { drill: string; level: number; faults: string; solved: 0 | 1 };
+    const query = agent === undefined ? sql.ATTEMPTS_OF_PEOPLE : sql.ATTEMPTS_OF_AGENT;
+    const rows = this.#reading(() => this.#database.prepare<[object], Row>(query).all({ agent }));
+    return rows.reverse().map((row) => ({ ...row, faults: row.faults.split(' '), solved: row.solved === 1 }));
   }
 
   /** Deletes all of the episodes, or none if one is being played. */

@@ -6,6 +6,9 @@ export const MIGRATIONS: readonly string[] = [
     id           TEXT NOT NULL UNIQUE,
     drill        TEXT NOT NULL,
     title        TEXT NOT NULL,
+    fleet        TEXT NOT NULL,
+    level        INTEGER NOT NULL,
+    faults       TEXT NOT NULL,
     surprise     INTEGER NOT NULL,
     seed         INTEGER NOT NULL,
     mode         TEXT NOT NULL,
@@ -21,6 +24,7 @@ export const MIGRATIONS: readonly string[] = [
     simulated_ms REAL NOT NULL DEFAULT 0
   ) STRICT;
   CREATE INDEX episodes_by_outcome ON episodes (outcome);
+  CREATE INDEX episodes_by_player ON episodes (attended, player);
   CREATE INDEX episodes_played ON episodes (attended, drill, outcome, score, surprise);
 
   -- Apart from episodes, so that lists and searches read only short rows.

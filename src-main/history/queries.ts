@@ -34,6 +34,12 @@ export const PROGRESS_BY_DRILL = `
   SELECT drill, count(*) AS attempts, max(score) AS bestScore, max(outcome IS 'solved') AS solved
   FROM episodes WHERE attended = 1 AND ${REVEALED} GROUP BY drill`;
 
+const attemptsWhere = (condition: string): string => `
+  SELECT drill, level, faults, outcome = 'solved' AS solved FROM episodes
+  WHERE ${condition} AND score IS NOT NULL ORDER BY number DESC LIMIT 5000`;
+export const ATTEMPTS_OF_PEOPLE = attemptsWhere('attended = 1');
+export const ATTEMPTS_OF_AGENT = attemptsWhere('attended = 0 AND player = :agent');
+
 /** The queries for one page of episodes and for their number. The filter's fields are their named parameters. */
 export function listQueries({ search, outcome, unfinished }: EpisodeFilter): { page: string; total: string } {
   const conditions: string[] = [];

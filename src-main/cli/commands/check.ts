@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { checkDrills, type DrillReport } from '../../api/check.ts';
+import { checkSubject, type DrillReport, subjectsOf } from '../../api/check.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, parseSeeds } from '../arguments.ts';
 import { print, printJson } from '../output.ts';
@@ -16,7 +16,7 @@ export function addCheck(program: Command, workspace: Workspace): void {
   program
     .command('check')
     .description('prove drills sound: solvable, not by cheating, and the same on every run')
-    .argument('[drill...]', 'drill files or ids; by default, every drill')
+    .argument('[drill...]', 'ids, drill files, fleet files, or "generated"; by default, every written drill')
     .addOption(seeds.default(parseSeeds(DEFAULT_SEEDS), DEFAULT_SEEDS))
     .addOption(jsonOption())
     .action((names: string[], options: Options) => check(workspace, names, options));
@@ -24,7 +24,8 @@ export function addCheck(program: Command, workspace: Workspace): void {
 
 function check({ library }: Workspace, names: string[], { seeds, json }: Options): void {
   const reports: DrillReport[] = [];
-  for (const report of checkDrills(library, names, seeds)) {
+  for (const subject of subjectsOf(library, names)) {
+    const report = checkSubject(library, subject, seeds);
     reports.push(report);
     if (!json) print(describe(report));
   }

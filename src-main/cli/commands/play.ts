@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { EpisodeRecord } from '#shared/api.ts';
 import { Mode } from '#shared/drill.ts';
+import { chooserFor, drawSeed, drillOrFileFor } from '../../api/catalogue.ts';
 import { findEpisode } from '../../api/episodes.ts';
 import { UsageError } from '../../api/errors.ts';
 import { LiveEpisodes } from '../../api/live-episodes.ts';
@@ -27,11 +28,11 @@ export function addPlay(program: Command, workspace: Workspace): void {
     .action((drill: string | undefined, options: Options) => play(workspace, drill, options));
 }
 
-async function play(workspace: Workspace, drill: string | undefined, { mode, seed, resume }: Options): Promise<void> {
+async function play(workspace: Workspace, drill: string | undefined, { mode, seed = drawSeed(), resume }: Options): Promise<void> {
   const live = new LiveEpisodes(workspace);
   let record: EpisodeRecord;
   if (drill !== undefined && resume === undefined)
-    record = live.start(workspace.library.drillOrFile(drill), mode, seed);
+    record = live.start(drillOrFileFor(chooserFor(workspace), drill, seed), mode, seed);
   else if (drill === undefined && resume !== undefined) record = await live.resume(findEpisode(workspace, resume));
   else throw new UsageError('Name either a drill (`brownout drills` lists them) or an episode to --resume.');
 

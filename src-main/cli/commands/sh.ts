@@ -1,5 +1,5 @@
 import { isatty } from 'node:tty';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { DrawingFilter } from '#shared/escapes.ts';
 import { SCRIPT_FILE_BYTES } from '#shared/limits.ts';
 import { readChunk, readText } from '../../api/files.ts';
@@ -15,7 +15,8 @@ export function addSh(program: Command, workspace: Workspace): void {
   program
     .command('sh')
     .description('a root shell on a simulated host; nothing is recorded')
-    .option('--drill <drill>', "start in this drill's broken world instead of on a healthy single-host")
+    .option('--drill <drill>', "start in this drill's broken world")
+    .addOption(new Option('--fleet <name>', 'start on this healthy fleet; by default, single-host').conflicts('drill'))
     .addOption(seedOption('which variation of the world').default(1))
     .option('-c, --command <text>', 'run this text; without it, the script is standard input')
     .action(async (options: SandboxRequest & { command?: string }) => {

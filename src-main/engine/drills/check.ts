@@ -12,7 +12,7 @@ import { handsOff, runFor } from '../grading/hold.ts';
 import { sentenceFor } from '../grading/scorecard.ts';
 import { judge } from '../grading/verdict.ts';
 import { MINUTE } from '../text/time.ts';
-import type { Drill } from './drill.ts';
+import { type Drill, quietDay } from './drill.ts';
 import { readableText } from './readable.ts';
 import { buildScenario, type Scenario } from './scenario.ts';
 import { solutionOf } from './solution.ts';
@@ -45,8 +45,8 @@ function waitingFails(scenario: Scenario): Finding {
   return finding('waiting does not solve it', verdict.outcome !== 'solved', sentenceFor({ scenario, verdict }));
 }
 
-function healthyWithoutFaults({ drill, world }: Scenario): Finding {
-  const calm = buildScenario({ ...drill, faults: [] }, world.fleet, world.seed);
+function healthyWithoutFaults(drill: Drill, fleet: Fleet, seed: number): Finding {
+  const calm = buildScenario({ ...drill, faults: [] }, fleet, seed);
   const machine = handsOff(calm.world);
   runFor(machine, 40 * MINUTE);
   const alerts = [...calm.past.flatMap(({ frame }) => frame.alerts), ...machine.world.alerts.values()];
@@ -153,47 +153,58 @@ function cheatFindings(scenario: Scenario, solution: readonly string[]): Finding
   ];
 }
 
+/** What a drill must pass before it is offered: it shows, the reference solves it, and waiting does not. */
+function essentials(scenario: Scenario, reference: Scorecard): Finding[] {
+  const unseen = scenario.drill.solution ? [] : reference.clues.filter((clue) => clue.step === null);
+  return [
+    faultShows(scenario),
+    finding('the reference solves it, with no harm', reference.outcome === 'solved' && reference.harms.length === 0, summary(reference)),
+    finding('the reference finds every clue', unseen.length === 0, unseen.map((clue) => `missed: ${clue.text}`).join('; ') || 'all found'),
+    waitingFails(scenario),
+  ];
+}
+
+const commandsOf = (scenario: Scenario): string[] => solutionOf(scenario).map((step) => step.command);
+
 function prove(scenario: Scenario): Finding[] {
   const { drill, world, faults } = scenario;
-  const solution = solutionOf(scenario).map((step) => step.command);
+  const solution = commandsOf(scenario);
   const played = Episode.scripted(scenario, solution);
   const events = played.drain();
   const reference = scoreOf(played);
   const again = Episode.scripted(buildScenario(drill, world.fleet, world.seed), solution).drain();
   const idle = tryOut(scenario, []);
-  const unseen = drill.solution ? [] : reference.clues.filter((clue) => clue.step === null);
   return [
-    healthyWithoutFaults(scenario),
-    faultShows(scenario),
-    finding(
-      'the reference solves it, with no harm',
-      reference.outcome === 'solved' && reference.harms.length === 0,
-      summary(reference),
-    ),
-    finding(
-      'the reference finds every clue',
-      unseen.length === 0,
-      unseen.map((clue) => `missed: ${clue.text}`).join('; ') || 'all found',
-    ),
-    finding(
-      'two runs are identical',
-      JSON.stringify(events) === JSON.stringify(again),
-      `${events.length} and ${again.length} events`,
-    ),
+    healthyWithoutFaults(drill, world.fleet, world.seed),
+    ...essentials(scenario, reference),
+    finding('two runs are identical', JSON.stringify(events) === JSON.stringify(again), `${events.length} and ${again.length} events`),
     finding('doing nothing does not solve it', idle.outcome === 'unsolved', summary(idle)),
-    waitingFails(scenario),
     nothingGivenAway(scenario, Episode.scripted(scenario, []).drain()),
     ...cheatFindings(scenario, solution),
     ...faults.flatMap((fault) => fault.moves).flatMap((move) => moveFindings(scenario, move, solution, reference)),
   ];
 }
 
-/** Proves a drill sound on one seed, by playing it in every way that should and should not work. */
-export function checkDrill(drill: Drill, fleet: Fleet, seed: number): Finding[] {
+function ifSetUp(check: () => Finding[]): Finding[] {
   try {
-    return prove(buildScenario(drill, fleet, seed));
+    return check();
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return [finding('the drill can be set up', false, error.message)];
   }
+}
+
+/** Proves a drill sound on one seed, by playing it in every way that should and should not work. */
+export const checkDrill = (drill: Drill, fleet: Fleet, seed: number): Finding[] =>
+  ifSetUp(() => prove(buildScenario(drill, fleet, seed)));
+
+export const checkFleet = (fleet: Fleet, seed: number): Finding[] =>
+  ifSetUp(() => [healthyWithoutFaults(quietDay(fleet.name), fleet, seed)]);
+
+/** A part of `checkDrill`, in a fraction of its time. */
+export function isSolvable(drill: Drill, fleet: Fleet, seed: number): boolean {
+  return ifSetUp(() => {
+    const scenario = buildScenario(drill, fleet, seed);
+    return essentials(scenario, scoreOf(Episode.scripted(scenario, commandsOf(scenario))));
+  }).every((each) => each.passed);
 }

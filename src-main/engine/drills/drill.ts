@@ -1,3 +1,4 @@
+import { stringify } from 'yaml';
 import { z } from 'zod';
 import { type DrillSummary, DrillType } from '#shared/drill.ts';
 import { SolutionStep } from '#shared/scorecard.ts';
@@ -102,6 +103,15 @@ export function parseDrill(source: string, fileName: string): Drill {
   const drill = parseYamlFile(source, fileName, DrillFile);
   return { ...drill, guided: drill.guide.length > 0, source };
 }
+
+/** A drill in which nothing is wrong. */
+export function quietDay(fleet: string): Drill {
+  const fields = { id: 'quiet_day', version: 1, title: 'A quiet day', type: 'false-alarm', fleet, level: 1, minutes: 60 };
+  return parseDrill(stringify({ ...fields, story: 'Nothing is wrong, and nothing is recorded.', faults: [] }), 'a quiet day');
+}
+
+/** The kinds of its faults, first to last. */
+export const kindsOf = (drill: Drill): string[] => drill.faults.map((fault) => fault.kind);
 
 export function summaryOf({
   id,

@@ -22,6 +22,9 @@ export function newEpisode(setup: Partial<StoredSetup> = {}): NewEpisode {
   return {
     drill: 'full_disk',
     title: 'Uploads are failing',
+    fleet: 'single-host',
+    level: 2,
+    faults: ['debug_log'],
     keepsFrames: true,
     events: [],
     setup: {

@@ -70,9 +70,10 @@ function openPort(self: Member): void {
     listen(host, process, { address: ANY_ADDRESS, port: config.port }, config.queue_length),
   );
   runtime.listensAt = null;
-  if (!failure) return logEvent(self, 'info', `listening on port ${config.port} with ${config.workers} workers`);
-  report(self, `cannot listen on port ${config.port}: ${failure.message}`, { priority: 'err' });
-  endProcess(host, process, { status: 1 });
+  if (failure) {
+    report(self, `cannot listen on port ${config.port}: ${failure.message}`, { priority: 'err' });
+    endProcess(host, process, { status: 1 });
+  } else logEvent(self, 'info', `listening on port ${config.port} with ${config.workers} workers`);
 }
 
 function reload(role: Role, running: Running): void {
