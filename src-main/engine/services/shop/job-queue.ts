@@ -48,7 +48,12 @@ export function enqueue(placed: Placed, type: string, count: number): number {
     const id = 402_119 + ledger.accepted;
     const name = `job-${id}.json`;
     const body = `{"id":${id},"type":"${type}","customer":${hash(placed.world.seed, '', id) % 48_000}}\n`;
-    if (attempt(() => files.write(`${QUEUE_DIRECTORY}/${name}`, body)) instanceof SystemError) return added;
+    const path = `${QUEUE_DIRECTORY}/${name}`;
+    if (attempt(() => files.write(path, body)) instanceof SystemError) {
+      // A full disk leaves an empty file.
+      attempt(() => files.unlink(path));
+      return added;
+    }
     ledger.accepted++;
     ledger.outstanding.add(name);
   }
