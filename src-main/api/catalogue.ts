@@ -17,7 +17,10 @@ export function drillSummaries(library: Library): DrillSummary[] {
 
 export function listDrills(workspace: Workspace): Responses['drills.list'] {
   const progress = workspace.history.progress();
-  const drills = drillSummaries(workspace.library).map((drill) => ({ ...drill, ...(progress.get(drill.id) ?? UNPLAYED) }));
+  const drills = drillSummaries(workspace.library).map((drill) => ({
+    ...drill,
+    ...(progress.get(drill.id) ?? UNPLAYED),
+  }));
   return { drills, next: nextDrill(chooserFor(workspace))?.id ?? null };
 }
 

@@ -33,7 +33,8 @@ export function checkSubject(library: Library, name: string, seeds: readonly num
   const findingsOn = (seed: number): Finding[] => {
     const shelved = library.shelf.broken.get(name);
     if (shelved) throw new UserError(shelved);
-    if (isPath(name) && /^["']?hosts["']?:/m.test(readText(name, DRILL_FILE_BYTES))) return checkFleet(readFleet(name), seed);
+    if (isPath(name) && /^["']?hosts["']?:/m.test(readText(name, DRILL_FILE_BYTES)))
+      return checkFleet(readFleet(name), seed);
     const drill = library.drillOrFile(name, seed);
     id = drill.id;
     return checkDrill(drill, library.fleet(drill.fleet), seed);

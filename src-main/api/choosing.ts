@@ -17,16 +17,30 @@ export interface Chooser {
 }
 
 const fromTier = (library: Library, tier: string, attempts: readonly Attempt[], dice: Dice): Drill | undefined =>
-  drawByNeed(library.shelf.drills.filter((drill) => drill.tier === tier), attempts, dice);
+  drawByNeed(
+    library.shelf.drills.filter((drill) => drill.tier === tier),
+    attempts,
+    dice,
+  );
 
 /** A generated drill with one of the player's weakest kinds of fault, in the fleet of that kind. */
-function aimed(library: Library, pool: readonly Drill[], attempts: readonly Attempt[], level: number, seed: number): Drill {
+function aimed(
+  library: Library,
+  pool: readonly Drill[],
+  attempts: readonly Attempt[],
+  level: number,
+  seed: number,
+): Drill {
   const dice = new Dice(seed, 'adversary');
   const repairs = pool.filter(({ type }) => type === 'outage' || type === 'latent');
   const known = new Set(repairs.flatMap(kindsOf));
-  const weak = weakestKinds(attempts.map((each) => ({ ...each, faults: each.faults.filter((kind) => known.has(kind)) })));
+  const weak = weakestKinds(
+    attempts.map((each) => ({ ...each, faults: each.faults.filter((kind) => known.has(kind)) })),
+  );
   const aimAt = weak.length > 0 ? dice.pick(weak) : undefined;
-  const { fleet } = dice.pick(repairs.filter((drill) => (aimAt ? kindsOf(drill).includes(aimAt) : drill.level <= level)));
+  const { fleet } = dice.pick(
+    repairs.filter((drill) => (aimAt ? kindsOf(drill).includes(aimAt) : drill.level <= level)),
+  );
   return generateDrill(library.shelf.drills, { fleet: library.fleet(fleet), level, seed, aimAt });
 }
 
@@ -43,7 +57,9 @@ export function drillOfTier({ library, attempts }: Chooser, name: string, seed: 
   if (name !== 'auto' && !TIERS.some((tier) => tier === name)) return undefined;
   const past = attempts();
   const tier = name === 'auto' ? (TIERS[levelOf(past) - 1] ?? name) : name;
-  return tier === 'adversarial' ? adversarial(library, past, seed) : fromTier(library, tier, past, new Dice(seed, 'tier'));
+  return tier === 'adversarial'
+    ? adversarial(library, past, seed)
+    : fromTier(library, tier, past, new Dice(seed, 'tier'));
 }
 
 /** The guided drill for a newcomer, and then one of the player's level. It changes only when they have played. */

@@ -24,7 +24,10 @@ export function runScript(library: Library, request: SandboxRequest, script: str
 
 /** An interactive root shell that records nothing, and the events up to its first prompt. */
 export function openShell(library: Library, request: SandboxRequest): { paced: PacedEpisode; events: LiveEvent[] } {
-  const drill = request.drill === undefined ? quietDay(request.fleet ?? DEFAULT_FLEET) : library.drillOrFile(request.drill, request.seed);
+  const drill =
+    request.drill === undefined
+      ? quietDay(request.fleet ?? DEFAULT_FLEET)
+      : library.drillOrFile(request.drill, request.seed);
   const setup = {
     seed: request.seed,
     mode: 'practice',

@@ -73,7 +73,10 @@ export class History {
   }
 
   /** Adds an episode, with its lease. */
-  create({ drill, title, fleet, level, faults, setup, briefing, keepsFrames, events }: NewEpisode): { id: string; recorder: Recorder } {
+  create({ drill, title, fleet, level, faults, setup, briefing, keepsFrames, events }: NewEpisode): {
+    id: string;
+    recorder: Recorder;
+  } {
     const id = randomBytes(ID_BYTES).toString('hex');
     return this.#writing(() => {
       const writer = this.#writers.join();
@@ -84,7 +87,21 @@ export class History {
           `INSERT INTO episodes (id, drill, title, fleet, level, faults, surprise, seed, mode, attended, player, started_at, writer)
            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         )
-        .run(id, drill, title, fleet, level, faults.join(' '), Number(surprise), seed, mode, Number(attended), player, startedAt, writer);
+        .run(
+          id,
+          drill,
+          title,
+          fleet,
+          level,
+          faults.join(' '),
+          Number(surprise),
+          seed,
+          mode,
+          Number(attended),
+          player,
+          startedAt,
+          writer,
+        );
       const episode = Number(lastInsertRowid);
       this.#database
         .prepare('INSERT INTO setups (episode, drill_text, engine_version, root, briefing) VALUES (?, ?, ?, ?, ?)')

@@ -28,7 +28,11 @@ export function addPlay(program: Command, workspace: Workspace): void {
     .action((drill: string | undefined, options: Options) => play(workspace, drill, options));
 }
 
-async function play(workspace: Workspace, drill: string | undefined, { mode, seed = drawSeed(), resume }: Options): Promise<void> {
+async function play(
+  workspace: Workspace,
+  drill: string | undefined,
+  { mode, seed = drawSeed(), resume }: Options,
+): Promise<void> {
   const live = new LiveEpisodes(workspace);
   let record: EpisodeRecord;
   if (drill !== undefined && resume === undefined)

@@ -158,8 +158,16 @@ function essentials(scenario: Scenario, reference: Scorecard): Finding[] {
   const unseen = scenario.drill.solution ? [] : reference.clues.filter((clue) => clue.step === null);
   return [
     faultShows(scenario),
-    finding('the reference solves it, with no harm', reference.outcome === 'solved' && reference.harms.length === 0, summary(reference)),
-    finding('the reference finds every clue', unseen.length === 0, unseen.map((clue) => `missed: ${clue.text}`).join('; ') || 'all found'),
+    finding(
+      'the reference solves it, with no harm',
+      reference.outcome === 'solved' && reference.harms.length === 0,
+      summary(reference),
+    ),
+    finding(
+      'the reference finds every clue',
+      unseen.length === 0,
+      unseen.map((clue) => `missed: ${clue.text}`).join('; ') || 'all found',
+    ),
     waitingFails(scenario),
   ];
 }
@@ -177,7 +185,11 @@ function prove(scenario: Scenario): Finding[] {
   return [
     healthyWithoutFaults(drill, world.fleet, world.seed),
     ...essentials(scenario, reference),
-    finding('two runs are identical', JSON.stringify(events) === JSON.stringify(again), `${events.length} and ${again.length} events`),
+    finding(
+      'two runs are identical',
+      JSON.stringify(events) === JSON.stringify(again),
+      `${events.length} and ${again.length} events`,
+    ),
     finding('doing nothing does not solve it', idle.outcome === 'unsolved', summary(idle)),
     nothingGivenAway(scenario, Episode.scripted(scenario, []).drain()),
     ...cheatFindings(scenario, solution),

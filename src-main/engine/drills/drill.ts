@@ -106,8 +106,19 @@ export function parseDrill(source: string, fileName: string): Drill {
 
 /** A drill in which nothing is wrong. */
 export function quietDay(fleet: string): Drill {
-  const fields = { id: 'quiet_day', version: 1, title: 'A quiet day', type: 'false-alarm', fleet, level: 1, minutes: 60 };
-  return parseDrill(stringify({ ...fields, story: 'Nothing is wrong, and nothing is recorded.', faults: [] }), 'a quiet day');
+  const fields = {
+    id: 'quiet_day',
+    version: 1,
+    title: 'A quiet day',
+    type: 'false-alarm',
+    fleet,
+    level: 1,
+    minutes: 60,
+  };
+  return parseDrill(
+    stringify({ ...fields, story: 'Nothing is wrong, and nothing is recorded.', faults: [] }),
+    'a quiet day',
+  );
 }
 
 /** The kinds of its faults, first to last. */

@@ -7,7 +7,8 @@ import { isSolvable } from './check.ts';
 import { type Drill, type FaultSpec, kindsOf, parseDrill } from './drill.ts';
 
 const ATTEMPTS = 40;
-const STORY = 'You have the pager, and it has gone off. Nobody has looked yet, and there may be more than one thing wrong.';
+const STORY =
+  'You have the pager, and it has gone off. Nobody has looked yet, and there may be more than one thing wrong.';
 
 /** By level: how many drills' faults go into one, and how many decoys. */
 const RECIPES = [
@@ -62,7 +63,9 @@ function compose(drills: readonly Drill[], order: Order, dice: Dice): Drill {
   const parts = chooseParts(own.filter(canLend), order, dice);
   if (!parts[0]) throw new UserError(`${fleet.name} has no faults for a drill of level ${level}.`);
   const known = own.flatMap((drill) => drill.decoys);
-  const drawn = Array.from({ length: known.length > 0 ? (RECIPES[level - 1]?.decoys ?? 0) : 0 }, () => dice.pick(known));
+  const drawn = Array.from({ length: known.length > 0 ? (RECIPES[level - 1]?.decoys ?? 0) : 0 }, () =>
+    dice.pick(known),
+  );
   const fields = {
     id: generatedId(fleet.name, level),
     version: 1,
@@ -70,7 +73,10 @@ function compose(drills: readonly Drill[], order: Order, dice: Dice): Drill {
     type: parts[0].type,
     fleet: fleet.name,
     level,
-    minutes: Math.min(30, parts.reduce((sum, part) => sum + part.minutes, 0)),
+    minutes: Math.min(
+      30,
+      parts.reduce((sum, part) => sum + part.minutes, 0),
+    ),
     tags: [...new Set(parts.flatMap((part) => part.tags))],
     story: STORY,
     faults: faultsOf(parts, order, dice),
@@ -87,5 +93,7 @@ export function generateDrill(drills: readonly Drill[], order: Order): Drill {
     const drill = compose(drills, order, dice);
     if (isSolvable(drill, fleet, seed)) return drill;
   }
-  throw new UserError(`No solvable drill of level ${level} came out for ${fleet.name} on seed ${seed}. Try another seed.`);
+  throw new UserError(
+    `No solvable drill of level ${level} came out for ${fleet.name} on seed ${seed}. Try another seed.`,
+  );
 }

@@ -9,7 +9,16 @@ import { microservice } from './shop/microservice.ts';
 import { ROLES } from './shop/roles/index.ts';
 import { sshd } from './sshd.ts';
 
-const ALL: readonly ServiceKind[] = [app, cron, nginx, postgres, redis, rsyslog, sshd, ...[...ROLES.values()].map(microservice)];
+const ALL: readonly ServiceKind[] = [
+  app,
+  cron,
+  nginx,
+  postgres,
+  redis,
+  rsyslog,
+  sshd,
+  ...[...ROLES.values()].map(microservice),
+];
 
 export const SERVICE_KINDS: ReadonlyMap<string, ServiceKind> = new Map(ALL.map((kind) => [kind.program, kind]));
 

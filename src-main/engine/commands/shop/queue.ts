@@ -28,10 +28,11 @@ function describe(proc: Proc): Bytes {
   const { world, host, files } = proc;
   const { paused, drain } = controlOf(files);
   const oldestMs = world.now - (oldestJob(host, files)?.modifiedAt ?? world.now);
+  const undrained = paused ? 'paused' : 'all that the worker asks for';
   return joinLines([
     `depth:    ${depthOf(proc)} of ${QUEUE_LIMIT}`,
     `oldest:   ${Math.round(oldestMs / SECOND)} s`,
-    `delivery: ${drain ? `draining at ${drain.perSecond} a second` : paused ? 'paused' : 'all that the worker asks for'}`,
+    `delivery: ${drain ? `draining at ${drain.perSecond} a second` : undrained}`,
     `dead:     ${files.peek(DEAD_DIRECTORY)?.entries?.size ?? 0}`,
   ]);
 }
@@ -64,7 +65,9 @@ function* drain(proc: Proc, words: readonly Bytes[]): Run {
   }
   const summary = `${ledger.done - before} jobs done, ${depthOf(proc)} waiting`;
   if (controlOf(proc.files).drain)
-    throw new CommandError(`${summary}; the worker has finished none for ${PATIENCE_MS / SECOND} s. The drain stays set.`);
+    throw new CommandError(
+      `${summary}; the worker has finished none for ${PATIENCE_MS / SECOND} s. The drain stays set.`,
+    );
   proc.print(`${summary}\n`);
   return 0;
 }

@@ -14,7 +14,14 @@ const service = fc.constantFrom(...ROLES.keys());
 const number = fc.constantFrom(0, 1, 2, 50, 1000, 1_000_000);
 
 const setting = service.chain((name) => {
-  const keys = ['workers', 'queue_length', 'timeout_ms', 'retries', 'inject_latency_ms', ...Object.keys(ROLES.get(name).settings)];
+  const keys = [
+    'workers',
+    'queue_length',
+    'timeout_ms',
+    'retries',
+    'inject_latency_ms',
+    ...Object.keys(ROLES.get(name).settings),
+  ];
   return fc.tuple(fc.constantFrom(...keys), number).map(([key, value]) => `config ${name} ${key}=${value}`);
 });
 const controls = [...ROLES.values()].flatMap(({ name, controls = {} }) =>
@@ -23,7 +30,9 @@ const controls = [...ROLES.values()].flatMap(({ name, controls = {} }) =>
 const command = fc.oneof(
   setting,
   fc.constantFrom(...controls),
-  fc.tuple(fc.constantFrom('stop', 'start', 'restart', 'kill -s KILL', 'kill -s STOP'), service).map(([verb, name]) => `systemctl ${verb} ${name}`),
+  fc
+    .tuple(fc.constantFrom('stop', 'start', 'restart', 'kill -s KILL', 'kill -s STOP'), service)
+    .map(([verb, name]) => `systemctl ${verb} ${name}`),
   fc.constantFrom(
     'queue pause; sleep 60',
     'queue resume',
@@ -52,14 +61,24 @@ it('accounts for every request and every job, whatever an operator does', async 
       expect(world.tally.served + world.tally.failed).toBe(counted);
       for (const { method, path } of shop.traffic.routes) {
         const target = { name: shop.traffic.site, port: shop.traffic.port, tls: false, timeoutMs: 30_000 };
-        const replies = send(world, shop.traffic.through, target, { method, path, headers: new Map(), body: '', count: 37, windowMs: 0, hops: 0 });
+        const replies = send(world, shop.traffic.through, target, {
+          method,
+          path,
+          headers: new Map(),
+          body: '',
+          count: 37,
+          windowMs: 0,
+          hops: 0,
+        });
         expect(replies.every(({ count, ms }) => Number.isInteger(count) && count > 0 && ms >= 0)).toBe(true);
         expect(replies.reduce((sum, reply) => sum + reply.count, 0)).toBe(37);
       }
 
       const files = filesAsRoot(world, host);
       const { accepted, done } = ledgerOf(host);
-      const kept = [...waitingJobs(files), ...(files.peek(DEAD_DIRECTORY)?.entries ?? [])].filter(([name]) => name.startsWith('job-'));
+      const kept = [...waitingJobs(files), ...(files.peek(DEAD_DIRECTORY)?.entries ?? [])].filter(([name]) =>
+        name.startsWith('job-'),
+      );
       expect(done + kept.length + lostJobs(host)).toBe(accepted);
       expect(waitingJobs(files).size).toBeLessThanOrEqual(QUEUE_LIMIT + 1);
 

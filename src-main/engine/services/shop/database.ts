@@ -54,7 +54,12 @@ function queueOf({ world, host }: Member): WorkQueue {
 }
 
 /** Has `count` of a flow run a query, and gives how many did. One that its client gave up on still runs. */
-export function query(self: Member<typeof DATABASE_SETTINGS>, flow: Flow, { ms, writes, adds }: Query, count = flow.alive): number {
+export function query(
+  self: Member<typeof DATABASE_SETTINGS>,
+  flow: Flow,
+  { ms, writes, adds }: Query,
+  count = flow.alive,
+): number {
   if (count === 0) return 0;
   const timeoutMs = self.config.db_timeout_ms;
   const queue = queueOf(self);

@@ -51,7 +51,8 @@ export class Flow {
     }
     const [method = '', path = ''] = line.split(' ');
     const outcome = callService(this.#self, this.#send, { service, method, path, count, windowMs, hops, address });
-    for (const { status, error, count: failed, ms } of outcome.failed) this.fail({ status, message: error }, failed, ms);
+    for (const { status, error, count: failed, ms } of outcome.failed)
+      this.fail({ status, message: error }, failed, ms);
     this.ms += (outcome.ms * outcome.served) / Math.max(1, this.alive);
     return outcome.response;
   }

@@ -33,7 +33,8 @@ export const ledgerOf = (host: Host): Ledger =>
   stored({ host }, QUEUE_DIRECTORY, () => ({ accepted: 0, done: 0, outstanding: new Set() }));
 
 /** Oldest first. */
-export const waitingJobs = (files: Files): ReadonlyMap<Bytes, number> => files.peek(QUEUE_DIRECTORY)?.entries ?? new Map();
+export const waitingJobs = (files: Files): ReadonlyMap<Bytes, number> =>
+  files.peek(QUEUE_DIRECTORY)?.entries ?? new Map();
 
 export function oldestJob(host: Host, files: Files): Inode | undefined {
   return host.disk.inodes.get(waitingJobs(files).values().next().value ?? 0);
@@ -76,7 +77,8 @@ export function lostJobs(host: Host): number {
   if (!host.stores.has(QUEUE_DIRECTORY)) return 0;
   const missing = new Set(ledgerOf(host).outstanding);
   for (const { entries } of host.disk.inodes.values()) {
-    for (const [name, number] of (missing.size > 0 && entries) || []) if (host.disk.inodes.get(number)?.size) missing.delete(name);
+    for (const [name, number] of (missing.size > 0 && entries) || [])
+      if (host.disk.inodes.get(number)?.size) missing.delete(name);
   }
   return missing.size;
 }

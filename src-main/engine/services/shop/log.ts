@@ -35,7 +35,9 @@ export function logRequests(self: Logger, request: Request, count: number, statu
   const typicalMs = Math.ceil(ms / step) * step;
   const line = `${request.method} ${request.path} ${status}`;
   const table = cachedTable(`${line} ${typicalMs}`, STAMP_FORMAT, () =>
-    [0.9, 1.1, 0.7, 1, 1.3, 0.8, 1].map((share) => `${STAMP} ${printable(line)} ${Math.ceil(typicalMs * share)}ms ${ID}\n`),
+    [0.9, 1.1, 0.7, 1, 1.3, 0.8, 1].map(
+      (share) => `${STAMP} ${printable(line)} ${Math.ceil(typicalMs * share)}ms ${ID}\n`,
+    ),
   );
   writeLines(self, accessLog(self.name), table, count, request.windowMs);
 }

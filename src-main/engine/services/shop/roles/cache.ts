@@ -11,7 +11,8 @@ const WARM_UP_MS = 8 * SECOND;
 const COLD_BELOW = 0.6;
 
 /** It is written to disk as it changes, so a restart neither empties nor fills it. */
-export const contentsOf = (host: Host): { keys: number } => stored({ host }, '/data/cache', () => ({ keys: 0.9 * PRODUCTS }));
+export const contentsOf = (host: Host): { keys: number } =>
+  stored({ host }, '/data/cache', () => ({ keys: 0.9 * PRODUCTS }));
 
 export const hitShareOf = (host: Host): number => contentsOf(host).keys / PRODUCTS;
 
@@ -55,6 +56,8 @@ export const cache = defineRole({
     logEvent(self, 'info', `warm-up loaded ${PRODUCTS} keys`);
   },
   problem: ({ host }) =>
-    hitShareOf(host) < COLD_BELOW ? unavailable(`cold: only ${Math.round(hitShareOf(host) * 100)}% of lookups hit`) : undefined,
+    hitShareOf(host) < COLD_BELOW
+      ? unavailable(`cold: only ${Math.round(hitShareOf(host) * 100)}% of lookups hit`)
+      : undefined,
   gauges: ({ host }) => [{ name: 'Hit ratio', value: Math.round(hitShareOf(host) * 100), unit: '%', limit: 100 }],
 });

@@ -3,7 +3,16 @@ import { SECOND } from '../../../text/time.ts';
 import { attempt } from '../../../world/errno.ts';
 import { jsonResponse } from '../../http.ts';
 import { filesOf } from '../../service.ts';
-import { acknowledge, controlOf, oldestJob, QUEUE_LIMIT, setControl, UNTIL_EMPTY, USUAL_DRAIN_RATE, waitingJobs } from '../job-queue.ts';
+import {
+  acknowledge,
+  controlOf,
+  oldestJob,
+  QUEUE_LIMIT,
+  setControl,
+  UNTIL_EMPTY,
+  USUAL_DRAIN_RATE,
+  waitingJobs,
+} from '../job-queue.ts';
 import { logEvent, logEvery } from '../log.ts';
 import { defineRole, type Member, unavailable } from '../role.ts';
 import { whole } from '../settings.ts';
@@ -34,7 +43,8 @@ type Worker = Member<typeof SETTINGS, State>;
 const durationOf = ({ config }: Worker, size: number): number => (size * JOB_MS) / config.workers;
 
 /** The most jobs that can run together and still finish in time. */
-export const safeBatch = ({ config }: Worker): number => (config.job_timeout_seconds * SECOND * config.workers) / JOB_MS;
+export const safeBatch = ({ config }: Worker): number =>
+  (config.job_timeout_seconds * SECOND * config.workers) / JOB_MS;
 
 function runJobs(self: Worker, tick: Tick, count: number): number {
   const flow = tick.errand(count);
@@ -61,9 +71,11 @@ function endBatch(self: Worker, { size, succeeded }: Batch, isDone: boolean): vo
   const { drain } = controlOf(files);
   state.batch = null;
   state.timedOut = !isDone;
-  if (!isDone) return logEvent(self, 'error', `${size} jobs in flight ran past the ${config.job_timeout_seconds} s job time-out; all go back to the queue`);
-  acknowledge(self, succeeded);
-  if (drain) attempt(() => setControl(files, { drain: { ...drain, left: Math.max(0, drain.left - succeeded) } }));
+  const timeout = `the ${config.job_timeout_seconds} s job time-out`;
+  if (isDone) acknowledge(self, succeeded);
+  else logEvent(self, 'error', `${size} jobs in flight ran past ${timeout}; all go back to the queue`);
+  if (isDone && drain)
+    attempt(() => setControl(files, { drain: { ...drain, left: Math.max(0, drain.left - succeeded) } }));
 }
 
 /** Works on a batch for at most `ms`, and gives how long it did. A drain starts one batch a second. */
@@ -75,7 +87,8 @@ function advance(self: Worker, tick: Tick, batch: Batch, ms: number): number {
   const isOver = spentMs < ms || batch.ageMs + spentMs >= endsAtMs;
   batch.ageMs += spentMs;
   const isDone = isOver && neededMs <= endsAtMs;
-  const due = (isDone ? batch.size : Math.min(batch.size, Math.floor((batch.size * batch.ageMs) / neededMs))) - batch.started;
+  const due =
+    (isDone ? batch.size : Math.min(batch.size, Math.floor((batch.size * batch.ageMs) / neededMs))) - batch.started;
   if (due > 0) batch.succeeded += runJobs(self, tick, due);
   batch.started += Math.max(0, due);
   if (self.state.stalledBy !== null) self.state.batch = null;
@@ -130,7 +143,8 @@ export const worker = defineRole({
     }
     runtime.heldBytes = largest * JOB_BYTES;
     if (largest === 0) state.timedOut = false;
-    if (state.stalledBy && state.stalledBy !== 'starting') logEvery(self, 10 * SECOND, 'error', `jobs fail and stay in the queue: ${state.stalledBy}`);
+    if (state.stalledBy && state.stalledBy !== 'starting')
+      logEvery(self, 10 * SECOND, 'error', `jobs fail and stay in the queue: ${state.stalledBy}`);
   },
   problem(self) {
     const files = filesOf(self);
