@@ -9,3 +9,7 @@ it('keeps each complete command whole and drops the rest', () => {
 it('lets a line with a syntax error stand alone', () => {
   expect(scriptLines('a\nthen\necho "b\nc')).toEqual(['a', 'then', 'echo "b', 'c']);
 });
+
+it('keeps the semicolon that ends a line of SQL', () => {
+  expect(scriptLines('psql\nshow port;\n\\q\n')).toEqual(['psql', 'show port;', '\\q']);
+});

@@ -29,7 +29,8 @@ export function scriptLines(script: string): string[] {
       window *= 4;
       continue;
     }
-    for (const { start, end } of commands) lines.push(text.slice(start, end));
+    // A last semicolon means nothing to the shell, but a line that is meant for psql needs it.
+    for (const { start, end } of commands) lines.push(text.slice(start, text[end] === ';' ? end + 1 : end));
     if (!fault) break;
     const end = endOfLine(text, fault.start);
     lines.push(text.slice(fault.start, end).trim());
