@@ -17,7 +17,13 @@ services:
   billing: { host: shop-1, group: us-east-1, port: 8013, needs: [payment, auth] }
   config: { host: shop-1, group: us-east-1, port: 8014 }
   dns: { host: shop-1, group: ap-south-1, port: 8015 }
-  loadbalancer: { host: shop-1, group: us-east-1, port: 8016, needs: [dns, gateway, auth, frontend, search, payment, worker, billing, notification, storage] }
+  loadbalancer:
+    {
+      host: shop-1,
+      group: us-east-1,
+      port: 8016,
+      needs: [dns, gateway, auth, frontend, search, payment, worker, billing, notification, storage],
+    }
 
 dns:
   server: 10.0.0.2
@@ -54,12 +60,14 @@ traffic:
     - { method: GET, path: /orders, share: 0.07 }
     - { method: GET, path: /invoices, share: 0.06 }
     - { method: POST, path: /notifications, share: 0.06 }
-    - { method: GET, path: /uploads, share: 0.065 }
+    - { method: POST, path: /uploads, share: 0.065 }
 
 smokeTest: status
 
 precious:
   - { host: shop-1, directory: /data/app.db, holds: the database }
+  - { host: shop-1, directory: /data/storage/originals, holds: "customers' uploads" }
+  - { host: shop-1, directory: /data/storage/packs, holds: the catalogue }
 
 hosts:
   shop-1:

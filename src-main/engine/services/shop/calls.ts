@@ -27,7 +27,7 @@ export interface Outcome {
   failed: { count: number; ms: number; status: number; error: Bytes }[];
 }
 
-function describe(service: string, { name, port }: Address, reply: Reply): { status: number; error: Bytes } {
+export function describe(service: string, { name, port }: Address, reply: Reply): { status: number; error: Bytes } {
   if ('response' in reply) {
     const { status } = reply.response;
     return { status: status === 429 || status === 404 ? status : 502, error: `${service} answered ${status}` };

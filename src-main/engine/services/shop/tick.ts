@@ -10,6 +10,8 @@ export interface Tick {
   due(perSecond: number): number;
   /** Starts `count` pieces of work that call other services. */
   errand(count: number): Flow;
+  /** For a request that is no call to a dependency, such as a probe. */
+  send: Send;
 }
 
 export function tickOf(self: Member, seconds: number, send: Send): Tick {
@@ -17,6 +19,7 @@ export function tickOf(self: Member, seconds: number, send: Send): Tick {
   const { now } = self.world;
   return {
     seconds,
+    send,
     due: (perSecond) => upTo(now, perSecond) - upTo(now - seconds * SECOND, perSecond),
     errand: (count) => new Flow(self, send, { method: 'GET', path: '/', windowMs: seconds * SECOND, hops: 0 }, count),
   };
