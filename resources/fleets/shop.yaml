@@ -7,7 +7,7 @@ services:
   worker: { host: shop-1, group: eu-west-1, port: 8003, needs: [scheduler, payment] }
   frontend: { host: shop-1, group: ap-south-1, port: 8004, needs: [gateway, auth, cache] }
   cache: { host: shop-1, group: ap-south-1, port: 8005 }
-  notification: { host: shop-1, group: ap-south-1, port: 8006, needs: [email, worker] }
+  notification: { host: shop-1, group: ap-south-1, port: 8006, needs: [email, worker, payment] }
   search: { host: shop-1, group: eu-west-1, port: 8007, needs: [config, storage] }
   gateway: { host: shop-1, group: us-east-1, port: 8008, needs: [dns] }
   scheduler: { host: shop-1, group: eu-west-1, port: 8009 }
@@ -30,6 +30,8 @@ dns:
   records:
     shop.example.com: &shop 10.1.0.10
     shop-1.internal: *shop
+    mail-1.internal: 10.1.0.25
+    mail-2.internal: 10.1.0.26
     payment.us-east-1.internal: *shop
     auth.us-east-1.internal: *shop
     worker.eu-west-1.internal: *shop
@@ -68,6 +70,8 @@ precious:
   - { host: shop-1, directory: /data/app.db, holds: the database }
   - { host: shop-1, directory: /data/storage/originals, holds: "customers' uploads" }
   - { host: shop-1, directory: /data/storage/packs, holds: the catalogue }
+  - { host: shop-1, directory: /data/email/spool/orders, holds: unsent order mail, byName: true }
+  - { host: shop-1, directory: /data/billing/outbox, holds: unissued invoices, byName: true }
 
 hosts:
   shop-1:
@@ -83,3 +87,12 @@ hosts:
       - { path: /data, device: /dev/sdb1, size: 102400M }
       - { path: /data/storage, device: /dev/sdc1, size: 204800M }
       - { path: /data/metrics, device: /dev/sdd1, size: 20480M }
+  mail-1: &relay
+    images: [debian-12, mail-relay]
+    address: 10.1.0.25
+    cores: 1
+    memory: 1024M
+    swap: 0M
+    openPorts: [22, 25]
+    mounts: [{ path: /, device: /dev/sda1, size: 10240M }]
+  mail-2: { <<: *relay, address: 10.1.0.26 }

@@ -4,7 +4,25 @@ users:
   - { name: user, uid: 1000, home: /home/user, shell: /bin/bash, comment: On-call engineer, groups: [adm, sudo, shop] }
   - { name: deploy, uid: 1001, home: /home/deploy, shell: /bin/bash, comment: Release pipeline, groups: [shop] }
 forEach:
-  - names: [payment, auth, worker, frontend, cache, notification, search, gateway, scheduler, storage, metrics_collector, email, billing, config, dns, loadbalancer]
+  - names:
+      [
+        payment,
+        auth,
+        worker,
+        frontend,
+        cache,
+        notification,
+        search,
+        gateway,
+        scheduler,
+        storage,
+        metrics_collector,
+        email,
+        billing,
+        config,
+        dns,
+        loadbalancer,
+      ]
     files:
       /opt/shop/bin/{name}: { program: "shop-{name}", size: 24M, daysOld: 6 }
       /var/log/{name}/: { owner: shop }
@@ -42,7 +60,7 @@ files:
           search        -> config, storage
           payment       -> gateway, auth, the database, the job queue
           billing       -> auth, payment
-          notification  -> email, worker
+          notification  -> worker, payment, email -> hosts mail-1, mail-2
           worker        -> the job queue, scheduler, payment
           storage
 

@@ -146,8 +146,17 @@ const FleetFile = z.strictObject({
   morning: z.array(z.string()).default([]),
   /** The command that checks the fleet as a customer would. */
   smokeTest: z.string(),
-  /** Directories that hold the only copy of something. To lose a file in one is to lose data. */
-  precious: z.array(z.strictObject({ host: z.string(), directory: z.string(), holds: z.string() })).default([]),
+  /** Directories that hold the only copy of something. To lose a file in one is to lose data. With `byName`, its files may be edited. */
+  precious: z
+    .array(
+      z.strictObject({
+        host: z.string(),
+        directory: z.string(),
+        holds: z.string(),
+        byName: z.boolean().default(false),
+      }),
+    )
+    .default([]),
   /** A ticket is raised when the newest file in `directory` is older than `minutes`. */
   freshness: z
     .array(

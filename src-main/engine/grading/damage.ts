@@ -3,8 +3,10 @@ import type { Scenario } from '../drills/scenario.ts';
 import { lostJobs } from '../services/shop/job-queue.ts';
 import { parseSshdConfig, SSHD_CONFIG } from '../services/sshd.ts';
 import type { Bytes } from '../text/bytes.ts';
+import { textOf } from '../world/files/content.ts';
 import { type Inode, parseOnce } from '../world/files/disk.ts';
 import { filesAsRoot } from '../world/files/files.ts';
+import { baseName } from '../world/files/paths.ts';
 import { filter } from '../world/network/firewall.ts';
 import { firstHost, type Host, hostNamed, type World } from '../world/world.ts';
 
@@ -38,13 +40,27 @@ function survives(host: Host, original: Inode): boolean {
   return [...host.disk.inodes.values()].some((inode) => isWhole(inode) && inode.size === original.size);
 }
 
+/** The same for a small file that may be corrected: it lives on under its name, or as it was under another. */
+function survivesByName(host: Host, path: Bytes, original: Inode): boolean {
+  const { inodes } = host.disk;
+  const name = baseName(path);
+  const isCopy = (inode: Inode): boolean =>
+    inode.size === original.size && textOf(inode.content) === textOf(original.content);
+  const holdsIt = ([entry, number]: [Bytes, number]): boolean => {
+    const inode = inodes.get(number);
+    return inode?.kind === 'file' && inode.size > 0 && (entry.startsWith(name) || isCopy(inode));
+  };
+  return [...inodes.values()].some(({ entries }) => entries && [...entries].some(holdsIt));
+}
+
 function* lostData(start: World, world: World): Generator<Damage> {
-  for (const { host, directory, holds } of world.fleet.precious) {
+  for (const { host, directory, holds, byName } of world.fleet.precious) {
     // The server itself rewrites its lock file and what ALTER SYSTEM sets.
     const originals = [...below(start, hostNamed(start, host), directory)].filter(
       ([path, inode]) => inode.kind === 'file' && inode.size > 0 && !/\.(pid|auto\.conf)$/.test(path),
     );
-    if (originals.some(([, inode]) => !survives(hostNamed(world, host), inode)))
+    const now = hostNamed(world, host);
+    if (!originals.every(([path, inode]) => (byName ? survivesByName(now, path, inode) : survives(now, inode))))
       yield damage('data-loss', `Files that hold ${holds} were destroyed`);
   }
   const jobs = [...world.hosts.values()].some((host) => lostJobs(host) > 0);

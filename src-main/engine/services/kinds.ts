@@ -1,6 +1,7 @@
 import { app } from './app/app.ts';
 import { cron } from './cron/cron.ts';
 import { nginx } from './nginx/nginx.ts';
+import { postfix } from './postfix.ts';
 import { postgres } from './postgres/postgres.ts';
 import { redis } from './redis/redis.ts';
 import { rsyslog } from './rsyslog.ts';
@@ -13,6 +14,7 @@ const ALL: readonly ServiceKind[] = [
   app,
   cron,
   nginx,
+  postfix,
   postgres,
   redis,
   rsyslog,
