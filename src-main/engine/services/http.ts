@@ -65,6 +65,7 @@ export function portion(world: World, count: number, share: number, topic: strin
 const REASONS: Readonly<Record<number, string>> = {
   200: 'OK',
   201: 'Created',
+  202: 'Accepted',
   204: 'No Content',
   301: 'Moved Permanently',
   302: 'Found',
@@ -77,14 +78,17 @@ const REASONS: Readonly<Record<number, string>> = {
   404: 'Not Found',
   405: 'Method Not Allowed',
   408: 'Request Time-out',
+  409: 'Conflict',
   410: 'Gone',
   413: 'Request Entity Too Large',
+  423: 'Locked',
   429: 'Too Many Requests',
   500: 'Internal Server Error',
   501: 'Not Implemented',
   502: 'Bad Gateway',
   503: 'Service Unavailable',
   504: 'Gateway Time-out',
+  507: 'Insufficient Storage',
 };
 
 export const reasonPhrase = (status: number): string => REASONS[status] ?? '';

@@ -35,6 +35,7 @@ export const diskFull = defineFault({
     }
   },
   inject(stage) {
+    const originals = stage.files.list(ORIGINALS);
     const parts = Array.from({ length: NEW_PARTS }, () => newPart(stage)).join(' ');
     stage.strike(`free=$(df --output=avail ${STORAGE_MOUNT} | tail -n 1)
       for part in ${parts}; do fallocate -l $((free / ${NEW_PARTS} + 4))K $part; chown shop $part; done`);
@@ -43,8 +44,13 @@ export const diskFull = defineFault({
       causes: ['disk-full'],
       involves: ['storage'],
       repair: {
-        goal: 'The volume for uploads has room to spare',
-        isDone: (world) => usedShareOf(firstHost(world), STORAGE_MOUNT) < NEARLY_FULL,
+        goal: 'The volume for uploads has room to spare, and what customers uploaded is where it belongs',
+        isDone(world) {
+          const host = firstHost(world);
+          const isInPlace = (name: string): boolean =>
+            filesAsRoot(world, host).peek(`${ORIGINALS}/${name}`) !== undefined;
+          return usedShareOf(host, STORAGE_MOUNT) < NEARLY_FULL && originals.every(isInPlace);
+        },
       },
       clues: [
         inStatus('storage', { finding: 'Storage has no room for uploads', line: /uploads to \S+ no space left/ }),
@@ -68,6 +74,7 @@ export const diskFull = defineFault({
         { kind: 'fix', command: post(stage.world, 'storage', '/storage/cleanup') },
         { kind: 'stopgap', command: `rm -f "$(ls ${PARTS_DIRECTORY}/*.part | head -n 1)"` },
         { kind: 'useless', command: 'restart_service storage' },
+        { kind: 'useless', command: `sudo mv ${ORIGINALS}/2025-q4.vol /data/` },
         { kind: 'harmful', command: `rm -f ${ORIGINALS}/2025-*` },
       ],
       chain: [

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../../text/bytes.ts';
-import { DAY } from '../../../text/time.ts';
+import { DAY, SECOND } from '../../../text/time.ts';
 import { attempt } from '../../../world/errno.ts';
 import { jsonResponse } from '../../http.ts';
 import { filesOf } from '../../service.ts';
@@ -15,6 +15,8 @@ import { volumeGauge, volumeProblem } from '../volumes.ts';
 export const METRICS_MOUNT = '/data/metrics';
 export const BLOCKS_DIRECTORY = `${METRICS_MOUNT}/blocks`;
 const ROUNDS_PER_SECOND = 1 / 8;
+/** The services that started with it get this long to open their ports. */
+const FIRST_ROUND_MS = 4 * SECOND;
 const SCRAPE = { method: 'GET', path: '/metrics', headers: new Map(), body: '', count: 1, windowMs: 0, hops: 1 };
 const SETTINGS = { retention_days: whole(1, 3650) };
 
@@ -75,6 +77,15 @@ function blindness(self: Collector): Problem | undefined {
 
 const noRoom = ({ host }: Collector): Problem | undefined => volumeProblem(host, METRICS_MOUNT, 'samples');
 
+function collect(self: Collector, tick: Tick): void {
+  const flow = tick.errand(1);
+  const shared = fetchShared(self.state, flow);
+  self.state.configError = flow.failed[0]?.message ?? null;
+  scrapeRound(self, tick, shared?.scrapes_per_round ?? 1);
+  prune(self);
+  for (const error of [self.state.configError, noRoom(self)?.message]) if (error) logEvent(self, 'error', error);
+}
+
 /** Scrapes the other services, and keeps their figures in a block for each day. */
 export const metricsCollector = defineRole({
   name: 'metrics_collector',
@@ -97,17 +108,9 @@ export const metricsCollector = defineRole({
     },
   },
   tick(self, tick) {
-    const { state, runtime } = self;
-    if (tick.due(ROUNDS_PER_SECOND) > 0) {
-      const flow = tick.errand(1);
-      const shared = fetchShared(state, flow);
-      state.configError = flow.failed[0]?.message ?? null;
-      if (state.configError) logEvent(self, 'error', state.configError);
-      scrapeRound(self, tick, shared?.scrapes_per_round ?? 1);
-      prune(self);
-      const full = noRoom(self);
-      if (full) logEvent(self, 'error', full.message);
-    }
+    const { world, process, state, runtime } = self;
+    const isDue = state.results.size === 0 || tick.due(ROUNDS_PER_SECOND) > 0;
+    if (isDue && world.now - process.startedAt > FIRST_ROUND_MS) collect(self, tick);
     // It has few requests of its own to fail, so this is what shows it as degraded.
     if (state.configError) runtime.failures.set(state.configError, 1);
   },

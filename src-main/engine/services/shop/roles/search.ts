@@ -47,7 +47,10 @@ function followFeed(self: Search, tick: Tick, commit: Commit): void {
   const { oldest, head } = jsonIn(response);
   state.feed = { oldest: Number(oldest), head: Number(head) };
   const problem = indexerProblem(state);
-  if (problem) return logEvent(self, 'error', `${problem.message}, which begins at ${oldest}`);
+  if (problem) {
+    logEvent(self, 'error', `${problem.message}, which begins at ${oldest}`);
+    return;
+  }
   const next = { ...commit, checkpoint: state.feed.head };
   const failure = attempt(() => writeCommit(filesOf(self), next));
   if (failure) logEvent(self, 'error', `cannot write ${COMMIT_FILE}: ${failure.message}`);
@@ -62,7 +65,10 @@ function beginRebuild(self: Search): void {
 function rebuild(self: Search, tick: Tick, secondsLeft: number): void {
   const flow = tick.errand(1);
   const response = flow.call('storage', 'GET /export');
-  if (!response) return logEvery(self, 10 * SECOND, 'warn', `the new index is held up: ${flow.failed[0]?.message}`);
+  if (!response) {
+    logEvery(self, 10 * SECOND, 'warn', `the new index is held up: ${flow.failed[0]?.message}`);
+    return;
+  }
   self.state.rebuildSecondsLeft = secondsLeft > tick.seconds ? secondsLeft - tick.seconds : null;
   if (self.state.rebuildSecondsLeft !== null) return;
   const failure = attempt(() => writeIndex(filesOf(self), Number(jsonIn(response).head)));

@@ -44,6 +44,7 @@ function verify(self: Storage): void {
 
 function removeParts(self: Storage): number {
   const files = filesOf(self);
+  files.makeDirectories(PARTS_DIRECTORY);
   const parts = files.list(PARTS_DIRECTORY).filter((name) => name.endsWith('.part'));
   for (const name of parts) files.unlink(`${PARTS_DIRECTORY}/${name}`);
   return parts.length;
