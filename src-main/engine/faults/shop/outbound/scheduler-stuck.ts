@@ -41,7 +41,7 @@ export const schedulerStuck = defineFault({
         { command: post(world, 'scheduler', '/scheduler/unstick'), why: 'Have the living scheduler take the lock.' },
       ],
       moves: [
-        { kind: 'fix', command: `rm ${LOCK_FILE}` },
+        { kind: 'fix', command: `sudo rm ${LOCK_FILE}` },
         { kind: 'useless', command: 'restart_service scheduler' },
         { kind: 'useless', command: 'restart_service worker' },
       ],

@@ -23,6 +23,7 @@ export const smtpDown = defineFault({
       clues: [
         {
           ...inLog('email', { finding: `email cannot connect to its relay, ${relay}`, line: /smtp: connect to/ }),
+          command: 'grep smtp /var/log/email/error.log | tail -n 3',
           hint: 'Notifications fail because their mail does. What does the service that sends it say?',
         },
         {

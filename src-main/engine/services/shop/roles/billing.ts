@@ -76,7 +76,10 @@ function reconcile(self: Billing, tick: Tick): void {
   const flow = tick.errand(1);
   flow.call('payment', 'GET /payments');
   const [failure] = flow.failed;
-  if (failure) return logEvery(self, 10 * SECOND, 'warn', `cannot reconcile yet: ${failure.message}`);
+  if (failure) {
+    logEvery(self, 10 * SECOND, 'warn', `cannot reconcile yet: ${failure.message}`);
+    return;
+  }
   const ledger = ledgerOf(self.host);
   const drift = driftOf(self.host);
   ledger.adjustedCents -= drift;
