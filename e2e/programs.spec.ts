@@ -50,17 +50,17 @@ test('nano saves a file, and less and top give the screen back', async ({ launch
   }
 });
 
-test('a replay has room for all that top showed', async ({ launch }) => {
-  const { page, electron } = await launch();
-  await electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1280, 700));
+test('a replay has room for all that less showed', async ({ launch }) => {
+  const { page } = await launch();
   await startDrill(page, 'Orders are being refused');
-  await submit(page, 'top');
-  await expect(screen(page)).toHaveText(/^top - /);
+  await submit(page, 'seq 100 299 | less');
+  await expect(screen(page)).toHaveText(/^100101102\d+:\s*$/);
+  const shown = await screen(page).textContent();
   await press(page, 'Leave');
   await press(page, 'History');
   await press(page, 'Replay');
   await press(page, 'Go to the end');
-  await expect(screen(page)).toHaveText(/^top - .*load average/);
+  await expect(screen(page)).toHaveText(String(shown));
 });
 
 test('Ctrl-C stops yes and tail -f, and the window outlives a loop and a fork bomb', async ({ launch }) => {
