@@ -13,5 +13,5 @@ story: >
   effect.
 faults:
   - kind: session_corruption
-  - { kind: job_backlog, depth: 560 }
   - kind: cache_expiry
+  - { kind: job_backlog, depth: 560 }

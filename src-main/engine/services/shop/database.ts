@@ -1,6 +1,6 @@
 import type { Bytes } from '../../text/bytes.ts';
 import type { Host } from '../../world/world.ts';
-import { filesOf } from '../service.ts';
+import { filesOf, type Placed } from '../service.ts';
 import { emptyQueue, offer, type WorkQueue, workOff } from '../work-queue.ts';
 import type { Flow } from './flow.ts';
 import { type Member, type Problem, stored } from './role.ts';
@@ -19,6 +19,8 @@ export interface Database {
   queue: WorkQueue;
   workedOffAt: number;
   rows: Record<Table, number>;
+  /** When each table last got a row from a service. */
+  addedAt: Partial<Record<Table, number>>;
 }
 
 export interface Query {
@@ -34,11 +36,18 @@ export const databaseOf = (host: Host): Database =>
     queue: emptyQueue(),
     workedOffAt: 0,
     rows: { payments: 184_302, sessions: 9417, jobs: 402_118, audit_log: 771_540 },
+    addedAt: {},
   }));
 
 export function isLocked(host: Host, writes: boolean): boolean {
   const { lock } = databaseOf(host);
   return lock !== null && host.processes.has(lock.pid) && (writes || lock.mode === 'exclusive');
+}
+
+export function addRows({ world, host }: Placed, table: Table, count: number): void {
+  const { rows, addedAt } = databaseOf(host);
+  rows[table] += count;
+  if (count > 0) addedAt[table] = world.now;
 }
 
 const failure = (message: Bytes): Problem => ({ status: 500, message });
@@ -77,6 +86,6 @@ export function query(
     return 0;
   }
   flow.ms += ((queue.waitMs + ms) * count) / flow.alive;
-  if (adds) databaseOf(self.host).rows[adds] += count;
+  if (adds) addRows(self, adds, count);
   return count;
 }

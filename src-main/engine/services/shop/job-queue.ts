@@ -5,6 +5,7 @@ import { type Inode, parseOnce } from '../../world/files/disk.ts';
 import type { Files } from '../../world/files/files.ts';
 import type { Host } from '../../world/world.ts';
 import { filesOf, type Placed } from '../service.ts';
+import { addRows } from './database.ts';
 import { stored } from './role.ts';
 
 /** Each waiting job is one file here, so `ls`, `mv` and `rm` work on the queue as they would on any spool. */
@@ -68,7 +69,10 @@ export function acknowledge(placed: Placed, count: number): void {
   for (const name of [...waitingJobs(files).keys()].slice(0, count)) {
     const path = `${QUEUE_DIRECTORY}/${name}`;
     if (!ledger.outstanding.has(name)) attempt(() => files.rename(path, `${DEAD_DIRECTORY}/${name}`));
-    else if (!attempt(() => files.unlink(path)) && ledger.outstanding.delete(name)) ledger.done++;
+    else if (!attempt(() => files.unlink(path)) && ledger.outstanding.delete(name)) {
+      ledger.done++;
+      addRows(placed, 'jobs', 1);
+    }
   }
 }
 

@@ -24,7 +24,8 @@ function routingProblem({ state }: Gateway): Problem | undefined {
   return state.lookupError ? unavailable(`cannot look up routes: ${state.lookupError}`) : undefined;
 }
 
-const shedShare = ({ config, state }: Gateway): number => Math.max(0, 1 - config.rate_limit / Math.max(1, state.perSecond));
+const shedShare = ({ config, state }: Gateway): number =>
+  Math.max(0, 1 - config.rate_limit / Math.max(1, state.perSecond));
 
 const overLimit = ({ config }: Gateway): Problem => ({
   status: 429,
@@ -42,11 +43,15 @@ function refreshRoutes(self: Gateway, tick: Tick): void {
   if (state.openedAt !== null && (resetMs === 0 || world.now < state.openedAt + resetMs)) return;
   const flow = tick.errand(Math.ceil(tick.seconds));
   flow.call('dns', 'GET /resolve?name=gateway.us-east-1.internal');
-  if (flow.alive > 0) return closeBreaker(self);
+  if (flow.alive > 0) {
+    closeBreaker(self);
+    return;
+  }
   state.lookupError = flow.failed[0]?.message ?? null;
   state.failingSince ??= world.now;
   if (world.now - state.failingSince < TRIP_AFTER_MS) return;
-  const next = resetMs === 0 ? 'it stays open until it is reset by hand' : `next try in ${config.breaker_reset_seconds} s`;
+  const next =
+    resetMs === 0 ? 'it stays open until it is reset by hand' : `next try in ${config.breaker_reset_seconds} s`;
   logEvent(self, 'error', `circuit breaker for dns opened after repeated failures; ${next}`);
   state.openedAt = world.now;
 }
@@ -87,5 +92,7 @@ export const gateway = defineRole({
     self.state.arrivals = 0;
     refreshRoutes(self, tick);
   },
-  problem: (self) => (self.state.openedAt !== null ? routingProblem(self) : undefined) ?? (shedShare(self) > 0 ? overLimit(self) : undefined),
+  problem: (self) =>
+    (self.state.openedAt !== null ? routingProblem(self) : undefined) ??
+    (shedShare(self) > 0 ? overLimit(self) : undefined),
 });
