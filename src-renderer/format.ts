@@ -23,8 +23,13 @@ export function formatLatency(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${threeDigits.format(ms / 1000)} s`;
 }
 
+/** Such as `0.4`, `120` or `1.25K`. */
+export function formatCompact(value: number): string {
+  return threeDigits.format(Number(value.toFixed(1)));
+}
+
 export function formatRate(perSecond: number): string {
-  return `${threeDigits.format(Number(perSecond.toFixed(1)))}/s`;
+  return `${formatCompact(perSecond)}/s`;
 }
 
 export function formatNumber(value: number): string {

@@ -26,8 +26,14 @@ export type ServiceHealth = z.infer<typeof ServiceHealth>;
 export const CallHealth = z.object({ from: z.string(), to: z.string(), traffic: z.number(), errors: z.number() });
 export type CallHealth = z.infer<typeof CallHealth>;
 
+/** Above this share of failed requests, monitoring takes notice. */
+export const ERROR_THRESHOLD = 0.05;
+export const isFailing = ({ errors }: { errors: number }): boolean => errors > ERROR_THRESHOLD;
+
 /** A cable between two hosts. Bandwidth is in megabits a second. */
 export const LinkHealth = z.object({
+  /** The interface at its `from` end. */
+  device: z.string(),
   from: z.string(),
   to: z.string(),
   status: z.enum(['up', 'congested', 'down']),

@@ -36,7 +36,7 @@ export function ErrorGraph({ scene, steps }: { scene: Scene; steps: ReviewedStep
       {step && `, after step ${step.step}: ${step.command}`}
     </>
   );
-  const { name: _, ...style } = SIGNALS.errors;
+  const { name: _name, read: _read, ...style } = SIGNALS.errors;
 
   return (
     <Section title="Errors that customers saw" aside={reading || 'The numbers are your steps'}>

@@ -16,6 +16,31 @@ export function loadCatalogue(): Promise<Responses['drills.list']> {
   return call('drills.list', {});
 }
 
+const ABOUT_FLEETS: Record<string, { title: string; about: string }> = {
+  'single-host': { title: 'One server', about: 'nginx, an app, PostgreSQL and Redis on one Debian host.' },
+  shop: { title: 'The shop', about: 'Sixteen services. The one that pages is rarely the one that broke.' },
+  'three-dc': { title: 'Three datacenters', about: 'Routers, links, replicated storage and a ledger with one leader.' },
+};
+
+export interface Shelf {
+  fleet: string;
+  title: string;
+  about: string;
+  drills: DrillListing[];
+}
+
+/** Drills by fleet, from the simplest fleet up, and by level within each. */
+export function shelvesOf(drills: DrillListing[]): Shelf[] {
+  const byLevel = drills.toSorted((a, b) => a.level - b.level);
+  return [...new Set([...Object.keys(ABOUT_FLEETS), ...drills.map(({ fleet }) => fleet)])]
+    .map((fleet) => ({
+      fleet,
+      ...(ABOUT_FLEETS[fleet] ?? { title: fleet, about: '' }),
+      drills: byLevel.filter((drill) => drill.fleet === fleet),
+    }))
+    .filter((shelf) => shelf.drills.length > 0);
+}
+
 export function matches(drill: DrillListing, { search, fleet, level, topic, unplayed }: Filters): boolean {
   const text = [drill.id, drill.title, drill.story, drill.fleet, ...drill.tags].join(' ').toLowerCase();
   const words = search.toLowerCase().split(/\s+/);

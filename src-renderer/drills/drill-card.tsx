@@ -44,11 +44,11 @@ export function DrillCard({ drill, onOpen }: { drill: DrillListing; onOpen(): vo
   return (
     <li className="card drill-card">
       <div className="row">
-        <h2 className="grow">
+        <h4 className="grow">
           <button type="button" className="covering" onClick={onOpen}>
             {drill.title}
           </button>
-        </h2>
+        </h4>
         <Best drill={drill} />
       </div>
       <p className="muted drill-story">

@@ -6,9 +6,9 @@ import { useLoaded } from '../app/api.ts';
 import { Button } from '../components/button.tsx';
 import { EmptyState, NotLoaded } from '../components/empty-state.tsx';
 import { NextForYou, ResumeBanner, Welcome } from './banners.tsx';
-import { loadCatalogue, matches, NO_FILTERS } from './catalogue.ts';
-import { DrillCard } from './drill-card.tsx';
+import { loadCatalogue, matches, NO_FILTERS, shelvesOf } from './catalogue.ts';
 import { FilterBar } from './filter-bar.tsx';
+import { FleetShelf } from './shelf.tsx';
 import { StartDialog } from './start-dialog.tsx';
 
 function Catalogue({
@@ -31,11 +31,7 @@ function Catalogue({
           <Button onClick={() => setFilters(NO_FILTERS)}>Clear filters</Button>
         </EmptyState>
       ) : (
-        <ul className="drill-grid" aria-label="Drills">
-          {shown.map((drill) => (
-            <DrillCard key={drill.id} drill={drill} onOpen={() => onOpen(drill)} />
-          ))}
-        </ul>
+        shelvesOf(shown).map((shelf) => <FleetShelf key={shelf.fleet} shelf={shelf} onOpen={onOpen} />)
       )}
     </>
   );

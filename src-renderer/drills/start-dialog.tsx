@@ -1,4 +1,4 @@
-import { Dumbbell, GraduationCap, type LucideIcon, Siren } from 'lucide-react';
+import { Dumbbell, GraduationCap, LoaderCircle, type LucideIcon, Siren } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import type { DrillListing } from '#shared/api.ts';
 import type { Mode } from '#shared/drill.ts';
@@ -26,7 +26,7 @@ const MODES: { mode: Mode; label: string; icon: LucideIcon; meaning: string }[] 
   { mode: 'exam', label: 'Exam', icon: GraduationCap, meaning: 'No hints and no guidance, and you get one resolve.' },
 ];
 
-const SURPRISE = 'One of the drills, picked for you. As on a real shift, you learn which only when it is over.';
+const SURPRISE = 'A new incident, made for you. As on a real shift, you learn what it was only when it is over.';
 
 /** With no drill, it starts a surprise. */
 export function StartDialog({ drill, onClose }: { drill: DrillListing | null; onClose(): void }): ReactNode {
@@ -66,6 +66,14 @@ export function StartDialog({ drill, onClose }: { drill: DrillListing | null; on
           />
         )}
       </Field>
+      <p className="row starting" role="status">
+        {starting && (
+          <>
+            <LoaderCircle className="accent" />
+            {drill ? 'Starting the fleet…' : 'Making an incident, and checking that it can be solved…'}
+          </>
+        )}
+      </p>
       {episode && <p className="muted">The incident you are in will be put aside. You can resume it from History.</p>}
     </Modal>
   );

@@ -17,9 +17,14 @@ function toneOfBudget(left: number): Tone {
   return left < 0.5 ? 'warn' : 'good';
 }
 
-/** The worst alert, the error budget and the clock. `children` follow the clock. */
+function toneOfHealth(health: number): Tone {
+  if (health < 0.5) return 'bad';
+  return health < 0.95 ? 'warn' : 'good';
+}
+
+/** The worst alert, global health, the error budget and the clock. `children` follow the clock. */
 export function AlertBar({ scene, children }: { scene: Scene; children?: ReactNode }): ReactNode {
-  const { alerts = [], budget = 1 } = scene.frames.at(-1)?.frame ?? {};
+  const { alerts = [], budget = 1, health = 1 } = scene.frames.at(-1)?.frame ?? {};
   const worst = alerts.find(({ severity }) => severity === 'page') ?? alerts[0];
   const severity = worst?.severity ?? 'quiet';
   return (
@@ -30,6 +35,11 @@ export function AlertBar({ scene, children }: { scene: Scene; children?: ReactNo
           {worst?.summary ?? 'No alert is firing'}
         </strong>
         {alerts.length > 1 && <span className="muted">+{alerts.length - 1} more</span>}
+      </div>
+      <div className="row budget" title="The share of services that are healthy, times the share of customers served">
+        <span className="muted">Health</span>
+        <Meter share={health} tone={toneOfHealth(health)} />
+        <strong>{formatPercent(health)}</strong>
       </div>
       <div className="row budget" title="What is left of this month’s error budget">
         <span className="muted">Error budget</span>

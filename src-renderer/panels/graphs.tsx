@@ -5,7 +5,7 @@ import { Chart, type ChartMark } from '../components/chart.tsx';
 import { Select } from '../components/fields.tsx';
 import type { Scene } from '../episode/scene.ts';
 import { formatClock } from '../format.ts';
-import { readingOf, SIGNALS, type Signal } from './signals.ts';
+import { type Sample, type Signal, signalsOf } from './signals.ts';
 import { framesIn, INCIDENT, SPANS } from './spans.ts';
 
 interface GraphsProps extends Pick<Scene, 'frames' | 'timeline'> {
@@ -17,7 +17,7 @@ interface GraphsProps extends Pick<Scene, 'frames' | 'timeline'> {
 interface GraphProps {
   signal: Signal;
   times: number[];
-  samples: (Record<Signal, number> | undefined)[];
+  samples: (Sample | undefined)[];
   marks: ChartMark[];
   cursorKey: string;
   hovered: number | null;
@@ -25,17 +25,20 @@ interface GraphProps {
 }
 
 function Graph({ signal, samples, hovered, ...chart }: GraphProps): ReactNode {
-  const { name, ...style } = SIGNALS[signal];
-  const values = useMemo(() => samples.map((sample) => (sample ? readingOf(sample, signal) : null)), [samples, signal]);
+  const { name, read, unit = '', ...style } = signal;
+  const values = useMemo(() => samples.map((sample) => (sample ? read(sample) : null)), [samples, read]);
   const value = values.at(hovered ?? -1) ?? null;
   const peak = values.reduce<number>((highest, each) => Math.max(highest, each ?? 0), 0);
   return (
     <figure className="graph" aria-label={name}>
       <figcaption>
-        <span className="muted">{name}</span> <strong>{value === null ? '–' : style.format(value)}</strong>
+        <span className="muted truncate" title={name}>
+          {name}
+        </span>{' '}
+        <strong>{value === null ? '–' : style.format(value) + unit}</strong>
       </figcaption>
       <Chart
-        description={`${name} over time, peaking at ${style.format(peak)}`}
+        description={`${name} over time, peaking at ${style.format(peak)}${unit}`}
         values={values}
         {...style}
         {...chart}
@@ -48,25 +51,29 @@ export function Graphs({ frames, timeline, service, onClearService }: GraphsProp
   const cursorKey = useId();
   const [span, setSpan] = useState(INCIDENT);
   const [hovered, setHovered] = useState<number | null>(null);
-  const series = useMemo(() => {
+  const { signals, ...series } = useMemo(() => {
     const shown = framesIn(frames, span);
-    return {
-      times: shown.map(({ at }) => at),
-      samples: shown.map(({ frame }) =>
-        service === null ? frame : frame.services.find(({ name }) => name === service),
-      ),
-    };
+    const samples = shown.map(({ frame }) =>
+      service === null ? frame : frame.services.find(({ name }) => name === service),
+    );
+    return { times: shown.map(({ at }) => at), samples, signals: signalsOf(samples) };
   }, [frames, span, service]);
   const marks = useMemo(
     () => timeline.filter(({ kind }) => kind === 'change').map(({ at }): ChartMark => ({ at, colour: '--violet' })),
     [timeline],
   );
+  const subject = frames.at(-1)?.frame.services.find(({ name }) => name === service);
   const hoveredAt = hovered === null ? undefined : series.times[hovered];
 
   return (
     <section className="pane" aria-label="Graphs">
       <div className="pane-header">
         <h2 className="truncate">{service ?? 'What customers see'}</h2>
+        {subject && (
+          <span className="muted truncate graphs-subject">
+            {[subject.role, subject.host, subject.group].filter(Boolean).join(' · ')}
+          </span>
+        )}
         {service !== null && <IconButton icon={X} label="Show what customers see" onClick={onClearService} />}
         <span className="grow graphs-note truncate">
           {hoveredAt === undefined ? marks.length > 0 && '▾ your changes' : <time>{formatClock(hoveredAt)}</time>}
@@ -74,8 +81,8 @@ export function Graphs({ frames, timeline, service, onClearService }: GraphsProp
         <Select label="Time span" value={span} options={SPANS} onChange={setSpan} />
       </div>
       <div className="graphs">
-        {(Object.keys(SIGNALS) as Signal[]).map((signal) => (
-          <Graph key={signal} {...{ signal, marks, cursorKey, hovered }} {...series} onHover={setHovered} />
+        {signals.map((signal) => (
+          <Graph key={signal.name} {...{ signal, marks, cursorKey, hovered }} {...series} onHover={setHovered} />
         ))}
       </div>
     </section>

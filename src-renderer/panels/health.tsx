@@ -1,90 +1,67 @@
+import './health.css';
 import * as Tabs from '@radix-ui/react-tabs';
-import { Siren, Ticket } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { Alert, Frame, HostHealth } from '#shared/panels.ts';
-import { Badge, type Look, type Tone } from '../components/badge.tsx';
-import { Meter } from '../components/meter.tsx';
-import { formatClock, formatPercent } from '../format.ts';
+import { Maximize2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Frame } from '#shared/panels.ts';
+import { IconButton } from '../components/button.tsx';
+import { Modal } from '../components/modal.tsx';
+import { Alerts } from './alerts.tsx';
+import { Hosts } from './hosts.tsx';
+import { type Selection, STATUSES } from './readings.ts';
 import { ServiceMap } from './service-map.tsx';
+import { SiteMap } from './site-map.tsx';
 
-const SEVERITIES: Record<Alert['severity'], Look> = {
-  page: { label: 'Page', icon: Siren, tone: 'bad' },
-  ticket: { label: 'Ticket', icon: Ticket, tone: 'warn' },
-};
+const SERVICE_KEY =
+  'Calls run downwards. A thicker line carries more requests, and a dashed one is failing. Point at a service, or tab to it, for the figures.';
+const SITE_KEY =
+  'Each link is a bar of its load against its capacity, and a dashed one is down. Point at one for its hosts.';
 
-function toneOfUse(share: number): Tone {
-  if (share >= 0.95) return 'bad';
-  return share >= 0.8 ? 'warn' : 'accent';
+function Tally({ services }: Pick<Frame, 'services'>): ReactNode {
+  return (['down', 'degraded'] as const).map((status) => {
+    const { icon: Icon, tone } = STATUSES[status];
+    const count = services.filter((service) => service.status === status).length;
+    return (
+      count > 0 && (
+        <span key={status} className={`tally ${tone}`}>
+          <Icon /> {count} <span>{status}</span>
+        </span>
+      )
+    );
+  });
 }
 
-function Host({ host }: { host: HostHealth }): ReactNode {
-  const disks = host.disks.map(({ mount, used }) => [`Disk ${mount}`, used] as const);
+export function Health({ frame, ...selection }: Selection & { frame: Frame | undefined }): ReactNode {
+  const [isEnlarged, setEnlarged] = useState(false);
+  const { services = [], hosts = [], alerts = [], links = [] } = frame ?? {};
+  const [FleetMap, key] = links.length > 0 ? [SiteMap, SITE_KEY] : [ServiceMap, SERVICE_KEY];
+  const map = frame && <FleetMap frame={frame} {...selection} />;
   return (
-    <li className="host">
-      <strong>{host.name}</strong>
-      {[['CPU', host.cpu] as const, ['Memory', host.memory] as const, ...disks].map(([label, share]) => (
-        <div key={label}>
-          <span className="muted truncate" title={label}>
-            {label}
-          </span>
-          <Meter share={share} tone={toneOfUse(share)} />
-          <span>{formatPercent(share)}</span>
-        </div>
-      ))}
-    </li>
-  );
-}
-
-function Alerts({ alerts }: { alerts: Alert[] }): ReactNode {
-  if (alerts.length === 0) return <p className="muted">No alert is firing. Earlier ones are in the timeline.</p>;
-  return (
-    <ul className="stack">
-      {alerts.map(({ name, summary, severity, since }) => (
-        <li key={name + summary}>
-          <div className="row">
-            <Badge {...SEVERITIES[severity]} />
-            <strong className="grow truncate">{name}</strong>
-            <time className="muted">since {formatClock(since)}</time>
-          </div>
-          <p className="muted">{summary}</p>
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-interface HealthProps {
-  frame: Frame | undefined;
-  selected: string | null;
-  onSelect(name: string | null): void;
-}
-
-export function Health({ frame, selected, onSelect }: HealthProps): ReactNode {
-  const { services = [], hosts = [], alerts = [] } = frame ?? {};
-  return (
-    <Tabs.Root className="pane" defaultValue="map">
+    <Tabs.Root className="pane health" defaultValue="map">
       <div className="pane-header">
-        <Tabs.List className="tabs" aria-label="Service health">
+        <Tabs.List className="tabs grow" aria-label="Service health">
           <Tabs.Trigger value="map">Map</Tabs.Trigger>
           <Tabs.Trigger value="hosts">Hosts</Tabs.Trigger>
           <Tabs.Trigger value="alerts">
             Alerts {alerts.length > 0 && <span className="count">{alerts.length}</span>}
           </Tabs.Trigger>
         </Tabs.List>
+        <Tally services={services} />
+        <IconButton icon={Maximize2} label="Enlarge the map" onClick={() => setEnlarged(true)} />
       </div>
-      <Tabs.Content className="pane-body" value="map">
-        <ServiceMap services={services} selected={selected} onSelect={onSelect} />
+      <Tabs.Content className="pane-body map" value="map">
+        {map}
       </Tabs.Content>
       <Tabs.Content className="pane-body" value="hosts">
-        <ul className="stack">
-          {hosts.map((host) => (
-            <Host key={host.name} host={host} />
-          ))}
-        </ul>
+        <Hosts hosts={hosts} />
       </Tabs.Content>
       <Tabs.Content className="pane-body" value="alerts">
         <Alerts alerts={alerts} />
       </Tabs.Content>
+      {isEnlarged && (
+        <Modal title="Map" description={key} onClose={() => setEnlarged(false)}>
+          <div className="enlarged-map">{map}</div>
+        </Modal>
+      )}
     </Tabs.Root>
   );
 }

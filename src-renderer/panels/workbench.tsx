@@ -1,11 +1,13 @@
 import './panels.css';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { useSettings } from '../app/settings.ts';
 import { ScrollRegion } from '../components/scroll-region.tsx';
 import type { Scene } from '../episode/scene.ts';
 import { Graphs } from './graphs.tsx';
 import { Health } from './health.tsx';
 import { Timeline } from './timeline.tsx';
+import { useSize } from './use-size.ts';
 
 function TimelinePane({ timeline }: Pick<Scene, 'timeline'>): ReactNode {
   const body = useRef<HTMLDivElement>(null);
@@ -24,29 +26,51 @@ function TimelinePane({ timeline }: Pick<Scene, 'timeline'>): ReactNode {
   );
 }
 
+/** The default shares of the panes, in percent. A large fleet's map needs more room. */
+const SHARES = {
+  small: { terminal: 64, health: 33, graphs: 43 },
+  large: { terminal: 58, health: 57, graphs: 30 },
+};
+const MOST_SERVICES_OF_SMALL = 8;
+const NARROWEST_MONITORING_PX = 340;
+
+/** A cell is 0.6 of the font's size wide. The rest is the terminal's margin and scroll bar. */
+const widthOf80Columns = (fontSize: number): number => Math.ceil(80 * 0.6 * fontSize) + 30;
+
 /** The terminal, given as `children`, with the monitoring panels beside it. */
 export function Workbench({ scene, children }: { scene: Scene; children: ReactNode }): ReactNode {
   const { frames, timeline } = scene;
+  const frame = frames.at(-1)?.frame;
+  const size = frame && (frame.links.length > 0 || frame.services.length > MOST_SERVICES_OF_SMALL) ? 'large' : 'small';
+  const shares = SHARES[size];
   const [service, setService] = useState<string | null>(null);
-  const across = useDefaultLayout({ id: 'workbench' });
-  const down = useDefaultLayout({ id: 'monitoring' });
+  const across = useDefaultLayout({ id: `workbench-${size}` });
+  const down = useDefaultLayout({ id: `monitoring-${size}` });
+  const [ref, room] = useSize();
+  const wanted = widthOf80Columns(useSettings((settings) => settings.terminalSize));
+  const narrowest = Math.max(0, Math.min(wanted, (room?.width ?? 0) - NARROWEST_MONITORING_PX - 1));
   return (
-    <Group className="workbench" defaultLayout={across.defaultLayout} onLayoutChanged={across.onLayoutChanged}>
-      <Panel id="terminal" className="pane" defaultSize="64%" minSize={480}>
+    <Group
+      elementRef={ref}
+      className="workbench"
+      defaultLayout={across.defaultLayout}
+      onLayoutChanged={across.onLayoutChanged}
+    >
+      <Panel id="terminal" className="pane" defaultSize={`${shares.terminal}%`} minSize={narrowest}>
         {children}
       </Panel>
       <Separator aria-label="Resize the terminal" />
-      <Panel id="monitoring" minSize={340}>
+      <Panel id="monitoring" minSize={NARROWEST_MONITORING_PX}>
         <Group orientation="vertical" defaultLayout={down.defaultLayout} onLayoutChanged={down.onLayoutChanged}>
-          <Panel id="health" defaultSize="33%" minSize={100}>
-            <Health frame={frames.at(-1)?.frame} selected={service} onSelect={setService} />
+          <Panel id="health" defaultSize={`${shares.health}%`} minSize={100}>
+            <Health frame={frame} selected={service} onSelect={setService} />
           </Panel>
           <Separator aria-label="Resize service health" />
-          <Panel id="graphs" defaultSize="43%" minSize={220}>
+          <Panel id="graphs" defaultSize={`${shares.graphs}%`} minSize={180}>
             <Graphs frames={frames} timeline={timeline} service={service} onClearService={() => setService(null)} />
           </Panel>
           <Separator aria-label="Resize the timeline" />
-          <Panel id="timeline" minSize={80}>
+          <Panel id="timeline" minSize={70}>
             <TimelinePane timeline={timeline} />
           </Panel>
         </Group>

@@ -1,4 +1,5 @@
 import type { Alert } from '#shared/panels.ts';
+import { ERROR_THRESHOLD } from '#shared/panels.ts';
 import { MINUTE, SECOND } from '../../text/time.ts';
 import { usedShare } from '../../world/files/disk.ts';
 import { filesAsRoot } from '../../world/files/files.ts';
@@ -8,7 +9,7 @@ import { memoryOf } from '../../world/resources.ts';
 import { type Host, hostNamed, type World } from '../../world/world.ts';
 import { instancesOf } from '../service.ts';
 import { recentFailedLogins, sshd } from '../sshd.ts';
-import { ERROR_THRESHOLD, probe, SLOW_MS, watchedMounts } from './health.ts';
+import { probe, SLOW_MS, watchedMounts } from './health.ts';
 
 /** A condition must hold this long before it fires, so that a restart pages nobody. */
 const PENDING_MS = 20 * SECOND;

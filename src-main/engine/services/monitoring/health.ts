@@ -1,4 +1,11 @@
-import type { CallHealth, Frame, HostHealth, LinkHealth, ServiceHealth } from '#shared/panels.ts';
+import {
+  type CallHealth,
+  ERROR_THRESHOLD,
+  type Frame,
+  type HostHealth,
+  type LinkHealth,
+  type ServiceHealth,
+} from '#shared/panels.ts';
 import type { ServiceSpec } from '../../fleets/fleet.ts';
 import { DAY, SECOND } from '../../text/time.ts';
 import { type Mount, usedShare } from '../../world/files/disk.ts';
@@ -8,7 +15,6 @@ import { cpuOf, memoryOf } from '../../world/resources.ts';
 import { type Host, hostNamed, type World } from '../../world/world.ts';
 import { runningService } from '../kinds.ts';
 
-export const ERROR_THRESHOLD = 0.05;
 export const SLOW_MS = 1000;
 /** The objective is that 99.9% of a month's requests are served. */
 const ALLOWED_SHARE = 0.001;
@@ -51,7 +57,7 @@ function serviceHealth(world: World, name: string, spec: ServiceSpec): ServiceHe
   return {
     name,
     host: spec.host,
-    group: spec.group ?? null,
+    group: spec.group ?? world.fleet.hosts.get(spec.host)?.group ?? null,
     needs: spec.needs,
     status: statusOf(world, name),
     role: service?.kind.role?.(service.self) ?? null,
@@ -83,6 +89,7 @@ function linkHealth(link: Link): LinkHealth {
   const [from, to] = link.ends;
   const isLit = hasCarrier(link);
   return {
+    device: from.device,
     from: from.host,
     to: to.host,
     status: linkStatus(link),
