@@ -9,7 +9,7 @@ minutes: 15
 steps: 50
 tags: [overload, data, queues]
 story: >
-  Customers have been unable to stay logged in for a quarter of an hour. A colleague has restarted auth twice, to no
+  Customers have been unable to stay logged in for twenty minutes. A colleague has restarted auth twice, to no
   effect.
 faults:
   - kind: session_corruption

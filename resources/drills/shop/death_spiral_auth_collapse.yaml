@@ -9,7 +9,7 @@ minutes: 30
 steps: 80
 tags: [processes, dependencies, queues, cache]
 story: >
-  The shop has been down since a maintenance window a quarter of an hour ago. Several things were touched, and nobody
+  The shop has been down since a maintenance window twenty minutes ago. Several things were touched, and nobody
   kept a list.
 faults:
   - { kind: process_crash, target: auth }

@@ -9,7 +9,7 @@ minutes: 30
 steps: 80
 tags: [dns, dependencies, queues, cache]
 story: >
-  Nothing has been served for a quarter of an hour. Payment and billing are both paging, and each team blames the
+  Nothing has been served for twenty minutes. Payment and billing are both paging, and each team blames the
   other.
 faults:
   - kind: dns_resolution_failure

@@ -35,7 +35,7 @@ export const databaseOf = (host: Host): Database =>
     lock: null,
     queue: emptyQueue(),
     workedOffAt: 0,
-    rows: { payments: 184_302, sessions: 9417, jobs: 402_118, audit_log: 771_540 },
+    rows: { payments: 184_302, sessions: 9417, jobs: 402_118, audit_log: 71_540 },
     addedAt: {},
   }));
 
