@@ -2,14 +2,28 @@
 player: user
 
 services:
-  web-dc1: { host: dc1_server_a, unit: app, port: 80 }
-  web-dc2: { host: dc2_server_a, unit: app, port: 80 }
-  web-dc3: { host: dc3_server_a, unit: app, port: 80 }
+  api-dc1: { host: dc1_server_a, unit: api, port: 80, needs: [auth-dc1, namenode, ledger-dc1] }
+  auth-dc1: { host: dc1_server_b, unit: auth, port: 8081, needs: [redis-dc1] }
+  redis-dc1: { host: dc1_server_b, unit: redis, port: 6379 }
+  ledger-dc1: { host: dc1_server_a, unit: postgres, port: 5432 }
+  patroni-dc1: { host: dc1_server_a, unit: patroni, port: 8008 }
+  datanode-dc1: { host: dc1_server_b, unit: datanode, port: 9866 }
+  api-dc2: { host: dc2_server_a, unit: api, port: 80, needs: [auth-dc2, namenode, ledger-dc1, ledger-dc2] }
+  auth-dc2: { host: dc2_server_b, unit: auth, port: 8081, needs: [redis-dc2] }
+  redis-dc2: { host: dc2_server_b, unit: redis, port: 6379 }
+  ledger-dc2: { host: dc2_server_a, unit: postgres, port: 5432 }
+  patroni-dc2: { host: dc2_server_a, unit: patroni, port: 8008 }
+  namenode: { host: dc2_server_b, port: 8020 }
+  datanode-dc2a: { host: dc2_server_a, unit: datanode, port: 9866 }
+  datanode-dc2b: { host: dc2_server_b, unit: datanode, port: 9866 }
+  patroni-dc3: { host: dc3_server_a, unit: patroni, port: 2222 }
+  datanode-dc3: { host: dc3_server_b, unit: datanode, port: 9866 }
 
 dns:
   server: 10.0.0.2
   records:
     ledger.example.com: 10.1.0.11
+    dc2.ledger.example.com: 10.2.0.11
     dc1_router.internal: 10.1.0.1
     dc1_switch.internal: 10.1.0.2
     dc1_server_a.internal: 10.1.0.11
@@ -29,9 +43,18 @@ traffic:
   through: 10.0.0.5
   perSecond: 20
   routes:
-    - { method: GET, path: /, share: 1 }
+    - { method: POST, path: /login, share: 0.15 }
+    - { method: GET, path: /statement, share: 0.25 }
+    - { method: POST, path: /transfer, share: 0.15 }
+    - { method: POST, path: /login, share: 0.1, site: dc2.ledger.example.com }
+    - { method: GET, path: /statement, share: 0.2, site: dc2.ledger.example.com }
+    - { method: POST, path: /transfer, share: 0.15, site: dc2.ledger.example.com }
 
-smokeTest: curl -fsS -m 5 http://ledger.example.com/
+smokeTest: curl -fsS -m 5 http://ledger.example.com/statement http://dc2.ledger.example.com/statement
+
+precious:
+  - { host: dc1_server_a, directory: /var/lib/postgresql/15/main, holds: "dc1's ledger" }
+  - { host: dc2_server_a, directory: /var/lib/postgresql/15/main, holds: "dc2's ledger" }
 
 links:
   - { ends: ["dc1_router:fibre0", "dc2_router:fibre0"], network: 172.31.0.0, mbps: 10000, ms: 5 }
@@ -56,16 +79,55 @@ links:
 
 hosts:
   dc1_server_a: &server
-    images: [debian-12, three-dc, three-dc-web]
+    images: [debian-12, three-dc, hdfs-client, postgres, three-dc-ledger]
     cores: 8
     memory: 16384M
     swap: 0M
-    openPorts: [22, 80]
+    openPorts: [22, 80, 2222, 5432, 8008, 9866]
     mounts: [{ path: /, device: /dev/sda1, size: 204800M }]
     group: dc1
     address: 10.1.0.11
     routes: { default: 172.16.1.5 }
-  dc1_server_b: { <<: *server, group: dc1, address: 10.1.0.12, routes: { default: 172.16.1.9 } }
+    files:
+      /etc/ledger/api.conf:
+        text: |
+          port = 80
+          workers = 64
+          queue_length = 200
+          timeout_ms = 1500
+          auth_address = 10.1.0.12:8081
+          namenode_address = 10.2.0.12:8020
+          # Writes go to the first of these that takes them.
+          ledger_addresses = 10.1.0.11:5432, 10.2.0.11:5432
+          ledger_password = example-only
+      /etc/patroni/patroni.yml:
+        text: |
+          scope: ledger
+          name: dc1
+          raft:
+            self_addr: 10.1.0.11:2222
+            partner_addrs: [10.2.0.11:2222, 10.3.0.11:2222]
+          postgresql:
+            use_pg_rewind: false
+  dc1_server_b:
+    <<: *server
+    images: [debian-12, three-dc, hdfs-client, hdfs-datanode, redis, three-dc-auth]
+    openPorts: [22, 8081, 9866, 9867]
+    group: dc1
+    address: 10.1.0.12
+    routes: { default: 172.16.1.9 }
+    files:
+      /etc/ledger/auth.conf:
+        text: |
+          port = 8081
+          workers = 16
+          queue_length = 200
+          redis_address = 127.0.0.1:6379
+          # The other datacenter is told of each login, in the background.
+          peer_address = 10.2.0.12:8081
+          retries = 3
+          # For debugging: keep each failed try in Redis. Nothing reads or removes them.
+          keep_retry_records = false
   dc1_switch: &appliance
     images: [debian-12, three-dc]
     cores: 2
@@ -88,8 +150,53 @@ hosts:
       10.2.0.0/16: 172.31.0.2
       10.3.0.0/16: 172.31.13.2
 
-  dc2_server_a: { <<: *server, group: dc2, address: 10.2.0.11, routes: { default: 172.16.2.5 } }
-  dc2_server_b: { <<: *server, group: dc2, address: 10.2.0.12, routes: { default: 172.16.2.9 } }
+  dc2_server_a:
+    <<: *server
+    images: [debian-12, three-dc, hdfs-client, hdfs-datanode, postgres, three-dc-ledger]
+    openPorts: [22, 80, 2222, 5432, 8008, 9866, 9867]
+    group: dc2
+    address: 10.2.0.11
+    routes: { default: 172.16.2.5 }
+    files:
+      /etc/ledger/api.conf:
+        text: |
+          port = 80
+          workers = 64
+          queue_length = 200
+          timeout_ms = 1500
+          auth_address = 10.2.0.12:8081
+          namenode_address = 10.2.0.12:8020
+          # Writes go to the first of these that takes them.
+          ledger_addresses = 10.2.0.11:5432, 10.1.0.11:5432
+          ledger_password = example-only
+      /etc/patroni/patroni.yml:
+        text: |
+          scope: ledger
+          name: dc2
+          raft:
+            self_addr: 10.2.0.11:2222
+            partner_addrs: [10.1.0.11:2222, 10.3.0.11:2222]
+          postgresql:
+            use_pg_rewind: false
+  dc2_server_b:
+    <<: *server
+    images: [debian-12, three-dc, hdfs-client, hdfs-datanode, hdfs-namenode, redis, three-dc-auth]
+    openPorts: [22, 8020, 8081, 9866, 9867]
+    group: dc2
+    address: 10.2.0.12
+    routes: { default: 172.16.2.9 }
+    files:
+      /etc/ledger/auth.conf:
+        text: |
+          port = 8081
+          workers = 16
+          queue_length = 200
+          redis_address = 127.0.0.1:6379
+          # The other datacenter is told of each login, in the background.
+          peer_address = 10.1.0.12:8081
+          retries = 3
+          # For debugging: keep each failed try in Redis. Nothing reads or removes them.
+          keep_retry_records = false
   dc2_switch:
     <<: *appliance
     group: dc2
@@ -106,8 +213,22 @@ hosts:
       10.1.0.0/16: 172.31.0.1
       10.3.0.0/16: 172.31.23.2
 
-  dc3_server_a: { <<: *server, group: dc3, address: 10.3.0.11, routes: { default: 172.16.3.5 } }
-  dc3_server_b: { <<: *server, group: dc3, address: 10.3.0.12, routes: { default: 172.16.3.9 } }
+  dc3_server_a:
+    <<: *server
+    images: [debian-12, three-dc, hdfs-client, three-dc-witness]
+    openPorts: [22, 2222]
+    group: dc3
+    address: 10.3.0.11
+    routes: { default: 172.16.3.5 }
+    files: {}
+  dc3_server_b:
+    <<: *server
+    images: [debian-12, three-dc, hdfs-client, hdfs-datanode]
+    openPorts: [22, 9866, 9867]
+    group: dc3
+    address: 10.3.0.12
+    routes: { default: 172.16.3.9 }
+    files: {}
   dc3_switch:
     <<: *appliance
     group: dc3

@@ -27,3 +27,19 @@ files:
           Log in   ssh HOST, or console HOST when the network is gone
           Look     ping, traceroute, mtr -r, ip route, ip -s link, ethtool
           Change   ip route replace, ip link set, tc qdisc
+
+      Customers call the api in dc1 or dc2. It needs all of:
+
+          auth      dcN_server_b, with its own Redis     redis-cli
+          HDFS      namenode on dc2_server_b; datanodes  hdfs --help
+                    on dcN_server_b and dc2_server_a
+          ledger    PostgreSQL on dc1_ and dc2_server_a  patronictl --help
+                    dc3_server_a only votes              ledger-reconcile --help
+                                                         psql -h HOST -U app ledger
+
+          Logs      /var/log/api, /var/log/auth, and journalctl -u patroni,
+                    -u namenode or -u datanode
+          Settings  /etc/ledger, /etc/hadoop/conf, /etc/patroni
+
+      Only one copy of the ledger may take writes. A write that it has
+      acknowledged is a customer's money.

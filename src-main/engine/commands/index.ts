@@ -1,5 +1,6 @@
 import type { Command } from '../kernel/command.ts';
 import { ARCHIVE_COMMANDS } from './archives/index.ts';
+import { CLUSTER_COMMANDS } from './cluster/index.ts';
 import { DATA_COMMANDS } from './data/index.ts';
 import { FILE_COMMANDS } from './files/index.ts';
 import { LANGUAGE_COMMANDS } from './languages/index.ts';
@@ -14,6 +15,7 @@ import { VIEWER_COMMANDS } from './viewers/index.ts';
 
 const TOPICS = [
   ARCHIVE_COMMANDS,
+  CLUSTER_COMMANDS,
   DATA_COMMANDS,
   FILE_COMMANDS,
   LANGUAGE_COMMANDS,

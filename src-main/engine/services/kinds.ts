@@ -9,6 +9,7 @@ import type { Instance, Placed, ServiceKind } from './service.ts';
 import { microservice } from './shop/microservice.ts';
 import { ROLES } from './shop/roles/index.ts';
 import { sshd } from './sshd.ts';
+import { THREE_DC_KINDS } from './three-dc/index.ts';
 
 const ALL: readonly ServiceKind[] = [
   app,
@@ -20,6 +21,7 @@ const ALL: readonly ServiceKind[] = [
   rsyslog,
   sshd,
   ...[...ROLES.values()].map(microservice),
+  ...THREE_DC_KINDS,
 ];
 
 export const SERVICE_KINDS: ReadonlyMap<string, ServiceKind> = new Map(ALL.map((kind) => [kind.program, kind]));

@@ -3,11 +3,13 @@ import { chance, hash } from '../world/chance.ts';
 import type { Column, KeyRange, Row, Table, Value } from './model.ts';
 import { roundTo, typeNamed } from './values.ts';
 
-/** How a column's value follows from its row's number. In `pattern`, `#` stands for that number. */
+/** How a column's value follows from its row's number. In `pattern`, `#` stands for that number `plus` some. */
 export type Filling =
   | { oneOf: readonly (Bytes | number | boolean | null)[] }
   | { between: readonly [number, number] }
-  | { pattern: Bytes }
+  | { pattern: Bytes; plus?: number }
+  /** The server that took the row. */
+  | { writer: true }
   /** The time at which the row was added. The first rows are this far apart. */
   | { everyMs: number };
 
@@ -37,6 +39,8 @@ export interface CountedTable {
   lastId: number;
   /** Pairs of a `lastId` and the time at which it was reached. */
   growth: number[];
+  /** In a replicated table, the server that took the rows from each number on. Two servers make different rows. */
+  writers?: readonly { firstId: number; writer: Bytes }[];
   edits: Edits;
 }
 
@@ -71,22 +75,24 @@ function pairReaching(pairs: readonly number[], offset: number, id: number): num
   return 2 * low;
 }
 
-function filler({ name, growth }: CountedTable, column: ColumnDefinition): (id: number) => Value {
+function filler({ name, growth, writers }: CountedTable, column: ColumnDefinition): (id: number) => Value {
   const { fill, key } = column;
   const salt = hash(0, `${name}.${column.name}`);
+  const writerOf = (id: number): Bytes => writers?.findLast(({ firstId }) => firstId <= id)?.writer ?? '';
   if (key) return (id) => id;
   if (!fill) return () => null;
-  if ('oneOf' in fill) return (id) => fill.oneOf[hash(salt, '', id) % fill.oneOf.length] ?? null;
+  if ('writer' in fill) return writerOf;
+  if ('oneOf' in fill) return (id) => fill.oneOf[hash(salt, writerOf(id), id) % fill.oneOf.length] ?? null;
   if ('pattern' in fill) {
     const [before, after] = fill.pattern.split('#');
-    return (id) => (after === undefined ? fill.pattern : `${before}${id}${after}`);
+    return (id) => (after === undefined ? fill.pattern : `${before}${id + (fill.plus ?? 0)}${after}`);
   }
   if ('between' in fill) {
     const [least, most] = fill.between;
     const scale = typeNamed(column.type).scale ?? 0;
     const unit = Number(`1e${scale}`);
     const steps = roundTo((most - least) * unit, 0) + 1;
-    return (id) => (Math.round(least * unit) + (hash(salt, '', id) % steps)) / unit;
+    return (id) => (Math.round(least * unit) + (hash(salt, writerOf(id), id) % steps)) / unit;
   }
   const [firstRows = 0, start = 0] = growth;
   return (id) =>

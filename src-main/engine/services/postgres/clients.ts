@@ -2,7 +2,7 @@ import { grow } from '../../sql/counted.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { meterFor, record } from '../../world/meters.ts';
 import { connect } from '../../world/network/connect.ts';
-import { instanceOf, type Placed } from '../service.ts';
+import { instanceOf, type Placed, serviceNameOf } from '../service.ts';
 import { admit, clientPort } from './admission.ts';
 import type { Relation } from './cluster.ts';
 import { type LockMode, requestLock, standingBefore } from './locks.ts';
@@ -143,6 +143,7 @@ export function queryDatabase(client: Placed, login: DatabaseLogin, work: Databa
   const pool = poolOf(server, client, login, connection.source);
   if (typeof pool === 'string') return lost(`FATAL: ${unquoted(pool)}`);
   const result = runOnPool(server, pool, work);
-  record(meterFor(world, server.process.unit ?? 'postgres'), work.count, result.ms, result.error !== undefined);
+  result.ms += connection.roundTripMs;
+  record(meterFor(world, serviceNameOf(server)), work.count, result.ms, result.error !== undefined);
   return result;
 }

@@ -3,7 +3,8 @@ import { z } from 'zod';
 const Filling = z.union([
   z.strictObject({ oneOf: z.array(z.union([z.string(), z.number(), z.boolean(), z.null()])).min(1) }),
   z.strictObject({ between: z.tuple([z.number(), z.number()]) }),
-  z.strictObject({ pattern: z.string() }),
+  z.strictObject({ pattern: z.string(), plus: z.int().optional() }),
+  z.strictObject({ writer: z.literal(true) }),
   z.strictObject({ everyMs: z.number() }),
 ]);
 

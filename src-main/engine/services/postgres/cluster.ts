@@ -4,6 +4,8 @@ import { KIB } from '../../text/sizes.ts';
 import type { ClusterSpec } from './cluster-spec.ts';
 
 export const PAGE_BYTES = 8 * KIB;
+/** Whole pages go into the log, of the table and of its indexes. */
+export const WAL_BYTES_PER_ROW = 4 * PAGE_BYTES;
 const INDEX_ENTRY_BYTES = 22;
 const CATALOGUE_BYTES = 7_631_663;
 const FIRST_FREE_OID = 16_500;
@@ -58,6 +60,11 @@ export interface Cluster {
   nextOid: number;
   /** The dumps that `pg_dump` has finished. A backup is real if it holds one's key. */
   dumps: { key: string; at: number }[];
+  /** It is a replica, which takes no writes. */
+  isInRecovery: boolean;
+  replayedAt: number | null;
+  /** The replica that last streamed from it. */
+  standby: { name: Bytes; address: string; sentBytes: number; heardAt: number } | null;
 }
 
 export function newRole(oid: number, own: Partial<Role>): Role {
@@ -87,6 +94,9 @@ export function createCluster(spec: ClusterSpec, now: number): Cluster {
     databases: new Map([['postgres', newCatalogue(5, 'postgres')]]),
     nextOid: FIRST_FREE_OID,
     dumps: [],
+    isInRecovery: false,
+    replayedAt: null,
+    standby: null,
   };
   for (const [name, role] of Object.entries(spec.roles)) cluster.roles.set(name, newRole(cluster.nextOid++, role));
   for (const [database, { oid, owner, tables }] of Object.entries(spec.databases)) {

@@ -4,7 +4,7 @@ import { type Bytes, linesOf, lowerCase } from '../../text/bytes.ts';
 import { GIB, KIB, MIB } from '../../text/sizes.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../text/time.ts';
 import { PARAMETER_TABLE } from './parameter-table.ts';
-import type { Postgres, Session } from './state.ts';
+import { clusterOf, type Postgres, type Session } from './state.ts';
 
 export interface Parameter {
   name: string;
@@ -97,6 +97,7 @@ export function settingOf(server: Postgres, session: Session | undefined, name: 
 }
 
 export const isReadOnly = (server: Postgres, session: Session): boolean =>
+  clusterOf(server).isInRecovery ||
   (session.transaction?.local.get('transaction_read_only') ??
     settingOf(server, session, 'default_transaction_read_only')) === 'on';
 

@@ -3,7 +3,7 @@ import { hash } from '../../world/chance.ts';
 import { meterFor, record } from '../../world/meters.ts';
 import { type Connection, connect } from '../../world/network/connect.ts';
 import { portion } from '../http.ts';
-import { instanceOf, type Placed } from '../service.ts';
+import { instanceOf, type Placed, serviceNameOf } from '../service.ts';
 import {
   accept,
   authenticate,
@@ -125,6 +125,7 @@ export function useCache(
     typeof client === 'string'
       ? { ms: COMMAND_MS, hitShare: 0, error: client }
       : serve(server, client, use, family, count);
-  record(meterFor(world, server.process.unit ?? 'redis'), count, result.ms, result.error !== undefined);
+  result.ms += connection.roundTripMs;
+  record(meterFor(world, serviceNameOf(server)), count, result.ms, result.error !== undefined);
   return result.error === undefined ? result : lost(result.error, result.ms);
 }

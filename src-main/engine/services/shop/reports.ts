@@ -4,7 +4,7 @@ import { KIB, MIB } from '../../text/sizes.ts';
 import { sliceContent, textOf } from '../../world/files/content.ts';
 import { errorShare, p95Ms } from '../../world/meters.ts';
 import { jsonIn, jsonResponse, type Response } from '../http.ts';
-import { filesOf } from '../service.ts';
+import { filesOf, serviceNameOf } from '../service.ts';
 import { errorLog } from './log.ts';
 import { type Member, type Problem, type Role, unavailable } from './role.ts';
 
@@ -41,7 +41,7 @@ function health(role: Role, self: Member): Response {
   const { world, process, runtime, name } = self;
   const problem = ownProblem(role, self);
   const error = problem?.message ?? runtime.lastError;
-  const meter = world.meters.get(name);
+  const meter = world.meters.get(serviceNameOf(self));
   const whileWell = error ? 'degraded' : 'healthy';
   return jsonResponse(problem?.status ?? (error ? 503 : 200), {
     service: name,

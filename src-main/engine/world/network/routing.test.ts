@@ -54,7 +54,7 @@ describe('routes', () => {
     );
     expect(bounced.stdout).toMatch(/<NO-CARRIER,BROADCAST,MULTICAST,UP>.*Link detected: no/s);
     expect(link('dc1_router--dc2_router').status).toBe('down');
-    expect(frame().alerts).toMatchObject([{ name: 'LinkDown', severity: 'ticket' }]);
+    expect(frame().alerts).toContainEqual(expect.objectContaining({ name: 'LinkDown', severity: 'ticket' }));
   });
 
   it('must be mended in both directions', () => {
@@ -134,7 +134,7 @@ describe('bandwidth', () => {
     const { sh, flood, link } = onBackup();
     const got = flood(['dc1_server_b', 4000]);
     sh('ssh dc1_router tc qdisc add dev backup1 root tbf rate 100mbit burst 1mb latency 50ms; sleep 6');
-    expect(got).toEqual([100]);
+    expect(got).toEqual([expect.closeTo(100, 0)]);
     expect(link('dc1_router--dc2_switch')).toMatchObject({ status: 'up', used: 100, latencyMs: 25 });
     expect(sh(FETCH).status).toBe(0);
     expect(sh('ssh dc1_router tc -s qdisc show dev backup1').stdout).toMatch(

@@ -96,7 +96,7 @@ describe('scp', () => {
   });
 
   it('takes as long as the narrowest link needs', () => {
-    const shape = 'tc qdisc add dev eth0 root tbf rate 8mbit burst 1mb latency 50ms';
+    const shape = 'systemctl stop patroni; sleep 6; tc qdisc add dev eth0 root tbf rate 8mbit burst 1mb latency 50ms';
     expect(sh(`${shape}; truncate -s 20000000 big; SECONDS=0; scp big dc2_router:; echo $SECONDS`).stdout).toBe('20\n');
   });
 });

@@ -116,11 +116,23 @@ export const locks = view(
   (backend) => backend.server.daemon.state.sessions.flatMap((session) => locksOf(backend, session)),
 );
 
+/** A place in the write-ahead log. */
+export const lsn = (bytes: number): string =>
+  `${Math.floor(bytes / 0x1_0000_0000).toString(16)}/${(bytes % 0x1_0000_0000).toString(16)}`.toUpperCase();
+
+function standbysOf({ cluster: { standby }, server }: Backend): Fields[] {
+  if (!standby || standby.heardAt < server.world.tickedAt) return [];
+  const places = ['sent', 'write', 'flush', 'replay'].map((stage) => [`${stage}_lsn`, lsn(standby.sentBytes)]);
+  const client = { usename: 'replicator', application_name: standby.name, client_addr: standby.address };
+  const mode = { state: 'streaming', sync_priority: 0, sync_state: 'async', reply_time: standby.heardAt };
+  return [{ ...client, ...mode, ...Object.fromEntries(places) }];
+}
+
 export const replication = view(
   `pid:int usesysid:int usename application_name client_addr client_hostname client_port:int backend_start:time
    backend_xmin:int state sent_lsn write_lsn flush_lsn replay_lsn write_lag:span flush_lag:span replay_lag:span
    sync_priority:int sync_state reply_time:time`,
-  () => [],
+  standbysOf,
 );
 
 export const replicationSlots = view(

@@ -77,8 +77,8 @@ const MAKERS: Record<string, Maker> = {
   pg_backend_pid: fact('integer', ({ session }) => session.pid),
   pg_postmaster_start_time: fact('timestamptz', ({ server }) => server.process.startedAt),
   pg_conf_load_time: fact('timestamptz', ({ server }) => server.daemon.state.loadedAt),
-  pg_is_in_recovery: fact('boolean', () => false),
-  pg_last_xact_replay_timestamp: fact('timestamptz', () => null),
+  pg_is_in_recovery: fact('boolean', ({ cluster }) => cluster.isInRecovery),
+  pg_last_xact_replay_timestamp: fact('timestamptz', ({ cluster }) => cluster.replayedAt),
   pg_reload_conf: fact('boolean', (backend) => {
     backend.needSuperuser('permission denied for function pg_reload_conf');
     backend.caller.changed('setting', 'reloaded', 'postgres');

@@ -1,0 +1,12 @@
+import type { ServiceKind } from '../service.ts';
+import { microservice } from '../shop/microservice.ts';
+import type { Role } from '../shop/role.ts';
+import { api } from './api.ts';
+import { auth } from './auth.ts';
+import { datanode } from './hdfs/datanode.ts';
+import { namenode } from './hdfs/namenode.ts';
+import { patroni } from './ledger/patroni.ts';
+
+const OWN = [api, auth].map((role) => ({ ...microservice(role as unknown as Role), program: `ledger-${role.name}` }));
+
+export const THREE_DC_KINDS: readonly ServiceKind[] = [...OWN, datanode, namenode, patroni];

@@ -1,0 +1,52 @@
+import { type Bytes, trim } from '../../../text/bytes.ts';
+import { queryDatabase } from '../../postgres/clients.ts';
+import { postgres } from '../../postgres/postgres.ts';
+import { clusterOf } from '../../postgres/state.ts';
+import type { Flow } from '../../shop/flow.ts';
+import { type Member, unavailable } from '../../shop/role.ts';
+import { ADDRESS, type Address, type Setting } from '../../shop/settings.ts';
+import { dial } from '../peers.ts';
+import { LEDGER } from './replica.ts';
+
+const POOL_SIZE = 3;
+
+export const ADDRESSES: Setting<readonly Address[]> = {
+  expected: 'HOST:PORT, or several with commas between',
+  read(text) {
+    const addresses = text.split(',').map((each) => ADDRESS.read(trim(each)));
+    return addresses.every((address) => address !== undefined) ? addresses : undefined;
+  },
+};
+
+/** Writes one row for each request to the first server that takes writes, as libpq would, and names that server. */
+export function writeEntries(
+  self: Member,
+  flow: Flow,
+  addresses: readonly Address[],
+  password: Bytes,
+): string | undefined {
+  if (flow.alive === 0) return undefined;
+  const refusals: string[] = [];
+  for (const address of addresses) {
+    const server = dial(postgres, self, address);
+    if (server === 'Connection timed out' || server === 'No route to host') flow.ms += self.config.timeout_ms;
+    if (typeof server === 'string' || clusterOf(server).isInRecovery) {
+      refusals.push(`${address.name}: ${typeof server === 'string' ? server : 'session is read-only'}`);
+      continue;
+    }
+    const login = {
+      host: address.name,
+      port: address.port,
+      database: LEDGER,
+      user: 'app',
+      password,
+      poolSize: POOL_SIZE,
+    };
+    const { ms, error } = queryDatabase(self, login, { table: LEDGER, writes: true, count: flow.alive });
+    flow.ms += ms;
+    if (error) flow.fail(unavailable(`ledger: ${error}`));
+    return server.host.name;
+  }
+  flow.fail(unavailable(`ledger: no server takes writes (${refusals.join('; ')})`));
+  return undefined;
+}
