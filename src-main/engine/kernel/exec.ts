@@ -9,6 +9,7 @@ import type { Files } from '../world/files/files.ts';
 import { EXECUTE } from '../world/files/lookup.ts';
 import { baseName, joinPath } from '../world/files/paths.ts';
 import { programIn } from '../world/files/programs.ts';
+import { absentProgram } from './absences.ts';
 import { type Command, runCommand } from './command.ts';
 import type { ForkOptions } from './machine.ts';
 import { FAILURE_WORK, type Proc } from './proc.ts';
@@ -63,14 +64,20 @@ function interpreterOf(inode: Inode): Bytes[] {
 function resolve(proc: Proc, argv: readonly Bytes[]): { command: Command | string; argv: readonly Bytes[] } {
   const [name = '', ...args] = argv;
   const path = searchPath(proc.files, name, proc.env.get('PATH'));
+  if (path === undefined || path === name) proc.absence = absentProgram(proc, name);
   if (path === undefined) throw new ExecError('No such file or directory', 127);
   const inode = executableAt(proc.files, path);
+  proc.absence = undefined;
   const program = programIn(inode);
   if (program) return { command: proc.machine.commands.get(program.name) ?? program.name, argv };
   const interpreter = interpreterOf(inode);
   const interpreterInode = proc.files.peek(interpreter[0] ?? '');
   const interpreting = interpreterInode && programIn(interpreterInode);
-  if (!interpreting) throw new ExecError('cannot execute: required file not found', 127);
+  if (!interpreting) {
+    const absent = absentProgram(proc, interpreter[0] ?? '');
+    proc.absence = absent && { ...absent, name };
+    throw new ExecError('cannot execute: required file not found', 127);
+  }
   const command = proc.machine.commands.get(interpreting.name) ?? interpreting.name;
   return { command, argv: [...interpreter, path, ...args] };
 }

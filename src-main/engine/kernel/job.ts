@@ -42,6 +42,11 @@ export class Job {
     if (this.exhausted) throw new WorkLimitError();
   }
 
+  /** For work that must not stop half-way. The next `spend` finds the budget short. */
+  owe(work: number): void {
+    this.#workLeft -= work;
+  }
+
   earnNothingUntil(time: number): void {
     this.#refilledAt = Math.max(this.#refilledAt, time);
   }

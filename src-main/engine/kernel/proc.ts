@@ -7,6 +7,7 @@ import { Files } from '../world/files/files.ts';
 import { type Exit, holdFile, type OpenFile, type Process, releaseFile } from '../world/processes.ts';
 import { type Signal, signalNumber } from '../world/signals.ts';
 import type { Host, World } from '../world/world.ts';
+import { type Absence, absentFile } from './absences.ts';
 import { descriptorNamed, openDevice } from './devices.ts';
 import type { Change, Job } from './job.ts';
 import type { Machine } from './machine.ts';
@@ -23,6 +24,9 @@ const WRITE_WORK = 2;
 export const FAILURE_WORK = 300;
 /** A file under /proc is made up from the process table; this is for each process in it. */
 const PROC_FILE_WORK = 30;
+/** A command's own price covers a path of ordinary depth. */
+const FREE_DEPTH = 6;
+const DIRECTORY_WORK = 3;
 const OPEN_FILES_CEILING = 524_288;
 
 /** What a process has beyond its entry in the host's table. A child inherits all of it. */
@@ -57,6 +61,8 @@ export class Proc implements Heritage {
   openFilesCeiling: number;
   /** The programs that it has become and the shell commands that it is inside. Each stays on the real stack. */
   nesting = 0;
+  /** What it last failed to find, if only the simulation lacks that. */
+  absence: Absence | undefined;
   exit: Exit | undefined;
   /** The scheduler's own: what this process waits for, and a signal that will be thrown into it. */
   wait: Wait | undefined;
@@ -79,6 +85,7 @@ export class Proc implements Heritage {
     this.files = new Files(this.world, this.host, process, {
       read: (path) => this.consulted(path),
       changed: (path, verb) => this.changed('file', verb, path),
+      walked: (path, isFound) => this.#walked(path, isFound),
     });
     for (const [fd, stream] of this.descriptors) this.hold(stream, fd);
   }
@@ -130,8 +137,10 @@ export class Proc implements Heritage {
 
   /** A full disk or a closed descriptor loses the text, as it would for a real tool. */
   printError(text: Bytes): void {
+    const remark = this.absence && text.includes(this.absence.name) ? `brownout: ${this.absence.remark}\n` : '';
+    this.absence = undefined;
     try {
-      this.write(this.stream(2), text);
+      this.write(this.stream(2), text + remark);
     } catch (error) {
       if (!(error instanceof SystemError)) throw error;
     }
@@ -212,6 +221,14 @@ export class Proc implements Heritage {
   /** Records a change to the system. Changes to files are recorded by `files`. */
   changed(kind: Change['kind'], verb: string, subject: string): void {
     this.job.onChange?.({ kind, host: this.host.name, verb, subject });
+  }
+
+  #walked(path: Bytes, isFound: boolean): void {
+    const whole = path.startsWith('/') ? path : `${this.process.cwd}/${path}`;
+    let depth = 0;
+    for (let at = whole.indexOf('/'); at >= 0; at = whole.indexOf('/', at + 1)) depth++;
+    this.job.owe(Math.max(0, depth - FREE_DEPTH) * DIRECTORY_WORK);
+    if (!isFound) this.absence = absentFile(this, whole) ?? this.absence;
   }
 
   #openFileToRead(path: Bytes): Stream {

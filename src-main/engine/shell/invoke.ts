@@ -3,7 +3,6 @@ import { ExecError, exec } from '../kernel/exec.ts';
 import { FAILURE_WORK, type Proc } from '../kernel/proc.ts';
 import type { Run } from '../kernel/run.ts';
 import type { Bytes } from '../text/bytes.ts';
-import { isAbsentTool } from './absent-tools.ts';
 import type { Binding } from './assign.ts';
 import { runBuiltin } from './builtins/builtin.ts';
 import { BUILTINS } from './builtins/index.ts';
@@ -83,8 +82,6 @@ export function* become(proc: Proc, argv: readonly Bytes[], errorPrefix: Bytes):
     proc.spend(FAILURE_WORK);
     const isUnknown = !name.includes('/') && error.message === 'No such file or directory';
     proc.printError(`${errorPrefix}: ${name}: ${isUnknown ? 'command not found' : error.message}\n`);
-    if (isUnknown && isAbsentTool(proc, name))
-      proc.printError(`brownout: ${name} is not simulated; 'help' lists what is\n`);
     return error.status;
   }
 }

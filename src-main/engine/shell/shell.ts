@@ -9,7 +9,7 @@ import { JobTable } from './jobs.ts';
 import { DEFAULT_OPTIONS, type ShellOption } from './options.ts';
 import { Variables } from './variables.ts';
 
-const VARIABLES_PER_WORK = 2;
+const VARIABLE_WORK = 2;
 /** Most messages come from a thrown error, which takes far longer than a command that works. */
 const FAILURE_WORK = 800;
 
@@ -112,7 +112,7 @@ export class Shell {
 
   /** What it costs to copy this shell, or to work out its environment. */
   get copyWork(): number {
-    return this.variables.count / VARIABLES_PER_WORK;
+    return this.variables.count * VARIABLE_WORK;
   }
 
   get line(): number {

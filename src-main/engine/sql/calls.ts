@@ -23,16 +23,22 @@ function aggregateOf(call: ExprCall, fold: Fold, [input, extra]: readonly Term[]
   const keepsNull = call.function.name === 'array_agg';
   const start: Aggregate['start'] = () => {
     const state = fold.start();
-    const seen = call.distinct === 'distinct' ? new Set<Value>() : undefined;
+    const seen = call.distinct === 'distinct' ? new Map<Value, [Value, Value]>() : undefined;
     const add = (): void => {
       if (filter && filter.run() !== true) return;
       const value = input?.run() ?? null;
       const identity = typeof value === 'object' ? JSON.stringify(value) : value;
       if ((value === null && !keepsNull) || seen?.has(identity)) return;
-      seen?.add(identity);
-      state.add(value, extra?.run() ?? null);
+      if (seen) seen.set(identity, [value, extra?.run() ?? null]);
+      else state.add(value, extra?.run() ?? null);
     };
-    return { add, result: state.result };
+    // PostgreSQL finds distinct values by sorting them, which shows in a list.
+    const result = (): Value => {
+      for (const pair of [...(seen?.values() ?? [])].sort(([a], [b]) => compare(a, b))) state.add(...pair);
+      seen?.clear();
+      return state.result();
+    };
+    return { add, result };
   };
   return { start, value: null };
 }

@@ -40,6 +40,8 @@ export const ALL_KEYS: KeyRange = { from: -Infinity, to: Infinity, descending: f
 
 export interface Table {
   columns: readonly Column[];
+  /** Columns that the real table has and this one lacks. They are refused by name. */
+  notSimulated?: readonly Bytes[];
   /** The integer column that `rows` is ordered and narrowed by. A table without one ignores the range. */
   key?: number;
   count?(): number;

@@ -1,4 +1,5 @@
 import type { Expr, ExprRef, SelectStatement } from 'pgsql-ast-parser';
+import { NotSimulated } from '../errors.ts';
 import type { Bytes } from '../text/bytes.ts';
 import { type Column, type Database, type Row, SqlError, type Table, type Typed, type Value } from './model.ts';
 import { positionOf } from './parse.ts';
@@ -102,7 +103,10 @@ export class Scope {
     for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
       const reference = scope.find(ref);
       if (reference) return scope.use(reference);
-      knowsTable ||= scope.sources.some(({ alias }) => alias === ref.table?.name);
+      const named = scope.sources.filter(({ alias }) => alias === (ref.table?.name ?? alias));
+      if (named.some(({ table }) => table.notSimulated?.includes(ref.name)))
+        throw new NotSimulated(`the column ${ref.name}`);
+      knowsTable ||= named.length > 0;
     }
     const position = positionOf(ref);
     if (!ref.table) throw new SqlError(`column "${ref.name}" does not exist`, { position });

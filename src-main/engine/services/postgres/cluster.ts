@@ -76,6 +76,13 @@ export function newCatalogue(oid: number, owner: Bytes): Catalogue {
   return { oid, owner, connectionLimit: -1, settings: new Map(), tables: new Map(), totals };
 }
 
+/** With the two templates, which are listed and never change. */
+export const listedDatabases = ({ databases }: Cluster): [Bytes, Catalogue][] => [
+  ...databases,
+  ['template1', newCatalogue(1, 'postgres')],
+  ['template0', newCatalogue(4, 'postgres')],
+];
+
 export function newRelation(
   cluster: Cluster,
   table: CountedTable,

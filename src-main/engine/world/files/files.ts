@@ -1,5 +1,5 @@
 import { type Bytes, compareBytes } from '../../text/bytes.ts';
-import { SystemError } from '../errno.ts';
+import { type Errno, SystemError } from '../errno.ts';
 import type { Host, World } from '../world.ts';
 import { type Segment, textOf } from './content.ts';
 import * as disk from './disk.ts';
@@ -14,6 +14,7 @@ export type Found = Location & { inode: Inode };
 export interface FileWitness {
   read(path: Bytes): void;
   changed(path: Bytes, verb: string): void;
+  walked?(path: Bytes, isFound: boolean): void;
 }
 
 /** The file system calls of one caller on one host. Each throws a `SystemError` as Linux would. */
@@ -32,7 +33,7 @@ export class Files {
 
   /** Like `find`, but the last name need not exist. */
   locate(path: Bytes, follow = true): Location {
-    return orThrow(locate(this.#world, this.#host, this.#caller, path, follow));
+    return orThrow(this.#walk(path, follow));
   }
 
   find(path: Bytes, follow = true): Found {
@@ -48,7 +49,7 @@ export class Files {
 
   /** `stat` for a file that may well be missing or out of reach. */
   peek(path: Bytes, follow = true): Readonly<Inode> | undefined {
-    const found = locate(this.#world, this.#host, this.#caller, path, follow);
+    const found = this.#walk(path, follow);
     return typeof found === 'string' ? undefined : found.inode;
   }
 
@@ -207,6 +208,12 @@ export class Files {
   setAccessed(path: Bytes, time: number, follow = true): void {
     const found = this.find(path, follow);
     this.#alter(found, 'touched', this.can(found.inode, WRITE)).accessedAt = time;
+  }
+
+  #walk(path: Bytes, follow: boolean): Location | Errno {
+    const found = locate(this.#world, this.#host, this.#caller, path, follow);
+    this.#witness?.walked?.(path, typeof found === 'string' ? found !== 'ENOENT' : found.inode !== undefined);
+    return found;
   }
 
   #require(inode: Inode, wanted: number): void {

@@ -6,6 +6,7 @@ import {
   bytesPerIndex,
   databaseBytes,
   heapBytes,
+  listedDatabases,
   type Relation,
   type Role,
 } from '../../../services/postgres/cluster.ts';
@@ -43,13 +44,7 @@ const notFound = (pattern: Bytes | undefined): Bytes =>
   pattern === undefined ? 'Did not find any relations.' : `Did not find any relation named "${pattern}".`;
 
 const databases: Describer = (backend, pattern, detailed) => {
-  const templates = ['template0', 'template1'].map((name) => ({
-    ...backend.catalogue,
-    name,
-    owner: 'postgres',
-    tables: new Map(),
-  }));
-  const rows = matching(backend, [...named(backend.cluster.databases), ...templates], pattern).map((each) => [
+  const rows = matching(backend, named(new Map(listedDatabases(backend.cluster))), pattern).map((each) => [
     ...[each.name, each.owner, 'UTF8', 'C.UTF-8', 'C.UTF-8', '', 'libc'],
     /^template[01]$/.test(each.name) ? TEMPLATE_PRIVILEGES : '',
     ...(detailed ? [prettySize(databaseBytes(each)), 'pg_default', ''] : []),

@@ -209,3 +209,17 @@ it('never crashes, whatever it is sent', async () => {
     { seed: 15, numRuns: 500 },
   );
 });
+
+it.each([
+  ['select sum(blks_hit) from pg_stat_database', 'psql: the column blks_hit is not simulated'],
+  ['select d.datfrozenxid from pg_database d', 'psql: the column datfrozenxid is not simulated'],
+  ['select blks_hit from pg_database', expect.stringContaining('column "blks_hit" does not exist')],
+  [
+    'select datname, datallowconn, pg_size_pretty(pg_database_size(oid)) from pg_database where datistemplate',
+    'template1|t|7453 kB\ntemplate0|f|7453 kB',
+  ],
+  ["select string_agg(distinct state, ','), count(distinct state) from pg_stat_activity", 'active,idle|2'],
+  ['select array_agg(distinct usename) from pg_stat_activity', '{app,postgres,NULL}'],
+])('answers %s', (query, answer) => {
+  expect(database().sql(query)).toEqual(answer);
+});

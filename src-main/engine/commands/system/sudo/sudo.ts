@@ -1,3 +1,4 @@
+import { absentProgram } from '../../../kernel/absences.ts';
 import { defineCommand } from '../../../kernel/command.ts';
 import { searchPath } from '../../../kernel/exec.ts';
 import { type Arguments, UsageError } from '../../../kernel/options.ts';
@@ -81,6 +82,7 @@ function findProgram(proc: Proc, name: Bytes, path: Bytes): Bytes {
   const found = name.includes('/') ? absolutePath(proc.process.cwd, name) : searchPath(files, name, path);
   const inode = files.peek(found ?? '');
   if (found && inode?.kind === 'file' && files.can(inode, EXECUTE)) return found;
+  proc.absence = absentProgram(proc, name);
   const hint = name === 'cd' ? '\nsudo: "cd" is a shell built-in command, it cannot be run directly.' : '';
   throw new CommandError(`${name}: command not found${hint}`);
 }

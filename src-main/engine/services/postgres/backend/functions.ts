@@ -3,7 +3,7 @@ import { SqlError, type SqlFunction, type SqlType, type Value } from '../../../s
 import { type Bytes, lowerCase } from '../../../text/bytes.ts';
 import { KIB } from '../../../text/sizes.ts';
 import { SECOND } from '../../../text/time.ts';
-import { bytesPerIndex, databaseBytes, heapBytes, type Relation, totalBytes } from '../cluster.ts';
+import { bytesPerIndex, databaseBytes, heapBytes, listedDatabases, type Relation, totalBytes } from '../cluster.ts';
 import { blockersOf } from '../locks.ts';
 import { parameterNamed, settingOf, withUnit } from '../parameters.ts';
 import { reload } from '../reload.ts';
@@ -118,7 +118,7 @@ const MAKERS: Record<string, Maker> = {
   ),
   pg_database_size: ({ cluster }) =>
     sqlFunction(['any'], 'integer', (which) => {
-      const found = [...cluster.databases].find(([name, { oid }]) => which === name || which === oid);
+      const found = listedDatabases(cluster).find(([name, { oid }]) => which === name || which === oid);
       if (!found) throw new SqlError(`database "${which}" does not exist`);
       return databaseBytes(found[1]);
     }),

@@ -1,17 +1,19 @@
 import { NotSimulated } from '../../../errors.ts';
 import type { RelationName, Table } from '../../../sql/model.ts';
 import { typeName, typeNamed } from '../../../sql/values.ts';
-import type { Bytes } from '../../../text/bytes.ts';
+import { type Bytes, wordsOf } from '../../../text/bytes.ts';
 import {
   bytesPerIndex,
   heapBytes,
   type Index,
+  listedDatabases,
   liveRows,
   PAGE_BYTES,
   type Relation,
   type Settings,
 } from '../cluster.ts';
 import { PARAMETERS, settingOf } from '../parameters.ts';
+import { ABSENT_COLUMNS } from './absent-columns.ts';
 import { activity, locks, replication, replicationSlots } from './activity-views.ts';
 import type { Backend } from './backend.ts';
 import { type Fields, type View, view } from './view.ts';
@@ -67,12 +69,12 @@ const VIEWS: Record<string, View> = {
       })),
   ),
   pg_database: view('oid:int datname datdba:int datistemplate:bool datallowconn:bool datconnlimit:int', ({ cluster }) =>
-    [...cluster.databases].map(([datname, { oid, owner, connectionLimit }]) => ({
+    listedDatabases(cluster).map(([datname, { oid, owner, connectionLimit }]) => ({
       oid,
       datname,
       datdba: cluster.roles.get(owner)?.oid,
-      datistemplate: false,
-      datallowconn: true,
+      datistemplate: !cluster.databases.has(datname),
+      datallowconn: datname !== 'template0',
       datconnlimit: connectionLimit,
     })),
   ),
@@ -93,7 +95,7 @@ const VIEWS: Record<string, View> = {
   pg_stat_database: view(
     'datid:int datname numbackends:int xact_commit:int xact_rollback:int tup_inserted:int tup_updated:int tup_deleted:int conflicts:int temp_files:int temp_bytes:int deadlocks:int',
     ({ cluster, server }) =>
-      [...cluster.databases].map(([datname, { oid, totals, tables }]) => {
+      listedDatabases(cluster).map(([datname, { oid, totals, tables }]) => {
         const sum = (kind: keyof Relation['totals']): number =>
           [...tables.values()].reduce((all, table) => all + table.totals[kind], 0);
         return {
@@ -230,5 +232,5 @@ export function viewNamed({ name, schema = 'pg_catalog' }: RelationName, backend
   if (!found && /^(pg_|information_schema\.)/.test(key) && key !== 'pg_stat_statements')
     throw new NotSimulated(`the catalogue ${key}`);
   if (found) backend.caller.consulted(key);
-  return found?.(backend);
+  return found && { ...found(backend), notSimulated: wordsOf(ABSENT_COLUMNS[key] ?? '') };
 }

@@ -35,7 +35,14 @@ function diagnosis({ server }: Request): string {
 }
 
 export const ADMIN_HANDLERS: Handlers = {
-  info: { takes: [0, MANY], run: ({ server }, sections) => ({ text: info(server, sections) }) },
+  info: {
+    takes: [0, MANY],
+    run({ proc, server }, sections) {
+      const text = info(server, sections);
+      proc.spend(text.length);
+      return { text };
+    },
+  },
   role: { takes: [0, 0], run: () => ['master', 0, []] },
   time: { takes: [0, 0], run: ({ proc: { world } }) => [seconds(world.now), (world.now % SECOND) * 1000].map(String) },
   lastsave: { takes: [0, 0], run: ({ server }) => seconds(server.daemon.state.savedAt) },

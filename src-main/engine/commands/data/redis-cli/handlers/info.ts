@@ -1,3 +1,4 @@
+import { NotSimulated } from '../../../../errors.ts';
 import { configFileIn, VERSION } from '../../../../services/redis/config.ts';
 import { countOf } from '../../../../services/redis/families.ts';
 import { dataBytes, type Keyspace, keyspacesOf } from '../../../../services/redis/keyspace.ts';
@@ -142,6 +143,7 @@ const SECTIONS: Readonly<Record<string, (self: Redis) => Fields>> = {
 /** Lines end in CR LF, as they do from Redis. */
 export function info(self: Redis, args: Bytes[]): Bytes {
   const wanted = new Set(args.length > 0 ? args.map(lowerCase) : ['default']);
+  if (wanted.has('latencystats')) throw new NotSimulated('the section latencystats');
   const isWanted = (title: string): boolean =>
     [lowerCase(title), 'all', 'everything', ...(title === 'Commandstats' ? [] : ['default'])].some((name) =>
       wanted.has(name),
