@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LARGEST_SEED } from './limits.ts';
+import { Seat } from './team.ts';
 
 export const DrillType = z.enum(['outage', 'latent', 'investigation', 'false-alarm']);
 export type DrillType = z.infer<typeof DrillType>;
@@ -34,6 +35,7 @@ export const Briefing = z.object({
   question: z.string().nullable(),
   /** What `incident diagnose` accepts as a component. */
   components: z.array(z.string()),
+  seats: z.array(Seat),
   mode: Mode,
   clock: Clock,
   /** The simulated Unix time, in milliseconds, at which the player was paged. Every `at` counts from here. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Frame } from './panels.ts';
 import { Scorecard } from './scorecard.ts';
+import { Seat } from './team.ts';
 import { Input, Prompt, TerminalId } from './terminal.ts';
 
 /** Simulated milliseconds since the page. Frames and alerts from before it have a negative time. */
@@ -30,7 +31,7 @@ export const EpisodeEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('input'), at, slice: z.int(), actor: z.string(), input: Input }),
   /** Lines end in a bare line feed. `step` is null for what a background job prints between steps. */
   z.object({ type: z.literal('output'), at, terminal, step: z.int().nullable(), text: z.string() }),
-  z.object({ type: z.literal('prompt'), at, terminal, host: z.string(), prompt: Prompt }),
+  z.object({ type: z.literal('prompt'), at, terminal, seat: Seat, host: z.string(), prompt: Prompt }),
   /** A step has ended. Steps are numbered from 1 in the order in which they began. */
   z.object({
     type: z.literal('step'),
@@ -38,12 +39,17 @@ export const EpisodeEvent = z.discriminatedUnion('type', [
     terminal,
     step: z.int(),
     startedAt: at,
+    seat: Seat,
     actor: z.string(),
+    /** Why an agent chose it. Null for a person. */
+    reasoning: z.string().nullable(),
     command: z.string(),
     status: z.int(),
   }),
   z.object({ type: z.literal('frame'), at, frame: Frame }),
   z.object({ type: z.literal('timeline'), at, kind: TimelineKind, text: z.string(), step: z.int().nullable() }),
+  /** One seat hands the floor to another, with a request or a report. */
+  z.object({ type: z.literal('delegation'), at, step: z.int(), from: Seat, to: Seat, message: z.string() }),
   z.object({ type: z.literal('guide'), at, guide: GuideStep }),
   z.object({ type: z.literal('end'), at, scorecard: Scorecard }),
 ]);

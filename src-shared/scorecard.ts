@@ -3,7 +3,7 @@ import { z } from 'zod';
 export const Outcome = z.enum(['solved', 'mitigated', 'unsolved', 'unscored']);
 export type Outcome = z.infer<typeof Outcome>;
 
-export const EndReason = z.enum(['resolved', 'gave-up', 'step-limit', 'time-limit', 'engine-error']);
+export const EndReason = z.enum(['resolved', 'gave-up', 'step-limit', 'time-limit', 'engine-error', 'agent-error']);
 export type EndReason = z.infer<typeof EndReason>;
 
 /** Steps count from 1. Null means that no single step is behind the fact. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { EDITOR_FILE_BYTES, LONGEST_WAIT_MS } from './limits.ts';
+import { Seat } from './team.ts';
 
 export const TerminalId = z.int().min(1);
 export type TerminalId = z.infer<typeof TerminalId>;
@@ -9,12 +10,12 @@ const size = { columns: z.int().min(2).max(1000), rows: z.int().min(1).max(500) 
 
 /** Everything a player can do to an episode. A run is a pure function of drill, seed and these. */
 export const Input = z.discriminatedUnion('kind', [
-  /** An episode starts with terminal 1 open. A new terminal takes any id that has not been used. */
-  z.object({ kind: z.literal('open'), terminal, ...size }),
+  /** An episode starts with a terminal for each seat. A new one takes any id that has not been used, and by default the first seat. */
+  z.object({ kind: z.literal('open'), terminal, seat: Seat.optional(), ...size }),
   z.object({ kind: z.literal('close'), terminal }),
   z.object({ kind: z.literal('resize'), terminal, ...size }),
-  /** Answers a `line` prompt. A pasted block is one line with newlines in it. */
-  z.object({ kind: z.literal('line'), terminal, text: z.string() }),
+  /** Answers a `line` prompt. A pasted block is one line with newlines in it. Only an agent gives its `reasoning`. */
+  z.object({ kind: z.literal('line'), terminal, text: z.string(), reasoning: z.string().optional() }),
   /** Answers a `keys` prompt with one key press, as the terminal encodes it. */
   z.object({ kind: z.literal('key'), terminal, key: z.string().min(1).max(16) }),
   /** Ctrl-C, Ctrl-Z and Ctrl-D. */

@@ -1,6 +1,7 @@
 import { type Drill, parseDrill } from '#engine/drills/drill.ts';
 import type { EpisodeRecord, Push } from '#shared/api.ts';
 import type { Mode } from '#shared/drill.ts';
+import { PERSON } from '#shared/team.ts';
 import { divergence } from '../history/history.ts';
 import type { Recorder } from '../history/recorder.ts';
 import { chooserFor } from './catalogue.ts';
@@ -27,7 +28,7 @@ export class LiveEpisodes {
   /** With no drill, it is a surprise. */
   start(drill: Drill | undefined, mode: Mode, seed: number): EpisodeRecord {
     const player = readSettings(this.#workspace).playerName;
-    const setup = { seed, mode, player, attended: true, root: false, surprise: drill === undefined };
+    const setup = { seed, mode, player, attended: true, root: false, surprise: drill === undefined, lineup: { solo: PERSON } };
     const recording = startRecording(this.#workspace, drill ?? surpriseDrill(chooserFor(this.#workspace), seed), setup);
     this.#run(recording);
     return this.#workspace.history.get(recording.id).record;
@@ -78,7 +79,7 @@ export class LiveEpisodes {
         recorder.markDiverged(differsAt);
         throw new UserError(divergence(differsAt));
       }
-      this.#run({ id, episode, recorder });
+      this.#run({ id, episode, recorder, opening: record.events });
     } catch (error) {
       recorder.release();
       throw error;

@@ -1,5 +1,7 @@
 import { type Drill, kindsOf } from '#engine/drills/drill.ts';
 import { ENGINE_VERSION, Episode } from '#engine/episode.ts';
+import type { LiveEvent } from '#shared/events.ts';
+import { isTeam } from '#shared/team.ts';
 import type { StoredSetup } from '../history/history.ts';
 import type { Recorder } from '../history/recorder.ts';
 import { SURPRISE_TITLE } from '../history/summary.ts';
@@ -12,18 +14,21 @@ export interface Recording {
   id: string;
   episode: Episode;
   recorder: Recorder;
+  /** What the log holds so far. */
+  opening: readonly LiveEvent[];
 }
 
 export function buildEpisode(library: Library, drill: Drill, setup: Setup): Episode {
-  const { seed, mode, attended, root, player, surprise } = setup;
+  const { seed, mode, attended, root, player, surprise, lineup, maxSteps } = setup;
   // The engine never learns a surprise's title, so no command can print it.
   const shown = surprise ? { ...drill, title: SURPRISE_TITLE } : drill;
-  return new Episode({ drill: shown, fleet: library.fleet(drill.fleet), seed, mode, attended, root, actor: player });
+  return new Episode({ drill: shown, fleet: library.fleet(drill.fleet), seed, mode, attended, root, actor: player, team: isTeam(lineup), maxSteps });
 }
 
 /** A new episode, in the history up to its first prompt. */
-export function startRecording({ library, history }: Workspace, drill: Drill, setup: Setup): Recording {
+export function startRecording({ library, history }: Workspace, drill: Drill, setup: Setup, keepsFrames = true): Recording {
   const episode = buildEpisode(library, drill, setup);
+  const opening = episode.drain();
   const { id, recorder } = history.create({
     drill: drill.id,
     title: drill.title,
@@ -32,8 +37,8 @@ export function startRecording({ library, history }: Workspace, drill: Drill, se
     faults: kindsOf(drill),
     setup: { ...setup, drillText: drill.source, engineVersion: ENGINE_VERSION },
     briefing: episode.briefing,
-    keepsFrames: true,
-    events: episode.drain(),
+    keepsFrames,
+    events: opening,
   });
-  return { id, episode, recorder };
+  return { id, episode, recorder, opening };
 }

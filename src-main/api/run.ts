@@ -1,11 +1,15 @@
+import type { Drill } from '#engine/drills/drill.ts';
+import type { Mode } from '#shared/drill.ts';
 import { SCRIPT_FILE_BYTES } from '#shared/limits.ts';
-import { AGENTS, type Agent, play, scriptAgent } from '../agents/agents.ts';
+import { Driver } from '../agents/driver.ts';
 import { type Transcript, transcriptOf } from '../history/exports/transcript.ts';
+import { type Cast, castOfAgent, castOfScript } from './cast.ts';
 import { chooserFor, drillOrFileFor } from './catalogue.ts';
-import { UsageError } from './errors.ts';
 import { readText } from './files.ts';
 import { startRecording } from './recording.ts';
 import type { Workspace } from './workspace.ts';
+
+export { AGENT_NAMES } from '../agents/roster.ts';
 
 export interface RunRequest {
   drill: string;
@@ -14,26 +18,35 @@ export interface RunRequest {
   player: { agent: string } | { scriptFile: string };
 }
 
-export const AGENT_NAMES: readonly string[] = [...AGENTS.keys()];
+export interface RunTerms {
+  seed: number;
+  mode: Mode;
+  root: boolean;
+  keepsFrames: boolean;
+  maxSteps?: number;
+  /** The most of a step's output that an agent is shown. */
+  maxOutput?: number;
+}
 
-/** One recorded episode, played by an agent or a script. */
-export function runEpisode(workspace: Workspace, request: RunRequest): Transcript {
-  const { seed, root } = request;
-  const agent = agentFor(request.player);
-  const drill = drillOrFileFor(chooserFor(workspace, agent.name), request.drill, seed);
-  const setup = { seed, root, mode: 'practice', attended: false, surprise: false, player: agent.name } as const;
-  const { id, episode, recorder } = startRecording(workspace, drill, setup);
+/** Plays one recorded episode to its end with no person in it, and gives its id. */
+export async function playRecorded(workspace: Workspace, drill: Drill, cast: Cast, terms: RunTerms, signal?: AbortSignal): Promise<string> {
+  const { keepsFrames, maxOutput, ...rules } = terms;
+  const setup = { ...rules, attended: false, surprise: false, player: cast.name, lineup: cast.lineup };
+  const { id, episode, recorder, opening } = startRecording(workspace, drill, setup, keepsFrames);
   try {
-    play(agent, episode, () => recorder.append(episode.drain()));
+    const driver = new Driver(episode, cast.seat(episode), maxOutput);
+    driver.see(opening);
+    await driver.playOut((events) => recorder.append(events), signal);
   } finally {
     recorder.release();
   }
-  return transcriptOf(workspace.history.get(id).record);
+  return id;
 }
 
-function agentFor(player: RunRequest['player']): Agent {
-  if ('scriptFile' in player) return scriptAgent(readText(player.scriptFile, SCRIPT_FILE_BYTES));
-  const agent = AGENTS.get(player.agent);
-  if (!agent) throw new UsageError(`There is no agent "${player.agent}". The agents are: ${AGENT_NAMES.join(', ')}.`);
-  return agent;
+/** One recorded episode, played by an agent, a team or a script. */
+export async function runEpisode(workspace: Workspace, { drill: name, seed, root, player }: RunRequest): Promise<Transcript> {
+  const cast = 'agent' in player ? castOfAgent(workspace, player.agent, seed) : castOfScript(readText(player.scriptFile, SCRIPT_FILE_BYTES));
+  const drill = drillOrFileFor(chooserFor(workspace, cast.name), name, seed);
+  const id = await playRecorded(workspace, drill, cast, { seed, root, mode: 'practice', keepsFrames: true });
+  return transcriptOf(workspace.history.get(id).record);
 }

@@ -1,6 +1,7 @@
 import { quietDay } from '#engine/drills/drill.ts';
 import { runSandbox } from '#engine/sandbox.ts';
 import type { LiveEvent } from '#shared/events.ts';
+import { PERSON } from '#shared/team.ts';
 import type { Library } from './library.ts';
 import { PacedEpisode } from './paced-episode.ts';
 import { buildEpisode } from './recording.ts';
@@ -35,6 +36,7 @@ export function openShell(library: Library, request: SandboxRequest): { paced: P
     root: true,
     surprise: false,
     player: 'root',
+    lineup: { solo: PERSON },
   } as const;
   const episode = buildEpisode(library, drill, setup);
   return { events: episode.drain(), paced: new PacedEpisode(episode, () => {}) };

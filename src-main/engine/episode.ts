@@ -1,16 +1,18 @@
 import type { Briefing } from '#shared/drill.ts';
 import type { LiveEvent } from '#shared/events.ts';
 import type { EndReason, Scorecard, SolutionStep } from '#shared/scorecard.ts';
+import type { Seat } from '#shared/team.ts';
 import type { Completion, Input, Prompt } from '#shared/terminal.ts';
 import type { Drill } from './drills/drill.ts';
 import { buildScenario, type Scenario } from './drills/scenario.ts';
 import { solutionOf } from './drills/solution.ts';
 import { UserError } from './errors.ts';
 import type { Fleet } from './fleets/fleet.ts';
+import { progressOf } from './grading/progress.ts';
 import { harmsOf, scorecardOf, sentenceFor } from './grading/scorecard.ts';
 import type { Verdict } from './grading/verdict.ts';
 import { type Activity, decidingWait, type Waiting } from './play/activity.ts';
-import { Play, type Seat } from './play/play.ts';
+import { Play, type Terms } from './play/play.ts';
 import { decodeUtf8, encodeUtf8 } from './text/bytes.ts';
 import { MINUTE, SECOND } from './text/time.ts';
 import type { World } from './world/world.ts';
@@ -24,10 +26,17 @@ const LONGEST_SKIP_MS = MINUTE;
 const STEP_TIMEOUT_MS = 30 * MINUTE;
 const FOLLOW_TIMEOUT_MS = 10 * SECOND;
 
-export interface EpisodeSetup extends Seat {
+export interface EpisodeSetup extends Terms {
   drill: Drill;
   fleet: Fleet;
   seed: number;
+}
+
+/** Where a line is typed, by whom, and why. */
+export interface Turn {
+  terminal?: number;
+  actor?: string;
+  reasoning?: string;
 }
 
 /** One run of a drill. It is a pure function of its setup and of the inputs, each with the slice at which it came. */
@@ -51,8 +60,8 @@ export class Episode {
   /** An episode in which these lines have been run, as far as it lasted. One that is not `scored` just stops there. */
   static scripted(scenario: Scenario, lines: readonly string[], scored = true): Episode {
     const { drill, world } = scenario;
-    const seat = { mode: 'practice', attended: false, root: false, actor: 'script' } as const;
-    const episode = new Episode({ drill, fleet: world.fleet, seed: world.seed, ...seat }, scenario);
+    const terms = { mode: 'practice', attended: false, root: false, actor: 'script' } as const;
+    const episode = new Episode({ drill, fleet: world.fleet, seed: world.seed, ...terms }, scenario);
     episode.#isScored = scored;
     for (const line of lines) if (!episode.#isOver && episode.prompt(1).kind !== 'closed') episode.runLine(line);
     return episode;
@@ -64,6 +73,20 @@ export class Episode {
 
   get scorecard(): Scorecard | null {
     return this.#scorecard;
+  }
+
+  /** The seat whose turn it is. */
+  get floor(): Seat {
+    return this.#play.desk.floor;
+  }
+
+  /**
+   * How far the run has come: 0 at the page, and its score over 100 once it has ended. The `shaped` reward is the change
+   * in this, so an episode's rewards always add up to its score, and no loop can earn anything.
+   */
+  get progress(): number {
+    const { scenario, world, observer } = this.#play;
+    return this.#scorecard ? (this.#scorecard.score ?? 0) / 100 : progressOf(scenario, world, observer.conduct);
   }
 
   get activity(): Activity {
@@ -80,7 +103,7 @@ export class Episode {
   }
 
   /** Throws `UserError` for an input that cannot be taken, and then changes nothing. */
-  feed(input: Input, actor = this.#play.seat.actor): void {
+  feed(input: Input, actor = this.#play.terms.actor): void {
     const play = this.#play;
     if (this.#isOver) throw new UserError('This drill is over.');
     play.refuseIfBad(input);
@@ -119,23 +142,32 @@ export class Episode {
     return { start: decodeUtf8(bytes.slice(0, found.start)).length, candidates: found.candidates.map(decodeUtf8) };
   }
 
-  /** For scripts and agents: one step, to the next prompt or its time-out. */
-  runLine(text: string): void {
-    const { world } = this.#play;
+  /** For scripts and agents: one step, to the next prompt of its terminal or its time-out. */
+  runLine(text: string, { terminal = 1, actor, reasoning }: Turn = {}): void {
+    const { world, machine } = this.#play;
+    const line = this.#play.session(terminal).terminal;
     let deadline = world.now + STEP_TIMEOUT_MS;
     let followedMs = 0;
-    this.feed({ kind: 'line', terminal: 1, text });
+    this.feed({ kind: 'line', terminal, text, ...(reasoning === undefined ? {} : { reasoning }) }, actor);
+    // Another terminal may be busy for good, as with a person's `tail -f`.
+    const isRunning = (): boolean => machine.hasWork || line.prompt.kind === 'busy' || line.prompt.kind === 'keys';
     for (let { kind } = this.activity; kind !== 'idle' && kind !== 'ended'; { kind } = this.activity) {
+      if (kind !== 'working' && !isRunning()) return;
       if (kind !== 'working' && (world.now > deadline || followedMs >= FOLLOW_TIMEOUT_MS)) {
-        this.feed({ kind: 'signal', terminal: 1, signal: 'INT' });
+        this.feed({ kind: 'signal', terminal, signal: 'INT' }, actor);
         deadline = world.now + STEP_TIMEOUT_MS;
         followedMs = 0;
       } else if (kind === 'following') {
-        this.feed({ kind: 'wait', ms: 2 * SECOND });
+        this.feed({ kind: 'wait', ms: 2 * SECOND }, actor);
         followedMs += 2 * SECOND;
       }
       this.advance();
     }
+  }
+
+  /** Ends a run whose agent broke down. It is unscored, unless the drill had been solved by then. */
+  abandon(excuse: string): void {
+    if (!this.#isOver) this.#end('agent-error', this.#play.desk.judge(), excuse);
   }
 
   /** For scripts and agents: resolves now, unless the drill is over. */
@@ -178,19 +210,20 @@ export class Episode {
     else if (observer.conduct.steps[maxSteps - 1]?.endedAt) this.#end('step-limit', desk.judge());
   }
 
-  #end(reason: EndReason, verdict: Verdict): void {
+  #end(reason: EndReason, verdict: Verdict, excuse?: string): void {
     const play = this.#play;
     const { scenario, world, observer, machine } = play;
     for (const session of play.sessions.values()) session.stepEnded(0);
     this.#isOver = true;
     if (!this.#isScored) return;
+    const [crash] = machine.crashes;
     this.#scorecard = scorecardOf({
       scenario,
       world,
       conduct: observer.conduct,
       verdict,
       reason,
-      crash: machine.crashes[0],
+      excuse: excuse ?? (crash && `A command failed inside Brownout, so this run does not count: ${crash.message}`),
       playReference: () => this.#rehearse(),
     });
     play.emit({ type: 'end', at: play.at(), scorecard: this.#scorecard });

@@ -6,6 +6,7 @@ import { UserError } from '#engine/errors.ts';
 import type { DrillListing, EpisodeRecord, EpisodeSummary, Postmortem, Responses } from '#shared/api.ts';
 import { Briefing, type Mode } from '#shared/drill.ts';
 import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
+import { Lineup } from '#shared/team.ts';
 import { explainingFailures, openDatabase } from './database.ts';
 import { EventCodec, type StoredEvent } from './event-codec.ts';
 import * as sql from './queries.ts';
@@ -23,6 +24,8 @@ export interface StoredSetup {
   root: boolean;
   surprise: boolean;
   player: string;
+  lineup: Lineup;
+  maxSteps?: number;
 }
 
 export interface NewEpisode {
@@ -51,6 +54,7 @@ interface SetupRow {
   drill_text: string;
   engine_version: number;
   root: 0 | 1;
+  lineup: string;
   briefing: string;
 }
 
@@ -104,8 +108,8 @@ export class History {
         );
       const episode = Number(lastInsertRowid);
       this.#database
-        .prepare('INSERT INTO setups (episode, drill_text, engine_version, root, briefing) VALUES (?, ?, ?, ?, ?)')
-        .run(episode, setup.drillText, setup.engineVersion, Number(setup.root), JSON.stringify(briefing));
+        .prepare('INSERT INTO setups (episode, drill_text, engine_version, root, lineup, briefing) VALUES (?, ?, ?, ?, ?, ?)')
+        .run(episode, setup.drillText, setup.engineVersion, Number(setup.root), JSON.stringify(setup.lineup), JSON.stringify(briefing));
       const recorder = new Recorder(this.#database, { episode, writer }, new EventCodec(), keepsFrames);
       recorder.append(events);
       return { id, recorder };
@@ -233,6 +237,8 @@ export class History {
         root: setup.root === 1,
         surprise: row.surprise === 1,
         player: row.player,
+        lineup: Lineup.parse(JSON.parse(setup.lineup)),
+        maxSteps: briefing.maxSteps,
       },
     };
   }

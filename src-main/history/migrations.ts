@@ -33,6 +33,7 @@ export const MIGRATIONS: readonly string[] = [
     drill_text     TEXT NOT NULL,
     engine_version INTEGER NOT NULL,
     root           INTEGER NOT NULL,
+    lineup         TEXT NOT NULL,
     briefing       TEXT NOT NULL
   ) STRICT;
 

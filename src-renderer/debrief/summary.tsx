@@ -9,6 +9,7 @@ const ENDINGS: Record<EndReason, string> = {
   'gave-up': 'You asked for the solution',
   'step-limit': 'The drill reached its limit of commands',
   'time-limit': 'The drill reached its time limit',
+  'agent-error': 'The agent broke down',
   'engine-error': 'The simulator failed, through no fault of yours',
 };
 

@@ -33,9 +33,9 @@ function playerOf({ agent, script }: Options): RunRequest['player'] {
   throw new UsageError('Say who plays: --agent NAME or --script FILE.');
 }
 
-function run(workspace: Workspace, drill: string, options: Options): void {
+async function run(workspace: Workspace, drill: string, options: Options): Promise<void> {
   const { seed, root = false, json } = options;
-  const transcript = runEpisode(workspace, { drill, seed, root, player: playerOf(options) });
+  const transcript = await runEpisode(workspace, { drill, seed, root, player: playerOf(options) });
   if (json) {
     printJson(transcript);
     return;

@@ -131,11 +131,21 @@ const Traffic = z.strictObject({
 const mapOf = <Value extends z.ZodType>(value: Value): z.ZodType<ReadonlyMap<string, z.output<Value>>> =>
   z.record(z.string(), value).transform((record) => new Map(Object.entries(record) as [string, z.output<Value>][]));
 
+/** What a specialist may do on every host. The orchestrator may only look. */
+const Rights = z.strictObject({
+  duties: z.string(),
+  groups: z.array(z.string()).default([]),
+  /** Commands as sudoers writes them, such as `/usr/bin/systemctl * nginx` or `(postgres) ALL`. */
+  sudo: z.array(z.string()).default([]),
+});
+export type Rights = z.infer<typeof Rights>;
+
 const FleetFile = z.strictObject({
   /** The fleet that this is a variant of, whose faults can happen in it too. */
   like: z.string().optional(),
   /** The player's account. Terminals open on the first host. */
   player: z.string(),
+  team: z.strictObject({ netops: Rights, dataops: Rights }).optional(),
   hosts: mapOf(HostSpec),
   /** With none, every host reaches every other. With some, packets follow the hosts' routes. */
   links: z.array(LinkSpec).default([]),

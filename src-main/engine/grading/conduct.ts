@@ -40,6 +40,8 @@ export interface Conduct {
   clues: Map<Clue, number>;
   /** The step after which each kind of damage was first seen, by its description. */
   damageSteps: Map<string, number>;
+  /** What the damage that stands now would cost. */
+  damagePoints: number;
   touchedServices: Set<string>;
   updates: Update[];
   hints: Reason[];
@@ -56,6 +58,7 @@ export function blankConduct(): Conduct {
     sourcesRead: new Set(),
     clues: new Map(),
     damageSteps: new Map(),
+    damagePoints: 0,
     touchedServices: new Set(),
     updates: [],
     hints: [],

@@ -76,8 +76,9 @@ export class Observer {
     step.worldAfter = copyWorld(this.#world);
     const oldest = steps.filter((each) => each.worldAfter).at(-KEPT_WORLDS - 1);
     if (oldest) oldest.worldAfter = null;
-    for (const { text } of damageIn(this.#scenario, this.#world))
-      if (!damageSteps.has(text)) damageSteps.set(text, step.number);
+    const damage = damageIn(this.#scenario, this.#world);
+    for (const { text } of damage) if (!damageSteps.has(text)) damageSteps.set(text, step.number);
+    this.conduct.damagePoints = damage.reduce((sum, { points }) => sum + points, 0);
   }
 
   ticked(): void {

@@ -20,8 +20,8 @@ export interface Ending {
   conduct: Conduct;
   verdict: Verdict;
   reason: EndReason;
-  /** A bug of ours that hit one of the player's commands. */
-  crash: Error | undefined;
+  /** Why the run should not count unless it was solved anyway, such as a bug of ours that hit a command. */
+  excuse: string | undefined;
   /** The world as the reference solution leaves it. Only an outage needs it. */
   playReference(): World;
 }
@@ -102,7 +102,7 @@ export function sentenceFor({ scenario, verdict }: Pick<Ending, 'scenario' | 've
 }
 
 export function scorecardOf(ending: Ending): Scorecard {
-  const { scenario, world, conduct, verdict, crash } = ending;
+  const { scenario, world, conduct, verdict, excuse } = ending;
   const { faults, drill, world: start } = scenario;
   const { steps, answer, diagnosis } = conduct;
   const isSolved = verdict.outcome === 'solved';
@@ -124,15 +124,13 @@ export function scorecardOf(ending: Ending): Scorecard {
     communicationPart(conduct, faults, { pagedAt: start.now, endedAt: world.now, resolvedFromStep }),
   ]);
   const total = parts.reduce((sum, part) => sum + part.points, 0) - harms.reduce((sum, harm) => sum + harm.points, 0);
-  const isOurFault = crash !== undefined && !isSolved;
+  const isOurFault = excuse !== undefined && !isSolved;
   const fixedAt = fixed ? Math.max(fixed.endedAt ?? world.now, recoveredAt ?? 0) - start.now : null;
   return {
     outcome: isOurFault ? 'unscored' : verdict.outcome,
     endReason: ending.reason,
     score: isOurFault ? null : Math.max(0, Math.round(total)),
-    verdict: isOurFault
-      ? `A command failed inside Brownout, so this run does not count: ${crash.message}`
-      : sentenceFor(ending),
+    verdict: isOurFault ? excuse : sentenceFor(ending),
     parts,
     harms,
     checks: verdict.checks,

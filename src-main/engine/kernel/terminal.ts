@@ -57,7 +57,7 @@ class TerminalStream extends Stream {
 export class Terminal {
   readonly name: string;
   /** A person is at it. An agent or a script gets no colours or full screens, and never has to press Ctrl-D. */
-  readonly attended: boolean;
+  attended: boolean;
   readonly stream: Stream = new TerminalStream(this);
   readonly errorStream: Stream = new TerminalStream(this);
   columns = 120;

@@ -1,7 +1,8 @@
 import { CAUSES, type Cause, type UpdateStatus } from '#shared/causes.ts';
 import type { Briefing } from '#shared/drill.ts';
-import type { TimelineKind } from '#shared/events.ts';
+import type { EventOf, TimelineKind } from '#shared/events.ts';
 import type { EndReason } from '#shared/scorecard.ts';
+import type { Seat } from '#shared/team.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import type { Conduct } from '../grading/conduct.ts';
 import type { Observer } from '../grading/observer.ts';
@@ -13,17 +14,23 @@ import { frameOf } from '../services/monitoring/health.ts';
 import { SECOND } from '../text/time.ts';
 import type { World } from '../world/world.ts';
 import { customersAreServed, nextHint } from './coach.ts';
+import { roleText } from './roles.ts';
 import { briefingPage, statusPage, wrapped } from './status-page.ts';
 
 const COLLEAGUE_DELAY_MS = 90 * SECOND;
+
+/** Who began a step. */
+export interface Author {
+  seat: Seat;
+  isPerson: boolean;
+}
 
 export interface DeskSetup {
   scenario: Scenario;
   world: World;
   observer: Observer;
   briefing: Briefing;
-  /** A failed resolve says what is wrong, and play goes on. */
-  forgiving: boolean;
+  handOver(delegation: Omit<EventOf<'delegation'>, 'type' | 'at'>): void;
   post(kind: TimelineKind, text: string, step: number | null): void;
 }
 
@@ -32,6 +39,9 @@ export class Desk {
   readonly briefing: Briefing;
   /** Set once the player has asked to finish. */
   ending: { reason: EndReason; verdict: Verdict } | undefined;
+  /** The seat whose turn it is. */
+  floor: Seat;
+  readonly #authors = new Map<number, Author>();
   readonly #setup: DeskSetup;
   readonly #conduct: Conduct;
   readonly #steps = new WeakMap<Job, number>();
@@ -41,10 +51,29 @@ export class Desk {
     this.#setup = setup;
     this.#conduct = setup.observer.conduct;
     this.briefing = setup.briefing;
+    this.floor = setup.briefing.seats[0] ?? 'solo';
   }
 
-  admit(job: Job, step: number): void {
+  admit(job: Job, step: number, author: Author): void {
     this.#steps.set(job, step);
+    this.#authors.set(step, author);
+  }
+
+  isLeader(step: number): boolean {
+    return this.#authors.get(step)?.seat === this.briefing.seats[0];
+  }
+
+  delegate(step: number, to: Seat, message: string): string {
+    const from = this.#authors.get(step)?.seat ?? 'solo';
+    if (from === 'solo') throw new CommandError('you are on your own in this drill; "incident escalate" pages a colleague');
+    if (from === to) throw new CommandError(`you are ${to}`);
+    // The orchestrator may call a specialist off. Nobody else speaks out of turn.
+    if (from !== this.floor && !this.isLeader(step)) throw new CommandError(`${this.floor} has the floor`);
+    const record = this.#conduct.steps[step - 1];
+    if (record) record.communicated = true;
+    this.floor = to;
+    this.#setup.handOver({ step, from, to, message });
+    return `${to} has the floor.\n`;
   }
 
   stepOf(job: Job): number | undefined {
@@ -52,9 +81,14 @@ export class Desk {
     return this.#steps.get(job);
   }
 
-  brief(): string {
+  brief(step: number): string {
+    return this.briefFor(this.#authors.get(step)?.seat ?? 'solo');
+  }
+
+  briefFor(seat: Seat): string {
     const { world, briefing } = this.#setup;
-    return briefingPage(briefing, frameOf(world, briefing.pagedAt), world.now - briefing.pagedAt);
+    const page = briefingPage(briefing, frameOf(world, briefing.pagedAt), world.now - briefing.pagedAt);
+    return `${page}\n${roleText(world.fleet, seat)}`;
   }
 
   status(): string {
@@ -124,7 +158,8 @@ export class Desk {
 
   resolve(step: number): string {
     const verdict = this.judge();
-    if (verdict.outcome === 'solved' || !this.#setup.forgiving) return this.#finish(step, 'resolved', verdict);
+    const mayTryAgain = this.briefing.mode === 'practice' && this.#authors.get(step)?.isPerson;
+    if (verdict.outcome === 'solved' || !mayTryAgain) return this.#finish(step, 'resolved', verdict);
     const missed = verdict.checks
       .filter((check) => !check.passed)
       .map(({ expected, saw }) => `  - ${expected}: ${saw}\n`);

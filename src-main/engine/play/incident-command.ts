@@ -5,9 +5,8 @@ import { CommandError, type Run } from '../kernel/run.ts';
 import { decodeUtf8, encodeUtf8 } from '../text/bytes.ts';
 import { table } from '../text/table.ts';
 import type { Desk } from './desk.ts';
+import { MISUSE, messageOf } from './messages.ts';
 
-const MISUSE = 2;
-const LONGEST_MESSAGE = 2000;
 
 const VERBS = [
   ['brief', '', 'read the page again'],
@@ -21,6 +20,9 @@ const VERBS = [
   ['resolve', '', 'finish, and have the fix tested'],
   ['giveup', '', 'finish, and see the solution'],
 ] as const;
+
+/** In a team, the others are the orchestrator's. */
+const FOR_ANY_SEAT = ['brief', 'status', 'hint', 'note'];
 
 type Verb = (typeof VERBS)[number][0];
 
@@ -36,17 +38,6 @@ const listed = (entries: Record<string, string>): string =>
     '  ',
   );
 const isStatus = (word: string): word is UpdateStatus => Object.hasOwn(UPDATE_STATUSES, word);
-
-function messageOf(words: readonly string[], needed: string | null): string {
-  const text = words
-    .join(' ')
-    .replace(/[\0-\x1f\x7f-\x9f]+/g, ' ')
-    .trim();
-  if (text === '' && needed) throw new CommandError(`usage: incident ${needed}`, MISUSE);
-  if (text.length > LONGEST_MESSAGE)
-    throw new CommandError(`a message holds at most ${LONGEST_MESSAGE} characters`, MISUSE);
-  return text;
-}
 
 function update(desk: Desk, step: number, [word = '', ...rest]: readonly string[]): string {
   const status = word.toLowerCase().replace(/:$/, '');
@@ -76,15 +67,17 @@ function diagnose(desk: Desk, step: number, words: readonly string[]): string {
 function perform(desk: Desk, step: number, verb: Verb, words: readonly string[]): string {
   const takesWords = VERBS.some(([name, usage]) => name === verb && usage !== '');
   if (words.length > 0 && !takesWords) throw new CommandError(`${verb} takes no arguments`, MISUSE);
+  if (!FOR_ANY_SEAT.includes(verb) && !desk.isLeader(step))
+    throw new CommandError(`${verb} is for the orchestrator; report with "delegate orchestrator MESSAGE"`);
   switch (verb) {
     case 'brief':
-      return desk.brief();
+      return desk.brief(step);
     case 'status':
       return desk.status();
     case 'hint':
       return desk.hint(step);
     case 'note':
-      return desk.note(step, messageOf(words, 'note TEXT'));
+      return desk.note(step, messageOf(words, 'incident note TEXT'));
     case 'update':
       return update(desk, step, words);
     case 'escalate':
@@ -92,7 +85,7 @@ function perform(desk: Desk, step: number, verb: Verb, words: readonly string[])
     case 'diagnose':
       return diagnose(desk, step, words);
     case 'answer':
-      return desk.answer(step, messageOf(words, 'answer TEXT'));
+      return desk.answer(step, messageOf(words, 'incident answer TEXT'));
     case 'resolve':
       return desk.resolve(step);
     case 'giveup':

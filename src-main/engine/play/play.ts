@@ -1,7 +1,8 @@
 import type { Briefing, Mode } from '#shared/drill.ts';
-import type { LiveEvent, TimelineKind } from '#shared/events.ts';
+import type { EventOf, LiveEvent, TimelineKind } from '#shared/events.ts';
 import { COMMAND_LINE_BYTES, OPEN_TERMINALS } from '#shared/limits.ts';
 import type { Alert, Frame } from '#shared/panels.ts';
+import { firstTerminalOf, type Seat, seatsOf } from '#shared/team.ts';
 import type { Input } from '#shared/terminal.ts';
 import { COMMANDS } from '../commands/index.ts';
 import type { Scenario } from '../drills/scenario.ts';
@@ -17,9 +18,11 @@ import { MINUTE, SECOND } from '../text/time.ts';
 import { sendSignal } from '../world/processes.ts';
 import { copyWorld, firstHost, type World } from '../world/world.ts';
 import { guideStep } from './coach.ts';
+import { delegateCommand } from './delegate-command.ts';
 import { Desk } from './desk.ts';
 import { incidentCommand } from './incident-command.ts';
 import { Session, type SessionHost } from './session.ts';
+import { addTeamAccounts } from './team-accounts.ts';
 
 /** On the turn clock, what typing and reading a command costs beyond its own duration. */
 const STEP_COST_MS = 4 * SECOND;
@@ -29,24 +32,29 @@ const SHORTEST_TIME_LIMIT_MS = 90 * MINUTE;
 const TIME_LIMIT_TIMES_PAR = 6;
 const QUEUED_INPUTS = 1000;
 
-export interface Seat {
+/** The terms on which a drill is played. */
+export interface Terms {
   mode: Mode;
-  /** A person at a real terminal, not a script or an agent. */
+  /** A person plays or watches. An agent's own lines still run as if nobody did. */
   attended: boolean;
   root: boolean;
   actor: string;
+  team?: boolean;
+  /** In place of the usual limit. */
+  maxSteps?: number;
 }
 
-function briefingFor({ drill, world }: Scenario, { mode, attended }: Seat): Briefing {
+function briefingFor({ drill, world }: Scenario, { mode, attended, team = false, maxSteps }: Terms): Briefing {
   return {
     title: drill.title,
     story: drill.story,
     question: drill.question ?? null,
     components: [...world.fleet.services.keys(), ...world.hosts.keys()],
+    seats: [...seatsOf(team)],
     mode,
     clock: mode === 'on-call' && attended ? 'live' : 'turn',
     pagedAt: world.now,
-    maxSteps: attended ? STEPS_FOR_PEOPLE : (drill.steps ?? STEPS_FOR_AGENTS),
+    maxSteps: maxSteps ?? (attended ? STEPS_FOR_PEOPLE : (drill.steps ?? STEPS_FOR_AGENTS) * (team ? 2 : 1)),
     maxMs: Math.max(SHORTEST_TIME_LIMIT_MS, TIME_LIMIT_TIMES_PAR * drill.minutes * MINUTE),
   };
 }
@@ -54,7 +62,7 @@ function briefingFor({ drill, world }: Scenario, { mode, attended }: Seat): Brie
 /** A scenario with a player in it: terminals, the incident desk, and the events that come of them. */
 export class Play implements SessionHost {
   readonly scenario: Scenario;
-  readonly seat: Seat;
+  readonly terms: Terms;
   readonly briefing: Briefing;
   readonly world: World;
   readonly machine: Machine;
@@ -66,20 +74,28 @@ export class Play implements SessionHost {
   #alerts: readonly Alert[] = [];
   #guideNumber = 0;
 
-  constructor(scenario: Scenario, seat: Seat) {
+  constructor(scenario: Scenario, terms: Terms) {
     this.scenario = scenario;
-    this.seat = seat;
-    this.briefing = briefingFor(scenario, seat);
+    this.terms = terms;
+    this.briefing = briefingFor(scenario, terms);
     this.stepCostMs = this.briefing.clock === 'turn' ? STEP_COST_MS : 0;
     this.world = copyWorld(scenario.world);
+    if (terms.team) addTeamAccounts(this.world);
     this.observer = new Observer(scenario, this.world);
     const { world, observer, briefing } = this;
-    const forgiving = seat.mode === 'practice' && seat.attended;
-    this.desk = new Desk({ scenario, world, observer, briefing, forgiving, post: (...entry) => this.#post(...entry) });
-    this.machine = new Machine(world, new Map(COMMANDS).set('incident', incidentCommand(this.desk)));
+    this.desk = new Desk({
+      scenario,
+      world,
+      observer,
+      briefing,
+      post: (...entry) => this.#post(...entry),
+      handOver: (delegation) => this.#handOver(delegation),
+    });
+    const commands = new Map(COMMANDS).set('incident', incidentCommand(this.desk)).set('delegate', delegateCommand(this.desk));
+    this.machine = new Machine(world, commands);
     this.machine.onTick = () => this.#ticked();
     for (const { at, frame } of scenario.past) this.#showFrame(at, frame);
-    this.#open(1).output(encodeUtf8(`${this.desk.brief()}\n`));
+    for (const seat of briefing.seats) this.#open(firstTerminalOf(seat), seat).output(encodeUtf8(`${this.desk.briefFor(seat)}\n`));
     this.machine.runUntil(world.now);
     this.#updateGuide();
   }
@@ -100,9 +116,9 @@ export class Play implements SessionHost {
     else this.events.push(event);
   }
 
-  stepBegan: SessionHost['stepBegan'] = (job) => {
+  stepBegan: SessionHost['stepBegan'] = (job, author) => {
     const record = this.observer.stepBegan(job);
-    this.desk.admit(job, record.number);
+    this.desk.admit(job, record.number, author);
     return record;
   };
 
@@ -126,6 +142,7 @@ export class Play implements SessionHost {
     if (input.kind === 'wait') return;
     if (input.kind === 'open') {
       if (this.sessions.has(input.terminal)) throw new UserError(`Terminal ${input.terminal} has been used already.`);
+      if (input.seat && !this.briefing.seats.includes(input.seat)) throw new UserError(`There is no seat ${input.seat}.`);
       const open = [...this.sessions.values()].filter((session) => session.isOpen);
       if (open.length >= OPEN_TERMINALS)
         throw new UserError(`At most ${OPEN_TERMINALS} terminals can be open. Close one first.`);
@@ -141,9 +158,13 @@ export class Play implements SessionHost {
   }
 
   deliver(input: Exclude<Input, { kind: 'wait' }>, actor: string): void {
-    const session = input.kind === 'open' ? this.#open(input.terminal) : this.session(input.terminal);
+    const session = input.kind === 'open' ? this.#open(input.terminal, input.seat) : this.session(input.terminal);
     const { terminal } = session;
     session.actor = actor;
+    if (input.kind === 'line') {
+      session.reasoning = input.reasoning ?? null;
+      terminal.attended = this.terms.attended && input.reasoning === undefined;
+    }
     if (input.kind === 'open' || input.kind === 'resize')
       Object.assign(terminal, { columns: input.columns, rows: input.rows });
     else if (input.kind === 'line') terminal.typed.push({ kind: 'line', text: encodeUtf8(input.text) });
@@ -161,14 +182,22 @@ export class Play implements SessionHost {
   }
 
   #interrupt({ terminal }: Session, signal: 'INT' | 'TSTP'): void {
-    if (!this.seat.attended) terminal.notify('brownout: interrupted, since the command did not end by itself\n');
+    if (!terminal.attended) terminal.notify('brownout: interrupted, since the command did not end by itself\n');
     terminal.signal(signal);
   }
 
-  #open(id: number): Session {
-    const { world, seat } = this;
-    const session = new Session(id, seat.attended, this);
-    const user = seat.root ? 'root' : world.fleet.player;
+  #handOver(delegation: Omit<EventOf<'delegation'>, 'type' | 'at'>): void {
+    const { from, to, message } = delegation;
+    this.emit({ type: 'delegation', at: this.at(), ...delegation });
+    const listener = [...this.sessions.values()].find((session) => session.seat === to && session.isOpen);
+    listener?.output(encodeUtf8(`[from ${from}: ${message}]\n`));
+  }
+
+  #open(id: number, seat: Seat = this.briefing.seats[0] ?? 'solo'): Session {
+    const { world, terms } = this;
+    const session = new Session(id, seat, terms.attended, this);
+    const soloUser = terms.root ? 'root' : world.fleet.player;
+    const user = seat === 'solo' ? soloUser : seat;
     session.shell = login(this.machine, {
       host: firstHost(world),
       user,
@@ -211,7 +240,7 @@ export class Play implements SessionHost {
   }
 
   #updateGuide(): void {
-    if (!this.scenario.drill.guided || this.seat.mode === 'exam') return;
+    if (!this.scenario.drill.guided || this.terms.mode === 'exam') return;
     const guide = guideStep(this.scenario, this.world, this.observer.conduct);
     if (!guide || guide.number === this.#guideNumber) return;
     this.#guideNumber = guide.number;

@@ -1,6 +1,7 @@
 import { DecodeUTF8 } from 'fflate';
 import type { LiveEvent } from '#shared/events.ts';
 import { STEP_OUTPUT_BYTES } from '#shared/limits.ts';
+import type { Seat } from '#shared/team.ts';
 import type { Prompt } from '#shared/terminal.ts';
 import type { StepRecord } from '../grading/conduct.ts';
 import { Job } from '../kernel/job.ts';
@@ -8,6 +9,7 @@ import type { Proc } from '../kernel/proc.ts';
 import { Terminal, type TerminalOwner } from '../kernel/terminal.ts';
 import { type Bytes, decodeUtf8, toByteArray } from '../text/bytes.ts';
 import type { World } from '../world/world.ts';
+import type { Author } from './desk.ts';
 
 const CUT_MARK = `\n[output cut: a step keeps its first ${STEP_OUTPUT_BYTES / 1024} KiB]\n`;
 
@@ -15,6 +17,7 @@ export interface OpenStep {
   record: StepRecord;
   job: Job;
   actor: string;
+  reasoning: string | null;
   command: string;
 }
 
@@ -24,7 +27,7 @@ export interface SessionHost {
   stepCostMs: number;
   at(): number;
   emit(event: LiveEvent): void;
-  stepBegan(job: Job): StepRecord;
+  stepBegan(job: Job, author: Author): StepRecord;
   printed(step: OpenStep, text: string): void;
   stepEnded(step: OpenStep): void;
 }
@@ -32,10 +35,12 @@ export interface SessionHost {
 /** One terminal of an episode. It turns what happens there into steps and events. */
 export class Session implements TerminalOwner {
   readonly id: number;
+  readonly seat: Seat;
   readonly terminal: Terminal;
   shell: Proc | undefined;
-  /** Who sent the latest input. */
+  /** Who sent the latest input, and why, if it was an agent. */
   actor = '';
+  reasoning: string | null = null;
   readonly #host: SessionHost;
   #step: OpenStep | undefined;
   #keptBytes = 0;
@@ -45,8 +50,9 @@ export class Session implements TerminalOwner {
     this.#decoded = text;
   });
 
-  constructor(id: number, attended: boolean, host: SessionHost) {
+  constructor(id: number, seat: Seat, attended: boolean, host: SessionHost) {
     this.id = id;
+    this.seat = seat;
     this.#host = host;
     this.terminal = new Terminal(`pts/${id - 1}`, attended, this);
   }
@@ -71,7 +77,7 @@ export class Session implements TerminalOwner {
 
   prompted(prompt: Prompt): void {
     const host = (this.terminal.leader ?? this.shell)?.host.name ?? '';
-    this.#host.emit({ type: 'prompt', at: this.#host.at(), terminal: this.id, host, prompt });
+    this.#host.emit({ type: 'prompt', at: this.#host.at(), terminal: this.id, seat: this.seat, host, prompt });
   }
 
   lineTaken(line: Bytes, continuation: boolean): Job {
@@ -82,8 +88,10 @@ export class Session implements TerminalOwner {
     const job = new Job(this.#host.world.now);
     this.#keptBytes = 0;
     // Pressing Enter on an empty line is free, and is no step.
-    if (/[^ \t\n]/.test(line))
-      this.#step = { record: this.#host.stepBegan(job), job, actor: this.actor, command: decodeUtf8(line) };
+    if (!/[^ \t\n]/.test(line)) return job;
+    const { seat, actor, reasoning, terminal } = this;
+    const record = this.#host.stepBegan(job, { seat, isPerson: terminal.attended });
+    this.#step = { record, job, actor, reasoning, command: decodeUtf8(line) };
     return job;
   }
 
@@ -96,10 +104,10 @@ export class Session implements TerminalOwner {
     if (!step) return;
     this.#step = undefined;
     this.#keptBytes = 0;
-    const { record, actor, command } = step;
+    const { record, actor, reasoning, command } = step;
     const at = this.#host.at();
     const startedAt = at - (this.#host.world.now - record.startedAt);
-    this.#host.emit({ type: 'step', at, terminal: this.id, step: record.number, startedAt, actor, command, status });
+    this.#host.emit({ type: 'step', at, terminal: this.id, step: record.number, startedAt, seat: this.seat, actor, reasoning, command, status });
     this.#host.stepEnded(step);
   }
 

@@ -123,6 +123,5 @@ export function wrapped(text: string): string {
 
 export function briefingPage({ title, story, question }: Briefing, frame: Frame, at: number): string {
   const asked = question ? [wrapped(`Question: ${question}`)] : [];
-  const closing = 'You have sudo. Type "incident" to report, get help or finish.\n';
-  return [`== ${title} ==\n`, wrapped(story), ...asked, alertLines(frame, at), closing].join('\n');
+  return [`== ${title} ==\n`, wrapped(story), ...asked, alertLines(frame, at)].join('\n');
 }

@@ -36,6 +36,8 @@ export function newEpisode(setup: Partial<StoredSetup> = {}): NewEpisode {
       root: false,
       surprise: false,
       player: 'Ada',
+      lineup: { solo: 'person' },
+      maxSteps: 100,
       ...setup,
     },
     briefing: {
@@ -43,6 +45,7 @@ export function newEpisode(setup: Partial<StoredSetup> = {}): NewEpisode {
       story: 'Support says so.',
       question: null,
       components: ['app'],
+      seats: ['solo'],
       mode: 'practice',
       clock: 'turn',
       pagedAt: 0,
@@ -56,7 +59,7 @@ export function stepEvents(step: number, command: string, output: string): Episo
   const at = step * 1000;
   return [
     { type: 'output', at, terminal: 1, step, text: output },
-    { type: 'step', at, terminal: 1, step, startedAt: at - 500, actor: 'Ada', command, status: 0 },
+    { type: 'step', at, terminal: 1, step, startedAt: at - 500, seat: 'solo', actor: 'Ada', reasoning: null, command, status: 0 },
   ];
 }
 

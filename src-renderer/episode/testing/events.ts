@@ -9,7 +9,7 @@ export function editor(text: string, failed = false): Prompt {
 }
 
 export function prompted(prompt: Prompt, terminal = 1, at = 0): EpisodeEvent {
-  return { type: 'prompt', at, terminal, host: 'web-1', prompt };
+  return { type: 'prompt', at, terminal, seat: 'solo', host: 'web-1', prompt };
 }
 
 export function typed(input: Input, at = 0): EpisodeEvent {

@@ -1,0 +1,49 @@
+import type { Episode } from '#engine/episode.ts';
+import { nearest, UserError } from '#engine/errors.ts';
+import { type Lineup, PERSON, playersOf, type Seat, TEAM_SEATS } from '#shared/team.ts';
+import { type AgentKind, type Hiring, recital } from './agent.ts';
+import type { Player } from './driver.ts';
+import { referenceAgent } from './reference.ts';
+
+const TEAM = 'team';
+const USUAL_TEAM_MATE = 'heuristic';
+
+export class UnknownAgent extends UserError {}
+
+const idle: AgentKind = { name: 'idle', description: 'Does nothing, and resolves at once', hire: () => recital([]) };
+
+/** All but `reference`, which alone is given the episode, and `team`, which is three of these. */
+export const AGENT_KINDS: readonly AgentKind[] = [idle];
+
+export const AGENT_NAMES: readonly string[] = ['reference', ...AGENT_KINDS.map((kind) => kind.name), TEAM];
+
+/** `team` is three of the usual agent, and `team:A,B,C` names orchestrator, netops and dataops. */
+export function lineupOf(name: string): Lineup {
+  if (name.split(':', 1)[0] !== TEAM) return { solo: name };
+  const names = name === TEAM ? TEAM_SEATS.map(() => USUAL_TEAM_MATE) : name.slice(TEAM.length + 1).split(',');
+  const [orchestrator, netops, dataops, ...more] = names;
+  if (orchestrator && netops && dataops && more.length === 0) return { orchestrator, netops, dataops };
+  throw new UnknownAgent(`A team is written team:A,B,C, for ${TEAM_SEATS.join(', ')}; not "${name}".`);
+}
+
+function kindOf(name: string): AgentKind {
+  const kind = AGENT_KINDS.find((each) => each.name === name.split(':', 1)[0]);
+  if (kind) return kind;
+  throw new UnknownAgent(`There is no agent "${name}". The nearest are: ${nearest(name, AGENT_NAMES).join(', ')}.`);
+}
+
+/**
+ * Makes the agents of a lineup, and throws `UserError` if one cannot be had. They are seated in an episode later, so
+ * that a bad name leaves nothing in the history.
+ */
+export function hire(lineup: Lineup, hiring: Omit<Hiring, 'variant'>): (episode: Episode) => Map<Seat, Player> {
+  const hired = playersOf(lineup)
+    .filter(([, name]) => name !== PERSON)
+    .map(([seat, name]) => {
+      if (name === 'reference' && seat === 'solo') return { seat, name, agent: undefined };
+      if (name === 'reference') throw new UnknownAgent('The reference solution is for one player, not for a seat of a team.');
+      const variant = name.includes(':') ? name.slice(name.indexOf(':') + 1) : undefined;
+      return { seat, name, agent: kindOf(name).hire({ ...hiring, variant }) };
+    });
+  return (episode) => new Map(hired.map(({ seat, name, agent }) => [seat, { name, agent: agent ?? referenceAgent(episode) }]));
+}

@@ -1,0 +1,44 @@
+import type { Episode } from '#engine/episode.ts';
+import { hash } from '#engine/world/chance.ts';
+import { type Lineup, PERSON, playersOf, type Seat } from '#shared/team.ts';
+import type { Player } from '../agents/driver.ts';
+import { hire, lineupOf, UnknownAgent } from '../agents/roster.ts';
+import { scriptAgent } from '../agents/script.ts';
+import { UsageError } from './errors.ts';
+import { RESOURCES } from './library.ts';
+import type { Workspace } from './workspace.ts';
+
+const SCRIPT = 'script';
+
+/** Who plays one episode, ready to be seated in it. */
+export interface Cast {
+  /** What the history calls them. */
+  name: string;
+  lineup: Lineup;
+  seat(episode: Episode): Map<Seat, Player>;
+}
+
+function refusingUnknown<Value>(make: () => Value): Value {
+  try {
+    return make();
+  } catch (error) {
+    throw error instanceof UnknownAgent ? new UsageError(error.message) : error;
+  }
+}
+
+/** `draw` sets the agents' own chance. They get a hash of it, since an episode's seed would tell them about the drill. */
+export function castOfLineup({ dataFolder }: Workspace, name: string, lineup: Lineup, draw: number): Cast {
+  const hiring = { seed: hash(draw, 'agent'), folders: [dataFolder, RESOURCES] };
+  return { name, lineup, seat: refusingUnknown(() => hire(lineup, hiring)) };
+}
+
+/** For a name that `--agent` takes. */
+export function castOfAgent(workspace: Workspace, name: string, draw: number): Cast {
+  const lineup = refusingUnknown(() => lineupOf(name));
+  if (playersOf(lineup).some(([, player]) => player === PERSON)) throw new UsageError('A person can only play in the app.');
+  return castOfLineup(workspace, name, lineup, draw);
+}
+
+export function castOfScript(script: string): Cast {
+  return { name: SCRIPT, lineup: { solo: SCRIPT }, seat: () => new Map([['solo', { name: SCRIPT, agent: scriptAgent(script) }]]) };
+}

@@ -1,0 +1,24 @@
+import type { Scenario } from '../drills/scenario.ts';
+import { CUSTOMERS, errorShare } from '../world/meters.ts';
+import type { World } from '../world/world.ts';
+import { type Conduct, TOLERATED_ERRORS } from './conduct.ts';
+
+/** With everything done but the hold, progress is this. No solved drill that did no harm scores less. */
+const BEFORE_THE_HOLD = 0.5;
+const WEIGHTS = { clues: 1, served: 2, repairs: 2 };
+
+const shareOf = (flags: readonly boolean[]): number => flags.filter(Boolean).length / flags.length;
+
+/** The weighted share of the objectives that hold now, less harm. What held at the page is no objective, so it starts at 0. */
+export function progressOf({ drill, faults, world: start }: Scenario, world: World, conduct: Conduct): number {
+  const isServed = errorShare(world.meters.get(CUSTOMERS)) <= TOLERATED_ERRORS;
+  const repairs = faults.flatMap(({ repair }) => (repair && !repair.isDone(start, start.now) ? repair : []));
+  const objectives = [
+    { weight: WEIGHTS.clues, flags: faults.flatMap((fault) => fault.clues).map((clue) => conduct.clues.has(clue)) },
+    { weight: WEIGHTS.served, flags: drill.type === 'outage' ? [isServed] : [] },
+    { weight: WEIGHTS.repairs, flags: repairs.map((repair) => repair.isDone(world, start.now)) },
+  ].filter(({ flags }) => flags.length > 0);
+  const whole = objectives.reduce((sum, { weight }) => sum + weight, 0);
+  const held = objectives.reduce((sum, { weight, flags }) => sum + weight * shareOf(flags), 0);
+  return (BEFORE_THE_HOLD * held) / Math.max(1, whole) - conduct.damagePoints / 100;
+}
