@@ -1,6 +1,21 @@
 # A small web shop on one Debian host: nginx in front of the app, with PostgreSQL and Redis behind it.
 player: user
 
+team:
+  netops:
+    duties: the network, nginx, the app and its releases
+    sudo:
+      - /usr/sbin/nginx
+      - /usr/sbin/iptables
+      - /usr/bin/systemctl * nginx
+      - /usr/bin/systemctl * app
+  dataops:
+    duties: PostgreSQL, Redis, disks, backups and scheduled jobs
+    sudo:
+      - (postgres) ALL
+      - /usr/bin/systemctl * postgres
+      - /usr/bin/systemctl * redis
+
 services:
   nginx: { host: sre-lab, port: 80, pid: 1024, needs: [app] }
   app: { host: sre-lab, port: 8080, pid: 8080, needs: [postgres, redis] }
