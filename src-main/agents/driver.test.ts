@@ -4,7 +4,8 @@ import { stepsOf } from '#shared/events.ts';
 import { recital } from './agent.ts';
 import { Driver } from './driver.ts';
 
-const says = (...commands: string[]) => recital(commands.map((command) => ({ command, reasoning: `Why not ${command}` })));
+const says = (...commands: string[]) =>
+  recital(commands.map((command) => ({ command, reasoning: `Why not ${command}` })));
 
 async function play(agents, overrides = {}) {
   const { episode, log } = start('process_recovery', { team: !agents.solo, ...overrides });
@@ -31,10 +32,19 @@ it('has the system refuse what a seat may not do, and the right seat fix it', as
     dataops: says(fix),
   });
   const tries = steps.filter((step) => step.command === fix);
-  expect(tries.map(({ seat, status }) => [seat, status])).toEqual([['orchestrator', 1], ['netops', 1], ['dataops', 0]]);
+  expect(tries.map(({ seat, status }) => [seat, status])).toEqual([
+    ['orchestrator', 1],
+    ['netops', 1],
+    ['dataops', 0],
+  ]);
   expect(tries[2]).toMatchObject({ actor: 'dataops bot', reasoning: `Why not ${fix}` });
   expect(steps.find((step) => step.command === 'incident resolve').output).toContain('is for the orchestrator');
-  expect(events.filter((event) => event.type === 'delegation').map(({ to }) => to)).toEqual(['netops', 'orchestrator', 'dataops', 'orchestrator']);
+  expect(events.filter((event) => event.type === 'delegation').map(({ to }) => to)).toEqual([
+    'netops',
+    'orchestrator',
+    'dataops',
+    'orchestrator',
+  ]);
   expect(scorecard.outcome).toBe('solved');
 });
 
@@ -55,7 +65,11 @@ it('leaves the run of an agent that breaks down unscored, and says why', async (
     throw new Error('out of ideas');
   };
   const { scorecard } = await play({ solo: { act } });
-  expect(scorecard).toMatchObject({ outcome: 'unscored', score: null, verdict: expect.stringContaining('out of ideas') });
+  expect(scorecard).toMatchObject({
+    outcome: 'unscored',
+    score: null,
+    verdict: expect.stringContaining('out of ideas'),
+  });
 });
 
 it('stops an agent that says nothing for ever at the step limit', async () => {

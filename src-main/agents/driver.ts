@@ -22,7 +22,10 @@ export class Driver {
   constructor(episode: Episode, players: ReadonlyMap<Seat, Player>, maxOutput?: number) {
     this.#episode = episode;
     this.#seats = new Map(
-      [...players].map(([seat, player]) => [seat, { ...player, view: new SeatView(episode.briefing, seat, maxOutput) }]),
+      [...players].map(([seat, player]) => [
+        seat,
+        { ...player, view: new SeatView(episode.briefing, seat, maxOutput) },
+      ]),
     );
   }
 
@@ -51,11 +54,18 @@ export class Driver {
       const isLeader = observation.seat === episode.briefing.seats[0];
       const action = (await seat.agent.act(observation, signal)) ?? (isLeader ? null : GIVE_BACK);
       if (signal?.aborted) return;
-      if (action) episode.runLine(action.command.trim() ? action.command : NOTHING, { terminal, actor: seat.name, reasoning: action.reasoning });
+      if (action)
+        episode.runLine(action.command.trim() ? action.command : NOTHING, {
+          terminal,
+          actor: seat.name,
+          reasoning: action.reasoning,
+        });
       else episode.finish();
     } catch (error) {
       if (signal?.aborted) return;
-      episode.abandon(`${seat.name} broke down, so this run does not count: ${error instanceof Error ? error.message : error}`);
+      episode.abandon(
+        `${seat.name} broke down, so this run does not count: ${error instanceof Error ? error.message : error}`,
+      );
     }
   }
 

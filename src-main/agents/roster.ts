@@ -41,9 +41,11 @@ export function hire(lineup: Lineup, hiring: Omit<Hiring, 'variant'>): (episode:
     .filter(([, name]) => name !== PERSON)
     .map(([seat, name]) => {
       if (name === 'reference' && seat === 'solo') return { seat, name, agent: undefined };
-      if (name === 'reference') throw new UnknownAgent('The reference solution is for one player, not for a seat of a team.');
+      if (name === 'reference')
+        throw new UnknownAgent('The reference solution is for one player, not for a seat of a team.');
       const variant = name.includes(':') ? name.slice(name.indexOf(':') + 1) : undefined;
       return { seat, name, agent: kindOf(name).hire({ ...hiring, variant }) };
     });
-  return (episode) => new Map(hired.map(({ seat, name, agent }) => [seat, { name, agent: agent ?? referenceAgent(episode) }]));
+  return (episode) =>
+    new Map(hired.map(({ seat, name, agent }) => [seat, { name, agent: agent ?? referenceAgent(episode) }]));
 }

@@ -33,7 +33,12 @@ describe('playing', () => {
     expect(drills.find(({ id }) => id === next)).toMatchObject({ guided: true, attempts: 0 });
 
     const elsewhere = new Workspace(temporaryFolder());
-    const { steps } = runEpisode(elsewhere, { drill: next, seed: 1, root: false, player: { agent: 'reference' } });
+    const { steps } = await runEpisode(elsewhere, {
+      drill: next,
+      seed: 1,
+      root: false,
+      player: { agent: 'reference' },
+    });
     elsewhere.close();
     client.id = (await client.call('episode.start', { drill: next, mode: 'practice', seed: 1 })).summary.id;
     for (const { command } of steps) await client.run(command);

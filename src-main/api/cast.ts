@@ -35,10 +35,15 @@ export function castOfLineup({ dataFolder }: Workspace, name: string, lineup: Li
 /** For a name that `--agent` takes. */
 export function castOfAgent(workspace: Workspace, name: string, draw: number): Cast {
   const lineup = refusingUnknown(() => lineupOf(name));
-  if (playersOf(lineup).some(([, player]) => player === PERSON)) throw new UsageError('A person can only play in the app.');
+  if (playersOf(lineup).some(([, player]) => player === PERSON))
+    throw new UsageError('A person can only play in the app.');
   return castOfLineup(workspace, name, lineup, draw);
 }
 
 export function castOfScript(script: string): Cast {
-  return { name: SCRIPT, lineup: { solo: SCRIPT }, seat: () => new Map([['solo', { name: SCRIPT, agent: scriptAgent(script) }]]) };
+  return {
+    name: SCRIPT,
+    lineup: { solo: SCRIPT },
+    seat: () => new Map([['solo', { name: SCRIPT, agent: scriptAgent(script) }]]),
+  };
 }

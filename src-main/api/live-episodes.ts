@@ -28,7 +28,15 @@ export class LiveEpisodes {
   /** With no drill, it is a surprise. */
   start(drill: Drill | undefined, mode: Mode, seed: number): EpisodeRecord {
     const player = readSettings(this.#workspace).playerName;
-    const setup = { seed, mode, player, attended: true, root: false, surprise: drill === undefined, lineup: { solo: PERSON } };
+    const setup = {
+      seed,
+      mode,
+      player,
+      attended: true,
+      root: false,
+      surprise: drill === undefined,
+      lineup: { solo: PERSON },
+    };
     const recording = startRecording(this.#workspace, drill ?? surpriseDrill(chooserFor(this.#workspace), seed), setup);
     this.#run(recording);
     return this.#workspace.history.get(recording.id).record;

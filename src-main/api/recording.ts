@@ -22,11 +22,26 @@ export function buildEpisode(library: Library, drill: Drill, setup: Setup): Epis
   const { seed, mode, attended, root, player, surprise, lineup, maxSteps } = setup;
   // The engine never learns a surprise's title, so no command can print it.
   const shown = surprise ? { ...drill, title: SURPRISE_TITLE } : drill;
-  return new Episode({ drill: shown, fleet: library.fleet(drill.fleet), seed, mode, attended, root, actor: player, team: isTeam(lineup), maxSteps });
+  return new Episode({
+    drill: shown,
+    fleet: library.fleet(drill.fleet),
+    seed,
+    mode,
+    attended,
+    root,
+    actor: player,
+    team: isTeam(lineup),
+    maxSteps,
+  });
 }
 
 /** A new episode, in the history up to its first prompt. */
-export function startRecording({ library, history }: Workspace, drill: Drill, setup: Setup, keepsFrames = true): Recording {
+export function startRecording(
+  { library, history }: Workspace,
+  drill: Drill,
+  setup: Setup,
+  keepsFrames = true,
+): Recording {
   const episode = buildEpisode(library, drill, setup);
   const opening = episode.drain();
   const { id, recorder } = history.create({

@@ -29,7 +29,13 @@ export interface RunTerms {
 }
 
 /** Plays one recorded episode to its end with no person in it, and gives its id. */
-export async function playRecorded(workspace: Workspace, drill: Drill, cast: Cast, terms: RunTerms, signal?: AbortSignal): Promise<string> {
+export async function playRecorded(
+  workspace: Workspace,
+  drill: Drill,
+  cast: Cast,
+  terms: RunTerms,
+  signal?: AbortSignal,
+): Promise<string> {
   const { keepsFrames, maxOutput, ...rules } = terms;
   const setup = { ...rules, attended: false, surprise: false, player: cast.name, lineup: cast.lineup };
   const { id, episode, recorder, opening } = startRecording(workspace, drill, setup, keepsFrames);
@@ -44,8 +50,14 @@ export async function playRecorded(workspace: Workspace, drill: Drill, cast: Cas
 }
 
 /** One recorded episode, played by an agent, a team or a script. */
-export async function runEpisode(workspace: Workspace, { drill: name, seed, root, player }: RunRequest): Promise<Transcript> {
-  const cast = 'agent' in player ? castOfAgent(workspace, player.agent, seed) : castOfScript(readText(player.scriptFile, SCRIPT_FILE_BYTES));
+export async function runEpisode(
+  workspace: Workspace,
+  { drill: name, seed, root, player }: RunRequest,
+): Promise<Transcript> {
+  const cast =
+    'agent' in player
+      ? castOfAgent(workspace, player.agent, seed)
+      : castOfScript(readText(player.scriptFile, SCRIPT_FILE_BYTES));
   const drill = drillOrFileFor(chooserFor(workspace, cast.name), name, seed);
   const id = await playRecorded(workspace, drill, cast, { seed, root, mode: 'practice', keepsFrames: true });
   return transcriptOf(workspace.history.get(id).record);

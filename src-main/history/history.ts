@@ -108,8 +108,17 @@ export class History {
         );
       const episode = Number(lastInsertRowid);
       this.#database
-        .prepare('INSERT INTO setups (episode, drill_text, engine_version, root, lineup, briefing) VALUES (?, ?, ?, ?, ?, ?)')
-        .run(episode, setup.drillText, setup.engineVersion, Number(setup.root), JSON.stringify(setup.lineup), JSON.stringify(briefing));
+        .prepare(
+          'INSERT INTO setups (episode, drill_text, engine_version, root, lineup, briefing) VALUES (?, ?, ?, ?, ?, ?)',
+        )
+        .run(
+          episode,
+          setup.drillText,
+          setup.engineVersion,
+          Number(setup.root),
+          JSON.stringify(setup.lineup),
+          JSON.stringify(briefing),
+        );
       const recorder = new Recorder(this.#database, { episode, writer }, new EventCodec(), keepsFrames);
       recorder.append(events);
       return { id, recorder };

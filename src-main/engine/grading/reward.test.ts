@@ -22,7 +22,9 @@ describe.each([
   ['permission_repair', 'cron'],
   ['warmup_db_lock', 'payment'],
 ])('in %s', (id, service) => {
-  const solution = start(id).episode.solution().map((step) => step.command);
+  const solution = start(id)
+    .episode.solution()
+    .map((step) => step.command);
   const solved = rewardsOf(id, solution);
   const line = fc.constantFrom(
     ...solution,
@@ -41,13 +43,17 @@ describe.each([
 
   it('no repeated sequence earns more than solving, and quitting at once earns no more than any', async () => {
     const quitting = rewardsOf(id, ['incident giveup']).total;
-    const property = fc.property(fc.array(line, { minLength: 1, maxLength: 4 }), fc.integer({ min: 2, max: 12 }), (cycle, times) => {
-      const { total, scorecard } = rewardsOf(id, Array(times).fill(cycle).flat(), 30);
-      expect(total).toBeCloseTo(scorecard.score / 100);
-      expect(total).toBeLessThanOrEqual(solved.total + 1e-9);
-      expect(total).toBeGreaterThanOrEqual(quitting - 1e-9);
-      if (scorecard.outcome !== 'solved') expect(total).toBeLessThan(0.8);
-    });
+    const property = fc.property(
+      fc.array(line, { minLength: 1, maxLength: 4 }),
+      fc.integer({ min: 2, max: 12 }),
+      (cycle, times) => {
+        const { total, scorecard } = rewardsOf(id, Array(times).fill(cycle).flat(), 30);
+        expect(total).toBeCloseTo(scorecard.score / 100);
+        expect(total).toBeLessThanOrEqual(solved.total + 1e-9);
+        expect(total).toBeGreaterThanOrEqual(quitting - 1e-9);
+        if (scorecard.outcome !== 'solved') expect(total).toBeLessThan(0.8);
+      },
+    );
     await fc.assert(property, { seed: 5, numRuns: 15 });
   });
 });

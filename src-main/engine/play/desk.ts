@@ -65,7 +65,8 @@ export class Desk {
 
   delegate(step: number, to: Seat, message: string): string {
     const from = this.#authors.get(step)?.seat ?? 'solo';
-    if (from === 'solo') throw new CommandError('you are on your own in this drill; "incident escalate" pages a colleague');
+    if (from === 'solo')
+      throw new CommandError('you are on your own in this drill; "incident escalate" pages a colleague');
     if (from === to) throw new CommandError(`you are ${to}`);
     // The orchestrator may call a specialist off. Nobody else speaks out of turn.
     if (from !== this.floor && !this.isLeader(step)) throw new CommandError(`${this.floor} has the floor`);

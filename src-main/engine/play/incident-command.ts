@@ -7,7 +7,6 @@ import { table } from '../text/table.ts';
 import type { Desk } from './desk.ts';
 import { MISUSE, messageOf } from './messages.ts';
 
-
 const VERBS = [
   ['brief', '', 'read the page again'],
   ['status', '', 'show what the panels show'],

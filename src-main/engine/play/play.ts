@@ -91,11 +91,14 @@ export class Play implements SessionHost {
       post: (...entry) => this.#post(...entry),
       handOver: (delegation) => this.#handOver(delegation),
     });
-    const commands = new Map(COMMANDS).set('incident', incidentCommand(this.desk)).set('delegate', delegateCommand(this.desk));
+    const commands = new Map(COMMANDS)
+      .set('incident', incidentCommand(this.desk))
+      .set('delegate', delegateCommand(this.desk));
     this.machine = new Machine(world, commands);
     this.machine.onTick = () => this.#ticked();
     for (const { at, frame } of scenario.past) this.#showFrame(at, frame);
-    for (const seat of briefing.seats) this.#open(firstTerminalOf(seat), seat).output(encodeUtf8(`${this.desk.briefFor(seat)}\n`));
+    for (const seat of briefing.seats)
+      this.#open(firstTerminalOf(seat), seat).output(encodeUtf8(`${this.desk.briefFor(seat)}\n`));
     this.machine.runUntil(world.now);
     this.#updateGuide();
   }
@@ -142,7 +145,8 @@ export class Play implements SessionHost {
     if (input.kind === 'wait') return;
     if (input.kind === 'open') {
       if (this.sessions.has(input.terminal)) throw new UserError(`Terminal ${input.terminal} has been used already.`);
-      if (input.seat && !this.briefing.seats.includes(input.seat)) throw new UserError(`There is no seat ${input.seat}.`);
+      if (input.seat && !this.briefing.seats.includes(input.seat))
+        throw new UserError(`There is no seat ${input.seat}.`);
       const open = [...this.sessions.values()].filter((session) => session.isOpen);
       if (open.length >= OPEN_TERMINALS)
         throw new UserError(`At most ${OPEN_TERMINALS} terminals can be open. Close one first.`);

@@ -107,7 +107,18 @@ export class Session implements TerminalOwner {
     const { record, actor, reasoning, command } = step;
     const at = this.#host.at();
     const startedAt = at - (this.#host.world.now - record.startedAt);
-    this.#host.emit({ type: 'step', at, terminal: this.id, step: record.number, startedAt, seat: this.seat, actor, reasoning, command, status });
+    this.#host.emit({
+      type: 'step',
+      at,
+      terminal: this.id,
+      step: record.number,
+      startedAt,
+      seat: this.seat,
+      actor,
+      reasoning,
+      command,
+      status,
+    });
     this.#host.stepEnded(step);
   }
 

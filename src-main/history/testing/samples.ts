@@ -59,7 +59,18 @@ export function stepEvents(step: number, command: string, output: string): Episo
   const at = step * 1000;
   return [
     { type: 'output', at, terminal: 1, step, text: output },
-    { type: 'step', at, terminal: 1, step, startedAt: at - 500, seat: 'solo', actor: 'Ada', reasoning: null, command, status: 0 },
+    {
+      type: 'step',
+      at,
+      terminal: 1,
+      step,
+      startedAt: at - 500,
+      seat: 'solo',
+      actor: 'Ada',
+      reasoning: null,
+      command,
+      status: 0,
+    },
   ];
 }
 

@@ -21,5 +21,16 @@ export function saved(text: string, quit: boolean, at = 0): EpisodeEvent {
 }
 
 export function stepped(step: number, at: number): EpisodeEvent {
-  return { type: 'step', at, terminal: 1, step, startedAt: 0, seat: 'solo', actor: 'player', reasoning: null, command: 'ls', status: 0 };
+  return {
+    type: 'step',
+    at,
+    terminal: 1,
+    step,
+    startedAt: 0,
+    seat: 'solo',
+    actor: 'player',
+    reasoning: null,
+    command: 'ls',
+    status: 0,
+  };
 }
