@@ -1,17 +1,7 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { test } from './app.ts';
+import { audit } from './audit.ts';
 import { press, run, submit, type } from './terminal.ts';
-
-async function audit(page: Page, name: string): Promise<void> {
-  // The usual mode opens a second page, which Electron does not allow.
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ['violations'] })
-    .analyze();
-  const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-  expect.soft(found, name).toEqual([]);
-}
 
 async function auditDialog(page: Page, button: string): Promise<void> {
   await press(page, button);

@@ -6,7 +6,7 @@ export const screen = (page: Page): Locator => page.locator('.front .xterm-rows'
 export const press = (page: Page, name: string): Promise<void> =>
   page.getByRole('button', { name, exact: true }).first().click();
 
-const PROMPT_AT_END = /@sre-lab:\S+[$#]\s*$/;
+const PROMPT_AT_END = /@[\w-]+:\S+[$#]\s*$/;
 
 /** Waits until the last thing on the screen is a shell's prompt. */
 export const atPrompt = (page: Page): Promise<void> => expect(screen(page)).toHaveText(PROMPT_AT_END);

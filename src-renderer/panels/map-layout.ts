@@ -1,4 +1,4 @@
-import { coordQuad, decrossOpt, decrossTwoLayer, type Graph, graphConnect, sugiyama } from 'd3-dag';
+import { decrossOpt, decrossTwoLayer, type Graph, graphConnect, sugiyama } from 'd3-dag';
 import type { Size } from './use-size.ts';
 
 export type Call = [caller: string, called: string];
@@ -34,7 +34,7 @@ const WIDEST_SLOT_PX = 190;
 
 /** The fewest crossings possible. The solver refuses a graph that would take it long, and a heuristic takes over. */
 function arrange(graph: Graph<string, Call>): number {
-  const layout = sugiyama().coord(coordQuad()).nodeSize(TYPICAL_BOX).gap([GAP_PX.usual, 0]);
+  const layout = sugiyama().nodeSize(TYPICAL_BOX).gap([GAP_PX.usual, 0]);
   try {
     return layout.decross(decrossOpt().check('slow'))(graph).width;
   } catch {

@@ -26,6 +26,7 @@ export function headline({ status, errors, traffic, p95Ms }: ServiceHealth): str
 }
 
 export function flowText(call: CallHealth, suffix = ' failing'): string {
+  if (call.traffic === 0 && isFailing(call)) return 'no answer';
   return formatRate(call.traffic) + (isFailing(call) ? `, ${formatPercent(call.errors)}${suffix}` : '');
 }
 

@@ -67,13 +67,15 @@ function serviceHealth(world: World, name: string, spec: ServiceSpec): ServiceHe
   };
 }
 
-/** A service with only one caller need not keep a meter for it: its own says the same. */
+/** A service with only one caller need not keep a meter for it: its own says the same, unless it is down. */
 function callsOf(world: World): CallHealth[] {
   const pairs = [...world.fleet.services].flatMap(([from, { needs }]) => needs.map((to) => ({ from, to })));
   return pairs.map(({ from, to }) => {
     const isOnlyCaller = (): boolean => pairs.every((pair) => pair.to !== to || pair.from === from);
-    const meter = world.meters.get(callMeter(from, to)) ?? (isOnlyCaller() ? world.meters.get(to) : undefined);
-    return { from, to, ...flowOf(world, meter) };
+    const meter = world.meters.get(callMeter(from, to));
+    if (meter || !isOnlyCaller()) return { from, to, ...flowOf(world, meter) };
+    if (statusOf(world, to) === 'down') return { from, to, traffic: 0, errors: 1 };
+    return { from, to, ...flowOf(world, world.meters.get(to)) };
   });
 }
 
