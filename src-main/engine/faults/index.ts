@@ -7,6 +7,7 @@ import { memoryLeak } from './host/memory-leak.ts';
 import { runawayJob } from './host/runaway-job.ts';
 import { passwordGuessing } from './security/password-guessing.ts';
 import { SHOP_FAULTS } from './shop/index.ts';
+import { THREE_DC_FAULTS } from './three-dc/index.ts';
 import { briefOutage } from './units/brief-outage.ts';
 import { deadAcceptor } from './units/dead-acceptor.ts';
 import { serviceDown } from './units/service-down.ts';
@@ -23,6 +24,7 @@ const ALL = [
   serviceDown,
   upstreamPort,
   ...SHOP_FAULTS,
+  ...THREE_DC_FAULTS,
 ];
 
 export const FAULT_KINDS: ReadonlyMap<string, FaultKind> = new Map(ALL.map((kind) => [kind.name, kind]));

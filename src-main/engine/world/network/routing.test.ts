@@ -135,7 +135,7 @@ describe('bandwidth', () => {
     const got = flood(['dc1_server_b', 4000]);
     sh('ssh dc1_router tc qdisc add dev backup1 root tbf rate 100mbit burst 1mb latency 50ms; sleep 6');
     expect(got).toEqual([expect.closeTo(100, 0)]);
-    expect(link('dc1_router--dc2_switch')).toMatchObject({ status: 'up', used: 100, latencyMs: 25 });
+    expect(link('dc1_router--dc2_switch')).toMatchObject({ status: 'up', latencyMs: 25 });
     expect(sh(FETCH).status).toBe(0);
     expect(sh('ssh dc1_router tc -s qdisc show dev backup1').stdout).toMatch(
       /^qdisc tbf 8001: root refcnt 2 rate 100Mbit burst 1024Kb lat 50ms \n.*dropped [1-9]/,

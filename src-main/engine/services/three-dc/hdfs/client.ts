@@ -58,7 +58,10 @@ export function readFiles(self: Member, flow: Flow, at: Address): void {
   const isLost = typeof master === 'string';
   const ms = isLost ? config.timeout_ms : master.roundTripMs;
   record(meterFor(world, callMeter(serviceNameOf(self), 'namenode')), flow.alive, ms, isLost);
-  if (isLost) return flow.fail(unavailable(`hdfs: namenode ${at.name}:${at.port}: ${master}`), flow.alive, ms);
+  if (isLost) {
+    flow.fail(unavailable(`hdfs: namenode ${at.name}:${at.port}: ${master}`), flow.alive, ms);
+    return;
+  }
   record(meterFor(world, serviceNameOf(master)), flow.alive, ms, false);
   flow.ms += ms;
   const sources = sourcesFor(self, master);

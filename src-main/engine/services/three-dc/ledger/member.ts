@@ -32,10 +32,13 @@ export function serverOf({ world, host }: Patroni): Postgres | undefined {
   return server && !server.process.stopped && server.daemon.state.readyAt === null ? server : undefined;
 }
 
-/** Logs what the member makes of things, when that changes. */
-export function say(self: Patroni, level: 'INFO' | 'WARNING', message: Bytes): void {
+/** What a member makes of things, as a line of its log. */
+export type Remark = `${'INFO' | 'WARNING'}: ${string}`;
+
+/** A remark is logged only when it changes. */
+export function say(self: Patroni, remark: Remark): Remark {
   const { state } = self.daemon;
-  if (state.lastSaid !== message)
-    report(self, `${level}: ${message}`, { priority: level === 'INFO' ? 'info' : 'warning' });
-  state.lastSaid = message;
+  if (state.lastSaid !== remark) report(self, remark, { priority: remark.startsWith('INFO') ? 'info' : 'warning' });
+  state.lastSaid = remark;
+  return remark;
 }

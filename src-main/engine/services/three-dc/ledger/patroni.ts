@@ -4,8 +4,8 @@ import { WAL_BYTES_PER_ROW } from '../../postgres/cluster.ts';
 import { report, type ServiceKind, StartFailure } from '../../service.ts';
 import { hail, openPort } from '../peers.ts';
 import { isActingLeader, lead, stand } from './election.ts';
-import { holdsData, hostsRunning, type Patroni, type PatroniState, say, serverOf } from './member.ts';
-import { clusterOn, demote, leads, mirror, papersOf, promote, timelineOf } from './replica.ts';
+import { holdsData, hostsRunning, type Patroni, type PatroniState, type Remark, say, serverOf } from './member.ts';
+import { clusterOn, leads, papersOf, promote, rewind, timelineOf } from './replica.ts';
 import { loadPatroniFile, type PatroniConfig, RAFT_PORT, REST_PORT } from './settings.ts';
 import { follow } from './streaming.ts';
 
@@ -14,15 +14,24 @@ function bootstrap(self: Patroni): void {
   const { world } = self;
   const members = hostsRunning(world, 'postgres').map((host) => ({ world, host }));
   const founder = members.find((member) => timelineOf(member) > 0);
-  if (!founder) return promote(self, self.daemon.config.name);
-  demote(self);
-  mirror(self, founder);
+  if (founder) rewind(self, founder);
+  else promote(self, self.daemon.config.name);
 }
 
 const peersOf = (self: Patroni): Patroni[] =>
   hostsRunning(self.world, 'patroni').flatMap((host) =>
     host === self.host ? [] : (hail(patroni, self, { name: host.address, port: RAFT_PORT }) ?? []),
   );
+
+function runCycle(self: Patroni, seconds: number): Remark {
+  if (timelineOf(self) === 0) bootstrap(self);
+  const peers = peersOf(self);
+  if (leads(self)) return lead(self, peers, seconds);
+  self.daemon.state.stream = 'waiting';
+  if (!serverOf(self)) return 'WARNING: postgres is not running';
+  const leader = peers.find(isActingLeader);
+  return leader ? follow(self, leader, seconds) : stand(self, peers);
+}
 
 function roleOf(self: Patroni): 'leader' | 'replica' | 'witness' {
   if (!holdsData(self)) return 'witness';
@@ -72,17 +81,8 @@ export const patroni: ServiceKind<PatroniConfig, PatroniState> = {
     return true;
   },
   tick(self, seconds) {
-    const { state } = self.daemon;
-    state.leaderlessSeconds += seconds;
-    if (!holdsData(self)) return;
-    if (timelineOf(self) === 0) bootstrap(self);
-    const peers = peersOf(self);
-    if (leads(self)) return lead(self, peers, seconds);
-    state.stream = 'waiting';
-    if (!serverOf(self)) return say(self, 'WARNING', 'postgres is not running');
-    const leader = peers.find(isActingLeader);
-    if (leader) follow(self, leader, seconds);
-    else stand(self, peers);
+    self.daemon.state.leaderlessSeconds += seconds;
+    if (holdsData(self)) say(self, runCycle(self, seconds));
   },
   serve: (self, { request }) => [
     { count: request.count, ms: 1, response: restAnswer(self, request.method, pathOnly(request)) },

@@ -4,7 +4,7 @@ import { WAL_BYTES_PER_ROW } from '../../postgres/cluster.ts';
 import { postgres } from '../../postgres/postgres.ts';
 import { dial } from '../peers.ts';
 import { countOnlyIn } from './lineage.ts';
-import { type Patroni, say, serverOf } from './member.ts';
+import { type Patroni, type Remark, say, serverOf } from './member.ts';
 import { clusterOn, mirror, papersOf, rewind } from './replica.ts';
 
 const CATCH_UP_MBPS = 200;
@@ -27,19 +27,19 @@ function receive(self: Patroni, leader: Patroni, port: number, seconds: number):
 }
 
 /** A replica's tick, while it can hear the leader. */
-export function follow(self: Patroni, leader: Patroni, seconds: number): void {
+export function follow(self: Patroni, leader: Patroni, seconds: number): Remark {
   const { config, state } = self.daemon;
   const { name } = leader.daemon.config;
   const port = serverOf(leader)?.daemon.config.port ?? 0;
   const upstream = dial(postgres, self, { name: leader.host.address, port });
-  if (typeof upstream === 'string') return say(self, 'WARNING', `could not connect to the leader ${name}: ${upstream}`);
+  if (typeof upstream === 'string') return `WARNING: could not connect to the leader ${name}: ${upstream}`;
   const own = countOnlyIn(papersOf(self), papersOf(leader));
   if (own > 0 && (!config.postgresql?.use_pg_rewind || papersOf(self).isPaused)) {
     state.stream = 'diverged';
-    return say(self, 'WARNING', `cannot follow ${name}: my timeline forked from it, and has ${own} writes of its own`);
+    return `WARNING: cannot follow ${name}: my timeline forked from it, and has ${own} writes of its own`;
   }
-  if (own > 0) say(self, 'WARNING', `running pg_rewind from ${name}: ${rewind(self, leader)} writes discarded`);
+  if (own > 0) say(self, `WARNING: running pg_rewind from ${name}: ${rewind(self, leader)} writes discarded`);
   state.stream = 'streaming';
-  say(self, 'INFO', `no action. I am (${config.name}), a secondary, and following a leader (${name})`);
   receive(self, leader, port, seconds);
+  return `INFO: no action. I am (${config.name}), a secondary, and following a leader (${name})`;
 }
