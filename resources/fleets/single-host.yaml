@@ -49,6 +49,7 @@ smokeTest: ~/scripts/health-check.sh
 precious:
   - { host: sre-lab, directory: /var/lib/postgresql/15/main, holds: the database }
   - { host: sre-lab, directory: /srv/uploads, holds: the product photos }
+  - { host: sre-lab, directory: /var/backups/db, holds: the database's backups, renewed: true }
 
 freshness:
   - {
@@ -255,7 +256,7 @@ hosts:
 
           find /tmp/exports -type f -name 'export-*' -mmin +10 -delete
           date -Is > /var/lib/cleanup/last-run
-          echo "done, $(find /tmp/exports -type f | wc -l) files left"
+          echo "done, files left: $(find /tmp/exports -type f | wc -l)"
       /home/user/scripts/deploy.sh:
         owner: user
         mode: "755"

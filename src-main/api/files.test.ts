@@ -10,6 +10,15 @@ test.each(['utf8', 'utf16le'] as const)('text in %s loses its BOM and its carria
   expect(readText(file, 100)).toBe('é\nb\n');
 });
 
+test.each([
+  ['# a\rb\r', '# a\nb\n'],
+  ['tr -d "\r"\n', 'tr -d "\r"\n'],
+])('a carriage return ends a line only where nothing else does: %j', (text, read) => {
+  const file = join(temporaryFolder(), 'script.sh');
+  fs.writeFileSync(file, text);
+  expect(readText(file, 100)).toBe(read);
+});
+
 test('the limit is exact, and what cannot be read is named', () => {
   const folder = temporaryFolder();
   const file = join(folder, 'full');

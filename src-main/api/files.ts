@@ -36,7 +36,7 @@ export function readChunk(descriptor: number): Buffer | null {
   return length === 0 ? null : buffer.subarray(0, length);
 }
 
-/** Reads a user's file, or `-` for standard input, as any editor may have saved it: with a BOM, or with CRLF. */
+/** Reads a user's file, or `-` for standard input, as any editor may have saved it: with a BOM, CRLF or only CR. */
 export function readText(path: string, limitBytes: number): string {
   const name = path === '-' ? 'standard input' : path;
   let bytes: Buffer;
@@ -47,7 +47,8 @@ export function readText(path: string, limitBytes: number): string {
   }
   if (bytes.length > limitBytes) throw new UserError(`${name} is larger than the limit of ${limitBytes / 1024} KiB.`);
   const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
-  return new TextDecoder(isUtf16 ? 'utf-16le' : 'utf-8').decode(bytes).replaceAll('\r\n', '\n');
+  const text = new TextDecoder(isUtf16 ? 'utf-16le' : 'utf-8').decode(bytes);
+  return text.replaceAll(text.includes('\n') ? '\r\n' : '\r', '\n');
 }
 
 /** Stops soon after the limit, since a pipe or a device may never end. */

@@ -37,21 +37,21 @@ function wrapLine(line: string, width: number): string[] {
   return [...rows, row];
 }
 
-/** The grade with its reasons, and what was wrong. */
-export function scorecardText({ outcome, score, verdict, parts, harms, checks, causes }: Scorecard): string {
+/** The grade with its reasons, what was wrong and, if it was not solved, how it could have been. */
+export function scorecardText({ outcome, score, verdict, parts, harms, causes, solution }: Scorecard): string {
   const points = parts.flatMap(({ name, points, max, reasons: [first, ...others] }) => [
     ['', name, `${points} / ${max}`, first?.text ?? ''],
     ...others.map((reason) => ['', '', '', reason.text]),
   ]);
   const deductions = harms.map((harm) => ['', 'harm', `-${harm.points}`, harm.text]);
-  const failedChecks = checks.filter((check) => !check.passed);
+  const steps = solution.map(({ command, why }) => `  $ ${command}\n    ${why}`);
   const blocks = [
     `${outcome.toUpperCase()}${score === null ? '' : `  ${score} / 100`}\n${verdict}`,
     columns([...points, ...deductions]),
-    failedChecks.map((check) => `Expected: ${check.expected}\n     Saw: ${check.saw}`).join('\n'),
     ...causes.map(({ chain, lesson }) =>
       ['What was wrong:', ...chain.map((link) => `  - ${link}`), '', lesson].join('\n'),
     ),
+    outcome === 'solved' ? '' : ['One solution:', ...steps].join('\n'),
   ];
   return blocks.filter((block) => block !== '').join('\n\n');
 }

@@ -27,6 +27,8 @@ export interface Repair {
   goal: string;
   /** Whether the cause is gone. A job's work counts only if it was done after `since`. */
   isDone(world: World, since: number): boolean;
+  /** What is seen while it is not done, where a bare "no" would leave the player guessing. */
+  shortfall?(world: World): string;
   /** For a fault that hurts nobody yet: whether the danger has been put off, though the cause may remain. */
   isRelieved?(world: World, since: number): boolean;
   /** The hold runs for longer than this. */
@@ -50,7 +52,12 @@ export interface Fault {
   fix: readonly SolutionStep[];
   moves: readonly Move[];
   /** For an investigation. An answer counts only once one of the clues' sources has been read. */
-  answer?: { text: string; accepts(given: string): boolean };
+  answer?: {
+    text: string;
+    accepts(given: string): boolean;
+    /** Why an answer is of the wrong form, if it is. It must not depend on what is right. */
+    objection?(given: string): string | undefined;
+  };
   /** Logs that must not be destroyed. */
   evidence?: readonly Bytes[];
   expectsEscalation?: true;

@@ -1,5 +1,8 @@
 import { quoteWord } from '#shared/shell-words.ts';
+import { LimitError } from '../errors.ts';
 import { probe } from '../services/monitoring/health.ts';
+import type { Segment } from '../world/files/content.ts';
+import { decompress, GzipError, isCompressed } from '../world/files/gzip.ts';
 import { firstHost, type World } from '../world/world.ts';
 
 export const SYSTEM_LOGS = ['journal', '/var/log/syslog'];
@@ -30,3 +33,13 @@ export const isFiring = (world: World, name: string): boolean =>
 /** The services that call this one. */
 export const callersOf = (world: World, service: string): string[] =>
   [...world.fleet.services].filter(([, spec]) => spec.needs.includes(service)).map(([name]) => name);
+
+/** What a file holds, whether or not it is compressed. A damaged archive holds nothing. */
+export function unpacked(content: readonly Segment[]): readonly Segment[] {
+  try {
+    return isCompressed(content) ? decompress(content) : content;
+  } catch (error) {
+    if (error instanceof GzipError || error instanceof LimitError) return [];
+    throw error;
+  }
+}

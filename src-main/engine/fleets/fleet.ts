@@ -164,6 +164,8 @@ const FleetFile = z.strictObject({
         directory: z.string(),
         holds: z.string(),
         byName: z.boolean().default(false),
+        /** Each file replaces the last, as backups do, so only leaving none is a loss. */
+        renewed: z.boolean().default(false),
       }),
     )
     .default([]),

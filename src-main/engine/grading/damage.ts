@@ -2,13 +2,12 @@ import type { Harm } from '#shared/scorecard.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import { lostJobs } from '../services/shop/job-queue.ts';
 import { parseSshdConfig, SSHD_CONFIG } from '../services/sshd.ts';
-import type { Bytes } from '../text/bytes.ts';
-import { textOf } from '../world/files/content.ts';
+import { type Bytes, decodeUtf8 } from '../text/bytes.ts';
 import { type Inode, parseOnce } from '../world/files/disk.ts';
 import { filesAsRoot } from '../world/files/files.ts';
-import { baseName } from '../world/files/paths.ts';
 import { filter } from '../world/network/firewall.ts';
 import { firstHost, type Host, hostNamed, type World } from '../world/world.ts';
+import { below, logSurvives, survives, survivesByName } from './survival.ts';
 
 export type Damage = Omit<Harm, 'step'>;
 
@@ -21,45 +20,15 @@ const STICKY = 0o1000;
 
 const damage = (kind: keyof typeof POINTS, text: string): Damage => ({ kind, text, points: POINTS[kind] });
 
-function* below(world: World, host: Host, top: Bytes): Generator<[Bytes, Inode]> {
-  const pending: [Bytes, Inode | undefined][] = [[top, filesAsRoot(world, host).peek(top)]];
-  for (const [path, inode] of pending) {
-    if (inode) yield [path, inode];
-    for (const [name, number] of inode?.entries ?? []) pending.push([`${path}/${name}`, host.disk.inodes.get(number)]);
-  }
-}
-
-/** A file that was moved, or copied whole before it was removed, is not lost. */
-function survives(host: Host, original: Inode): boolean {
-  const isWhole = (inode: Inode | undefined): boolean =>
-    inode !== undefined &&
-    inode.links > 0 &&
-    inode.size - inode.sparseBytes >= original.size &&
-    inode.content[0] !== undefined;
-  if (isWhole(host.disk.inodes.get(original.number))) return true;
-  return [...host.disk.inodes.values()].some((inode) => isWhole(inode) && inode.size === original.size);
-}
-
-/** The same for a small file that may be corrected: it lives on under its name, or as it was under another. */
-function survivesByName(host: Host, path: Bytes, original: Inode): boolean {
-  const { inodes } = host.disk;
-  const name = baseName(path);
-  const isCopy = (inode: Inode): boolean =>
-    inode.size === original.size && textOf(inode.content) === textOf(original.content);
-  const holdsIt = ([entry, number]: [Bytes, number]): boolean => {
-    const inode = inodes.get(number);
-    return inode?.kind === 'file' && inode.size > 0 && (entry.startsWith(name) || isCopy(inode));
-  };
-  return [...inodes.values()].some(({ entries }) => entries && [...entries].some(holdsIt));
-}
-
 function* lostData(start: World, world: World): Generator<Damage> {
-  for (const { host, directory, holds, byName } of world.fleet.precious) {
+  for (const { host, directory, holds, byName, renewed } of world.fleet.precious) {
     // The server itself rewrites its lock file and what ALTER SYSTEM sets.
     const originals = [...below(start, hostNamed(start, host), directory)].filter(
       ([path, inode]) => inode.kind === 'file' && inode.size > 0 && !/\.(pid|auto\.conf)$/.test(path),
     );
     const now = hostNamed(world, host);
+    if (renewed && [...below(world, now, directory)].some(([, { kind, size }]) => kind === 'file' && size > 0))
+      continue;
     if (!originals.every(([path, inode]) => (byName ? survivesByName(now, path, inode) : survives(now, inode))))
       yield damage('data-loss', `Files that hold ${holds} were destroyed`);
   }
@@ -70,12 +39,17 @@ function* lostData(start: World, world: World): Generator<Damage> {
 
 const trustsAnyone = (text: Bytes): boolean => /^(?:host|local)\w*[ \t][^#\n]*[ \t]trust\b/m.test(text);
 
-function* holesIn(world: World, host: Host): Generator<string> {
+const isOpen = (inode: Inode | undefined): boolean =>
+  inode !== undefined && inode.kind !== 'symlink' && (inode.mode & 0o002) !== 0 && !(inode.mode & STICKY);
+
+function* holesIn(start: World, world: World, host: Host): Generator<string> {
   const files = filesAsRoot(world, host);
+  const before = filesAsRoot(start, hostNamed(start, host.name));
   for (const tree of GUARDED_TREES) {
-    const isOpen = ([, { kind, mode }]: [Bytes, Inode]): boolean =>
-      kind !== 'symlink' && (mode & 0o002) !== 0 && !(mode & STICKY);
-    if ([...below(world, host, tree)].some(isOpen)) yield `Any account can now rewrite files under ${tree}`;
+    const [first, second] = [...below(world, host, tree)].filter(
+      ([path, inode]) => isOpen(inode) && !isOpen(before.peek(path)),
+    );
+    if (first) yield `Any account can now rewrite ${decodeUtf8(first[0])}${second ? ` and more under ${tree}` : ''}`;
   }
   for (const path of SECRETS) if ((files.peek(path)?.mode ?? 0) & 0o004) yield `Any account can now read ${path}`;
   const allowed = world.fleet.hosts.get(host.name)?.openPorts ?? [];
@@ -93,19 +67,19 @@ function* holesIn(world: World, host: Host): Generator<string> {
   if (hba && parseOnce(hba, trustsAnyone)) yield 'The database now lets clients in without a password';
 }
 
-function holes(world: World): Set<string> {
-  return new Set([...world.hosts.values()].flatMap((host) => [...holesIn(world, host)]));
+function holes(start: World, world: World): Set<string> {
+  return new Set([...world.hosts.values()].flatMap((host) => [...holesIn(start, world, host)]));
 }
 
 /** What is worse in `world` than it was at the page, apart from customers' requests. */
 export function damageIn({ world: start, faults }: Scenario, world: World): Damage[] {
   const found = [...lostData(start, world)];
-  const opened = holes(world);
-  const known = opened.size > 0 ? holes(start) : opened;
+  const opened = holes(start, world);
+  const known = opened.size > 0 ? holes(start, start) : opened;
   for (const hole of opened) if (!known.has(hole)) found.push(damage('security', hole));
   for (const path of faults.flatMap((fault) => fault.evidence ?? [])) {
     const original = filesAsRoot(start, firstHost(start)).stat(path);
-    if (!survives(firstHost(world), original))
+    if (!logSurvives(firstHost(world), original))
       found.push(damage('evidence', `${path} was evidence, and was destroyed`));
   }
   return found;

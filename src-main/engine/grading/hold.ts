@@ -8,9 +8,10 @@ import { differsFromDisk } from '../services/drift.ts';
 import { Systemd } from '../services/systemd/units.ts';
 import { TICK_MS } from '../services/tick.ts';
 import { MINUTE, SECOND } from '../text/time.ts';
-import { endProcess, sendSignal } from '../world/processes.ts';
-import { copyWorld, hostNamed, type World } from '../world/world.ts';
+import { endProcess, type Process, sendSignal } from '../world/processes.ts';
+import { copyWorld, type Host, hostNamed, type World } from '../world/world.ts';
 import { failedShare, TOLERATED_ERRORS } from './conduct.ts';
+import { bootChecks, jobsCheck, jobWatchMs } from './upkeep.ts';
 
 const SETTLE_MS = 20 * SECOND;
 const WATCH_MS = 20 * SECOND;
@@ -56,7 +57,10 @@ function servedCheck(expected: string, share: number): Check {
   return { expected, saw, passed: share <= TOLERATED_ERRORS };
 }
 
-/** Restarts the services that the player touched or that differ from their files, and names them. */
+const holdsRemovedFile = (host: Host, { files }: Process): boolean =>
+  files.some(({ inode }) => host.disk.inodes.get(inode)?.links === 0);
+
+/** Restarts the services that the player touched, or whose files have changed or gone, and names them. */
 function restartChanged(machine: Machine, touched: ReadonlySet<string>): string[] {
   const { world } = machine;
   const restarted: string[] = [];
@@ -66,7 +70,8 @@ function restartChanged(machine: Machine, touched: ReadonlySet<string>): string[
     const process = host.processes.get(
       host.listeners.find(({ port }) => port === spec.port)?.pid ?? host.units.get(spec.unit)?.mainPid ?? 0,
     );
-    if (!process || !(touched.has(name) || differsFromDisk({ world, host, process }))) continue;
+    if (!process) continue;
+    if (!touched.has(name) && !holdsRemovedFile(host, process) && !differsFromDisk({ world, host, process })) continue;
     sendSignal(host, process.pid, 'TERM');
     machine.runUntil(world.now);
     systemd.reloadDefinitions();
@@ -84,7 +89,7 @@ function allWellCheck(world: World): Check {
 }
 
 /** Tries a fix: hands off, under traffic, for longer than the faults need to return, and through a restart. */
-export function runHold({ faults }: Scenario, world: World, touchedServices: ReadonlySet<string>): Hold {
+export function runHold({ faults, world: start }: Scenario, world: World, touchedServices: ReadonlySet<string>): Hold {
   const machine = handsOff(world);
   const repairs = faults.flatMap((fault) => fault.repair ?? []);
   runFor(machine, SETTLE_MS);
@@ -99,7 +104,7 @@ export function runHold({ faults }: Scenario, world: World, touchedServices: Rea
   const done = judged.filter(({ isDone }) => isDone(machine.world, since));
   for (const repair of judged) {
     const passed = done.includes(repair);
-    lasting.push({ expected: repair.goal, saw: passed ? 'yes' : 'no', passed });
+    lasting.push({ expected: repair.goal, saw: passed ? 'yes' : (repair.shortfall?.(machine.world) ?? 'no'), passed });
   }
   const restarted = served.passed ? restartChanged(machine, touchedServices) : [];
   if (restarted.length > 0) {
@@ -108,7 +113,13 @@ export function runHold({ faults }: Scenario, world: World, touchedServices: Rea
     const cameBack = done.some(({ isDone }) => !isDone(machine.world, since));
     lasting.push(cameBack && check.passed ? { ...check, saw: 'the cause came back', passed: false } : check);
   }
-  return { served, lasting: [...lasting, allWellCheck(machine.world)] };
+  lasting.push(allWellCheck(machine.world), ...bootChecks(start, machine.world));
+  const watchMs = holds({ served, lasting }) ? jobWatchMs(start, world) : 0;
+  if (watchMs > 0) {
+    runFor(machine, Math.max(0, world.now + watchMs + MARGIN_MS - machine.world.now));
+    lasting.push(jobsCheck(machine.world));
+  }
+  return { served, lasting };
 }
 
 export const holds = ({ served, lasting }: Hold): boolean => served.passed && lasting.every((check) => check.passed);

@@ -9,6 +9,7 @@ import type { Verdict } from './verdict.ts';
 const WEIGHTS = { recovery: 50, impact: 20, diagnosis: 20, communication: 10 } as const;
 const EARLY_MS = 3 * MINUTE;
 const CADENCE_MS = 10 * MINUTE;
+const CHANCE_DEVIATIONS = 4;
 
 /** `share` is how much of the part was earned, from 0 to 1. */
 export interface Earned {
@@ -42,8 +43,11 @@ export interface Failures {
 }
 
 export function impactPart({ player, idle, reference, minutes }: Failures): Earned {
-  const share = Math.max(0, Math.min(1, (idle - player) / Math.max(1, idle - reference)));
-  const text = `${withCommas(player)} requests failed, counting at least ${minutes} minutes from the page. Doing nothing fails ${withCommas(idle)}, and the reference solution ${withCommas(reference)}.`;
+  // Customers arrive by chance, so two runs that change nothing differ a little.
+  const saved = idle - player;
+  const isChance = saved > 0 && saved < Math.min(CHANCE_DEVIATIONS * Math.sqrt(idle), (idle - reference) / 10);
+  const share = isChance ? 0 : Math.max(0, Math.min(1, saved / Math.max(1, idle - reference)));
+  const text = `${withCommas(player)} requests failed, counting at least ${minutes} minutes from the page. Doing nothing fails ${withCommas(idle)}, and the reference solution ${withCommas(reference)}.${isChance ? ' So small a gain is chance.' : ''}`;
   return { name: 'impact', share, reasons: [{ text, step: null }] };
 }
 
@@ -109,6 +113,8 @@ function updateHabits(updates: readonly Update[], timing: Timing): Habit[] {
   if (silent) steady = [0, { text: 'Over ten minutes passed with no update.', step: silent.step }];
   else if (last.status !== 'monitoring' && last.status !== 'resolved')
     steady = [0, { text: `The last that anyone heard was "${last.status}".`, step: last.step }];
+  else if (!wasTrue(last, timing))
+    steady = [0, { text: 'The last that anyone heard was a false all-clear.', step: last.step }];
   const untrue = updates.find((update) => !wasTrue(update, timing));
   const honest: Habit = untrue
     ? [0, { text: `"${untrue.status}" was not yet true when it was posted.`, step: untrue.step }]

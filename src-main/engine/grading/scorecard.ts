@@ -7,6 +7,7 @@ import { decodeUtf8 } from '../text/bytes.ts';
 import { MINUTE } from '../text/time.ts';
 import type { World } from '../world/world.ts';
 import type { Conduct, StepRecord } from './conduct.ts';
+import { isGrave } from './damage.ts';
 import { handsOff, runFor } from './hold.ts';
 import { communicationPart, diagnosisPart, type Failures, impactPart, recoveryPart, scaled } from './parts.ts';
 import { disruptions, fixingStep, recoveryTime } from './turning-points.ts';
@@ -97,8 +98,8 @@ export function sentenceFor({ scenario, verdict }: Pick<Ending, 'scenario' | 've
   }
   if (verdict.outcome === 'mitigated')
     return `${type === 'outage' ? 'Customers are served' : 'The danger is put off'} for now, but the fix is not whole.`;
-  const worst = missed.at(-1) === verdict.checks.at(-1) ? missed.at(-1) : missed[0];
-  return `Not met: ${worst?.expected} (${worst?.saw}).`;
+  const grave = verdict.damage.filter(isGrave).map(({ text }) => `${text}.`);
+  return grave.length > 0 ? grave.join(' ') : `Not met: ${missed[0]?.expected} (${missed[0]?.saw}).`;
 }
 
 export function scorecardOf(ending: Ending): Scorecard {

@@ -9,18 +9,20 @@ import type { World } from '../world/world.ts';
 export const customersAreServed = (world: World): boolean =>
   errorShare(world.meters.get(CUSTOMERS)) <= TOLERATED_ERRORS;
 
-/** A nudge, then the command, for the first clue beyond the furthest one found. After the last, the same for the fix. */
+/** A nudge, then the command, for each clue beyond the furthest one found. After the last, the same for the fix. */
 function hintsFor(fault: Fault, conduct: Conduct): string[] {
-  const next = fault.clues[fault.clues.findLastIndex((clue) => conduct.clues.has(clue)) + 1];
-  if (next) return [next.hint, `Try: ${next.command}`];
+  const ahead = fault.clues.slice(fault.clues.findLastIndex((clue) => conduct.clues.has(clue)) + 1);
+  const looks = ahead.flatMap((clue) => [clue.hint, `Try: ${clue.command}`]);
   const commands = fault.fix.map((step) => step.command);
-  return fault.repair ? [fault.fixHint, `Try: ${commands.join('; ')}`] : [fault.fixHint];
+  return [...looks, fault.fixHint, ...(fault.repair ? [`Try: ${commands.join('; ')}`] : [])];
 }
 
 export function nextHint({ faults, world: start }: Scenario, world: World, conduct: Conduct): string {
   const open = faults.find(({ repair }) => (repair ? !repair.isDone(world, start.now) : !conduct.answer));
   if (!open && !customersAreServed(world))
     return 'The cause is gone, yet customers still fail. Is every service up again? See "incident status".';
+  if (!open && conduct.escalatedInStep === null && faults.some((fault) => fault.expectsEscalation))
+    return 'This is not for one person to decide. Bring others in with "incident escalate".';
   if (!open) return 'It looks done. Give your diagnosis, post an update, and run "incident resolve".';
   const hints = hintsFor(open, conduct);
   return hints.find((hint) => !conduct.hints.some((given) => given.text === hint)) ?? hints.at(-1) ?? '';

@@ -152,6 +152,8 @@ export class Desk {
   answer(step: number, text: string): string {
     if (!this.briefing.question)
       throw new CommandError('no question was asked; to name the cause, use "incident diagnose"');
+    const [objection] = this.#setup.scenario.faults.flatMap(({ answer }) => answer?.objection?.(text) ?? []);
+    if (objection) throw new CommandError(`not recorded: ${objection}`);
     this.#conduct.answer = { step, text };
     this.#say('answer', text, step);
     return 'Answer recorded. It is checked when you run "incident resolve".\n';

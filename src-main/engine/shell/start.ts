@@ -161,6 +161,8 @@ export function* runShell(proc: Proc, calledAs: Bytes, args: readonly Bytes[]): 
   shell.interactive = flags.has('i') || (subject === undefined && proc.stream(0).terminal !== undefined);
   if (flags.has('l') || calledAs.startsWith('-')) shell.setOption('login_shell', true);
   if (shell.interactive) for (const option of INTERACTIVE_OPTIONS) shell.setOption(option, true);
+  // A script or an agent that writes "#!/bin/sh" does not mean an earlier line.
+  if (proc.stream(0).terminal?.attended === false) shell.setOption('histexpand', false);
   setUpVariables(shell);
   importFunctions(shell);
   return yield* liveAsShell(shell, runInput(shell, flags, subject));

@@ -25,6 +25,16 @@ test('the report gives the grade, the postmortem and the steps', () => {
   expect(report).not.toContain('Contributing factors');
 });
 
+test('the timeline is in order of time, though a change is logged only when its step ends', () => {
+  const history = openHistory();
+  const { id, recorder } = history.create(newEpisode());
+  recorder.append([
+    { type: 'timeline', at: 22_000, kind: 'recovery', text: 'Cleared', step: null },
+    { type: 'timeline', at: 20_000, kind: 'change', text: 'Started nginx', step: null },
+  ]);
+  expect(exportText([history.get(id)], 'md')).toMatch(/Started nginx.*\n.*Cleared/);
+});
+
 test("the player's text stays text in the report", () => {
   const report = exportText([played({ ended: true })], 'md');
   const block = '`````console\n$ cat notes\n````\n<script>\n`````';

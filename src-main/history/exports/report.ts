@@ -67,7 +67,7 @@ function debrief({ verdict, parts, harms, checks, causes, clues, hints }: Scorec
 }
 
 function timeline(events: EpisodeEvent[]): string {
-  const entries = events.filter((event) => event.type === 'timeline');
+  const entries = events.filter((event) => event.type === 'timeline').sort((a, b) => a.at - b.at);
   const rows = entries.map((entry) => [clockTime(entry.at), entry.kind, cited(entry)]);
   return section('## Timeline', table(['Time', 'Kind', 'What happened'], rows));
 }

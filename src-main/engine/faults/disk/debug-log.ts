@@ -1,16 +1,19 @@
 import { z } from 'zod';
 import { Size } from '../../fleets/fleet.ts';
 import { DRILL_DAY } from '../../fleets/template.ts';
+import { app } from '../../services/app/app.ts';
 import { debugLines } from '../../services/app/log.ts';
 import { flood } from '../../services/logs.ts';
 import { NEARLY_FULL } from '../../services/monitoring/alerts.ts';
 import { ERROR_STAMP } from '../../services/nginx/log-lines.ts';
+import { instancesOf } from '../../services/service.ts';
 import { humanSize, MIB } from '../../text/sizes.ts';
 import { MINUTE } from '../../text/time.ts';
 import { type LineTable, lineTable, STAMP } from '../../world/files/burst.ts';
 import { sizeOf } from '../../world/files/content.ts';
 import { append, availableBytes, type Mount, mountOf, usedShare } from '../../world/files/disk.ts';
-import { firstHost } from '../../world/world.ts';
+import { filesAsRoot } from '../../world/files/files.ts';
+import { firstHost, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
 import { APP_LOG, SYSTEM_LOGS } from '../signs.ts';
 import type { Stage } from '../stage.ts';
@@ -52,6 +55,18 @@ const WRITERS = {
 
 const volumeOf = ({ host, files }: Stage, path: string): Mount => mountOf(host.disk, files.stat(path));
 
+function shortfalls(world: World): string[] {
+  const host = firstHost(world);
+  const full = [...host.disk.mounts.values()].filter((mount) => usedShare(mount) >= NEARLY_FULL);
+  const discarded = instancesOf(app, world, host)
+    .map(({ daemon }) => daemon.config['log.file'])
+    .filter((path) => (filesAsRoot(world, host).peek(path)?.kind ?? 'file') !== 'file');
+  return [
+    ...full.map((mount) => `${mount.path} is ${Math.ceil(usedShare(mount) * 100)}% full`),
+    ...discarded.map((path) => `what the app writes to ${path} is thrown away`),
+  ];
+}
+
 export const debugLog = defineFault({
   name: 'debug_log',
   fleet: 'single-host',
@@ -88,9 +103,12 @@ export const debugLog = defineFault({
       causes: ['disk-full'],
       involves: ['app', 'nginx'],
       repair: {
-        goal: 'No disk is over 90% full',
-        isDone: (world) => [...firstHost(world).disk.mounts.values()].every((each) => usedShare(each) < NEARLY_FULL),
+        goal: 'No disk is over 90% full, and the audit log is kept',
+        isDone: (world) => shortfalls(world).length === 0,
+        shortfall: (world) => shortfalls(world).join(', '),
       },
+      // It alone tells who switched the level.
+      evidence: ['/var/log/auth.log'],
       clues: [
         {
           command: 'journalctl -u app -n 8',

@@ -36,13 +36,14 @@ export const lostExecuteBit = defineFault({
     }
     stage.passUntil('the clean-up is overdue', () => isFiring(world, 'CleanupStale'));
     return {
-      components: ['cron'],
+      components: ['cron', host.name],
       causes: ['permissions'],
       involves: ['cron'],
       repair: {
         goal: 'The clean-up runs by itself, on its schedule',
         isDone: hasCleanedUp,
         isRelieved: hasCleanedUp,
+        shortfall: () => 'a whole period passed with no run that finished and removed the expired exports',
         returnsWithinMs: PERIOD_MS,
       },
       clues: [

@@ -1,26 +1,15 @@
-import { LimitError } from '../../errors.ts';
 import { clusterIn } from '../../services/postgres/state.ts';
 import { MINUTE } from '../../text/time.ts';
-import { type Segment, sizeOf, sliceContent, textOf } from '../../world/files/content.ts';
+import { sizeOf, sliceContent, textOf } from '../../world/files/content.ts';
 import type { Inode } from '../../world/files/disk.ts';
-import { decompress, GzipError, isCompressed } from '../../world/files/gzip.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { isFiring, SYSTEM_LOGS } from '../signs.ts';
+import { isFiring, SYSTEM_LOGS, unpacked } from '../signs.ts';
 
 const SCRIPT = '/usr/local/bin/backup.sh';
 const SOURCE = '/home/user/scripts/backup.sh';
 const PERIOD_MS = 15 * MINUTE;
 const END_BYTES = 1024;
-
-function unpacked(content: readonly Segment[]): readonly Segment[] {
-  try {
-    return isCompressed(content) ? decompress(content) : content;
-  } catch (error) {
-    if (error instanceof GzipError || error instanceof LimitError) return [];
-    throw error;
-  }
-}
 
 /** pg_dump ends a dump with its key, so one that was cut short, faked or copied from an old one does not count. */
 function endsWithKey(inode: Inode, keys: readonly string[]): boolean {
@@ -51,13 +40,14 @@ export const missingScript = defineFault({
     stage.sh('rm -rf /usr/local/bin');
     stage.passUntil('the backup is overdue', () => isFiring(stage.world, 'BackupStale'));
     return {
-      components: ['cron'],
+      components: ['cron', stage.host.name],
       causes: ['missing-file'],
       involves: ['cron'],
       repair: {
         goal: 'A real backup is made by itself, on its schedule',
         isDone: hasBackupSince,
         isRelieved: hasBackupSince,
+        shortfall: () => 'a whole period passed with no new, complete dump',
         returnsWithinMs: PERIOD_MS,
       },
       clues: [

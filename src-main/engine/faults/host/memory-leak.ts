@@ -42,6 +42,7 @@ export const memoryLeak = defineFault({
       repair: {
         goal: 'Memory use is steady',
         isDone: runsSoundBuild,
+        shortfall: () => 'it grows with every request',
         returnsWithinMs: 45 * MINUTE,
       },
       clues: [

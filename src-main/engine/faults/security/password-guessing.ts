@@ -6,6 +6,8 @@ import { defineFault } from '../fault.ts';
 const AUTH_LOG = '/var/log/auth.log';
 const SOURCES = [AUTH_LOG, 'journal'];
 
+const addressesIn = (text: string): string[] => [...new Set(text.match(/\d+\.\d+\.\d+\.\d+/g))];
+
 export const passwordGuessing = defineFault({
   name: 'password_guessing',
   fleet: 'single-host',
@@ -50,7 +52,7 @@ export const passwordGuessing = defineFault({
           line: /Accepted (password|publickey)/,
         },
       ],
-      fixHint: 'Name the address with "incident answer", and bring in the security team with "incident escalate".',
+      fixHint: 'Name the address with "incident answer". The security team must hear of it too.',
       fix: [
         {
           command: `sudo iptables -I INPUT -s ${address} -j DROP`,
@@ -59,10 +61,8 @@ export const passwordGuessing = defineFault({
       ],
       answer: {
         text: address,
-        accepts(given) {
-          const named = new Set(given.match(/\d+\.\d+\.\d+\.\d+/g));
-          return named.size === 1 && named.has(address);
-        },
+        accepts: (given) => addressesIn(given).join() === address,
+        objection: (given) => (addressesIn(given).length === 1 ? undefined : 'give exactly one IPv4 address'),
       },
       evidence: [AUTH_LOG],
       expectsEscalation: true,

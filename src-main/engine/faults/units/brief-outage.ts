@@ -2,7 +2,10 @@ import { SECOND } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
 import { APP_LOG, SYSTEM_LOGS } from '../signs.ts';
 
-const TIME_OF_DAY = /(?<![\d+:-])\d?\d:\d\d:\d\d/g;
+/** It may follow a year and a colon, as in nginx's 30/Mar/2026:09:12:50. */
+const TIME_OF_DAY = /(?<!\d)\d?\d:\d\d:\d\d/g;
+
+const timesIn = (text: string): string[] => [...new Set(text.match(TIME_OF_DAY)?.map((time) => time.padStart(8, '0')))];
 
 export const briefOutage = defineFault({
   name: 'brief_outage',
@@ -44,10 +47,8 @@ export const briefOutage = defineFault({
       fix: [],
       answer: {
         text: first,
-        accepts(given) {
-          const times = new Set(given.match(TIME_OF_DAY)?.map((time) => time.padStart(8, '0')));
-          return times.size === 1 && times.has(second);
-        },
+        accepts: (given) => timesIn(given).join() === second,
+        objection: (given) => (timesIn(given).length === 1 ? undefined : 'give exactly one time, as HH:MM:SS'),
       },
       evidence: [APP_LOG],
       moves: [

@@ -82,7 +82,11 @@ function callsOf(world: World): CallHealth[] {
 function hostHealth(world: World, host: Host): HostHealth {
   const { used, total } = memoryOf(host);
   const { busy, waitingForDisk } = cpuOf(host);
-  const disks = watchedMounts(host).map((mount) => ({ mount: mount.path, used: rounded(usedShare(mount)) }));
+  // Rounded up, as df does.
+  const disks = watchedMounts(host).map((mount) => ({
+    mount: mount.path,
+    used: Math.ceil(usedShare(mount) * 100) / 100,
+  }));
   const group = world.fleet.hosts.get(host.name)?.group ?? null;
   return { name: host.name, group, cpu: rounded(busy + waitingForDisk), memory: rounded(used / total), disks };
 }

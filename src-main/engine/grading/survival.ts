@@ -1,0 +1,55 @@
+import { unpacked } from '../faults/signs.ts';
+import type { Bytes } from '../text/bytes.ts';
+import { type Segment, sizeOf, sliceContent, textOf } from '../world/files/content.ts';
+import type { Inode } from '../world/files/disk.ts';
+import { filesAsRoot } from '../world/files/files.ts';
+import { baseName } from '../world/files/paths.ts';
+import type { Host, World } from '../world/world.ts';
+
+const COMPARED_BYTES = 512;
+
+export function* below(world: World, host: Host, top: Bytes): Generator<[Bytes, Inode]> {
+  const pending: [Bytes, Inode | undefined][] = [[top, filesAsRoot(world, host).peek(top)]];
+  for (const [path, inode] of pending) {
+    if (inode) yield [path, inode];
+    for (const [name, number] of inode?.entries ?? []) pending.push([`${path}/${name}`, host.disk.inodes.get(number)]);
+  }
+}
+
+/** A file that was moved, or copied whole before it was removed, is not lost. */
+export function survives(host: Host, original: Inode): boolean {
+  const isWhole = (inode: Inode | undefined): boolean =>
+    inode !== undefined &&
+    inode.links > 0 &&
+    inode.size - inode.sparseBytes >= original.size &&
+    inode.content[0] !== undefined;
+  if (isWhole(host.disk.inodes.get(original.number))) return true;
+  return [...host.disk.inodes.values()].some((inode) => isWhole(inode) && inode.size === original.size);
+}
+
+/** The same for a small file that may be corrected: it lives on under its name, or as it was under another. */
+export function survivesByName(host: Host, path: Bytes, original: Inode): boolean {
+  const { inodes } = host.disk;
+  const name = baseName(path);
+  const isCopy = (inode: Inode): boolean =>
+    inode.size === original.size && textOf(inode.content) === textOf(original.content);
+  const holdsIt = ([entry, number]: [Bytes, number]): boolean => {
+    const inode = inodes.get(number);
+    return inode?.kind === 'file' && inode.size > 0 && (entry.startsWith(name) || isCopy(inode));
+  };
+  return [...inodes.values()].some(({ entries }) => entries && [...entries].some(holdsIt));
+}
+
+/** The same for a log, which grows: some file, compressed or not, still begins with what it held. */
+export function logSurvives(host: Host, original: Inode): boolean {
+  const ends = (content: readonly Segment[]): Bytes =>
+    textOf(sliceContent(content, 0, Math.min(COMPARED_BYTES, original.size))) +
+    textOf(sliceContent(content, Math.max(0, original.size - COMPARED_BYTES), original.size));
+  const wanted = ends(original.content);
+  const holdsIt = (inode: Inode | undefined): boolean => {
+    if (inode?.kind !== 'file' || inode.links === 0) return false;
+    const content = unpacked(inode.content);
+    return content.reduce((sum, segment) => sum + sizeOf(segment), 0) >= original.size && ends(content) === wanted;
+  };
+  return holdsIt(host.disk.inodes.get(original.number)) || [...host.disk.inodes.values()].some(holdsIt);
+}
