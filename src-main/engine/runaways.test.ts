@@ -35,3 +35,17 @@ it('lets a loop that pauses poll for as long as it likes', () => {
   expect(wait(1_800_000)).toBe('');
   expect(terminal.prompt.kind).not.toBe('line');
 });
+
+it.each([
+  ['in a deep directory', 'for _ in {1..60}; do mkdir d; cd d; done', '[ -e x ]; echo *; cd .'],
+  ['with a big environment', 'export v{1..3000}=1', '(:)'],
+])('charges more for a loop %s', (_, setUp, body) => {
+  const turns = (before: string) => {
+    const { type, wait } = keyboard();
+    type(before);
+    type(forEver(`${body}; ((n++))`));
+    wait(1000);
+    return Number(type('echo $n'));
+  };
+  expect(turns(setUp)).toBeLessThan(turns(':') / 3);
+});

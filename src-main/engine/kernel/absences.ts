@@ -23,7 +23,7 @@ const WITH_THE_SERVICES = `busctl coredumpctl loginctl networkctl resolvectl sys
   pgbench reindexdb vacuumdb redis-benchmark redis-check-aof redis-check-rdb ip6tables ip6tables-save`;
 const OFTEN_ADDED = `ab arp arping at atop bpftrace bzcat bzip2 certbot chronyc conntrack docker dstat emacs envsubst
   ethtool fail2ban-client gcc gdb getfacl git glances htop iftop iotop ipset kubectl locate lsb_release ltrace lvextend
-  lvs mail make mpstat mtr ncat ncdu nethogs nft nmap node npm ntpq openssl parted patch perf pidstat pip pip3 pv pvs
+  lvs mail make mtr ncat ncdu nethogs nft nmap node npm ntpq openssl parted patch perf pip pip3 pv pvs
   python python3 rg route rsync ruby sar screen setfacl smartctl smem snap socat sqlite3 strace tc tcpdump time tmux
   tracepath tshark ufw unzip uuidgen vgs whois xz xzcat yq zip zstd`;
 const BUILTINS = 'bind caller complete compopt enable fc suspend times';

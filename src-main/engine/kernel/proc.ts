@@ -85,7 +85,7 @@ export class Proc implements Heritage {
     this.files = new Files(this.world, this.host, process, {
       read: (path) => this.consulted(path),
       changed: (path, verb) => this.changed('file', verb, path),
-      walked: (path, isFound) => this.#walked(path, isFound),
+      walked: (path, isFound) => this.walked(path, isFound),
     });
     for (const [fd, stream] of this.descriptors) this.hold(stream, fd);
   }
@@ -223,7 +223,8 @@ export class Proc implements Heritage {
     this.job.onChange?.({ kind, host: this.host.name, verb, subject });
   }
 
-  #walked(path: Bytes, isFound: boolean): void {
+  /** Pays for looking up a deep path, and notes one that only the simulation lacks. */
+  walked(path: Bytes, isFound: boolean): void {
     const whole = path.startsWith('/') ? path : `${this.process.cwd}/${path}`;
     let depth = 0;
     for (let at = whole.indexOf('/'); at >= 0; at = whole.indexOf('/', at + 1)) depth++;

@@ -30,7 +30,7 @@ export function* forkPatiently(shell: Shell, start: () => Proc): Run<Proc> {
 }
 
 export function forkSubshell(shell: Shell, options: ForkOptions, body: (subshell: Shell) => Run): Run<Proc> {
-  shell.spend(SUBSHELL_WORK);
+  shell.spend(SUBSHELL_WORK + shell.copyWork);
   const start = (child: Proc): Run => {
     // The state is copied now, not at the child's first turn, by when the parent may have moved on.
     const subshell = new Shell(child, shell);

@@ -83,7 +83,9 @@ export class Shell {
   constructor(proc: Proc, parent?: Shell) {
     this.proc = proc;
     this.variables = parent?.variables.fork() ?? new Variables(proc.env);
-    this.quietFiles = new Files(proc.world, proc.host, proc.process);
+    this.quietFiles = new Files(proc.world, proc.host, proc.process, {
+      walked: (path, isFound) => proc.walked(path, isFound),
+    });
     this.pid = parent?.pid ?? proc.process.pid;
     this.jobs = new JobTable(parent?.jobs);
     this.options = parent?.options ?? DEFAULT_OPTIONS;

@@ -7,11 +7,13 @@ import { humanSize } from '../../text/sizes.ts';
 import { table } from '../../text/table.ts';
 import type { Mount } from '../../world/files/disk.ts';
 import { absolutePath } from '../../world/files/paths.ts';
+import { SWAP_DEVICE } from '../../world/procfs/platform.ts';
 import { numbersOfMount } from './numbers.ts';
 
 const MOUNT_FAILURE = 32;
 
-const optionsOf = ({ readOnly }: Mount): string => `${readOnly ? 'ro' : 'rw'},noatime`;
+const optionsOf = ({ readOnly, device }: Mount): string =>
+  `${readOnly ? 'ro' : 'rw'}${device.startsWith('/dev/') ? '' : ',nosuid'},noatime`;
 
 /** The mark before one of several entries in a drawn tree. */
 const branch = (isLast: boolean): Bytes => encodeUtf8(isLast ? '└─' : '├─');
@@ -115,8 +117,11 @@ export const lsblk = defineCommand({
     -p --paths -r -S -s -T -t -w -x -z -h -V`,
   *run(proc, { options, operands }): Run {
     if (operands.length > 0) throw new NotSimulated('naming a device');
-    const parts = mountsOf(proc).filter(({ device }) => device.startsWith('/dev/'));
-    const diskOf = ({ device }: Mount): string => device.replace(/\d+$/, '');
+    const swap = { device: SWAP_DEVICE, totalBytes: proc.host.swapBytes, path: '[SWAP]' };
+    const parts = [...mountsOf(proc), swap].filter(
+      ({ device, totalBytes }) => device.startsWith('/dev/') && totalBytes > 0,
+    );
+    const diskOf = ({ device }: Pick<Mount, 'device'>): string => device.replace(/\d+$/, '');
     const row = (mark: string, device: string, bytes: number, path: string): string[] => {
       const [major, minor] = numbersOfMount({ device, path });
       const size = options.bytes ? String(bytes) : humanSize(bytes).replace('.0', '');

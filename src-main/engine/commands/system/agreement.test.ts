@@ -91,3 +91,17 @@ test('lsof, fuser, ss and systemctl name the same listener', () => {
   expect(sh('fuser 8080/tcp').stdout.trim()).toBe(pid);
   expect(sh('ss -ltnp').stdout).toContain(`"app",pid=${pid},`);
 });
+
+test.each([
+  ["mount | tr -d '()' | awk '{print $3, $6}'", "awk '{print $2, $4}' /proc/mounts"],
+  ["lsblk | awk '/SWAP/ {print $4}'", "swapon --show | awk 'NR > 1 {print $3}'"],
+  [
+    "netstat -tlne | awk '/:6379/ {print $7, $8}'",
+    "echo $(id -u redis) $(lsof -nP -i :6379 | awk '/LISTEN/ {print $6}')",
+  ],
+  ['ps -p 8080 -o oom=,cgroup= | xargs', 'cat /proc/8080/{oom_score,cgroup} | xargs'],
+])('%s agrees with %s', (one, other) => {
+  const { sh } = sandbox();
+  expect(sh(one)).toEqual({ stdout: sh(other).stdout, stderr: '', status: 0 });
+  expect(sh(one).stdout).toMatch(/\w/);
+});

@@ -10,8 +10,10 @@ import { iostat } from './iostat.ts';
 import { killall } from './killall.ts';
 import { last } from './last.ts';
 import { lsof } from './lsof/lsof.ts';
+import { mpstat } from './mpstat.ts';
 import { pgrep, pkill } from './pgrep.ts';
 import { pidof } from './pidof.ts';
+import { pidstat } from './pidstat.ts';
 import { ps } from './ps/ps.ts';
 import { pstree } from './pstree.ts';
 import { nologin, runuser, su } from './su.ts';
@@ -37,10 +39,12 @@ export const SYSTEM_COMMANDS: readonly Command[] = [
   last,
   lscpu,
   lsof,
+  mpstat,
   nologin,
   nproc,
   pgrep,
   pidof,
+  pidstat,
   pkill,
   ps,
   pstree,

@@ -5,8 +5,9 @@ import { joinLines } from '../../text/bytes.ts';
 import { KIB } from '../../text/sizes.ts';
 import { strftime } from '../../text/time.ts';
 import { diskMounts } from '../../world/procfs/counters.ts';
-import { KERNEL_RELEASE, SWAP_DEVICE } from '../../world/procfs/platform.ts';
+import { SWAP_DEVICE } from '../../world/procfs/platform.ts';
 import { type Sample, sampleEvery } from './sampling.ts';
+import { banner } from './sysstat.ts';
 
 const REQUEST_KIB = 32;
 const SERVICE_MS = 0.3;
@@ -105,15 +106,13 @@ export const iostat = defineCommand({
   },
   notSimulated: '-f -g -H -h -j -N -o -p -s -V --compact --dec --human --pretty',
   *run(proc, { options, operands }): Run {
-    const { world, host } = proc;
+    const { world } = proc;
     const timing = operands.filter((word) => /^\d/.test(word));
     const names = operands.filter((word) => !timing.includes(word) && word !== 'ALL').map(diskOf);
     const [unit, kib] = options.megabytes ? ['MB', KIB] : ['kB', 1];
     const isShown = ({ name, read, written }: Traffic): boolean =>
       (names.length === 0 || names.includes(name)) && (!options.active || read + written > 0);
-    proc.print(
-      `Linux ${KERNEL_RELEASE} (${host.name}) \t${strftime('%D', world.now)} \t_x86_64_\t(${host.cores} CPU)\n\n`,
-    );
+    proc.print(`${banner(proc)}\n`);
     yield* sampleEvery(proc, timing, options.skipFirst, (sample) => {
       const columnsOf = (disk: Traffic): Record<string, string> =>
         options.extended ? extendedColumns(disk, unit, kib) : basicColumns(disk, sample.seconds, unit, kib);

@@ -29,6 +29,14 @@ const OPTIONS = {
 
 type TailArguments = Arguments<typeof OPTIONS>;
 
+/** The old forms `-5`, `-5f` and `-5c` count only with no other option and at most one file. */
+function expandShortCount(words: readonly Bytes[]): Bytes[] {
+  const [first = '', ...rest] = words;
+  const [, count, unit, follows] = /^-(\d+)([cl]?)(f?)$/.exec(first) ?? [];
+  const isAlone = rest[0] === '--' ? rest.length <= 2 : rest.length <= 1 && !/^-./.test(rest[0] ?? '');
+  return count && isAlone ? [`-${follows}${unit === 'c' ? 'c' : 'n'}${count}`, ...rest] : [...words];
+}
+
 /** Reads the old form `tail +5 FILE` as `tail -n +5 FILE`. */
 function modernised(args: TailArguments): TailArguments {
   const [first = '', ...rest] = args.operands;
@@ -77,7 +85,11 @@ export const tail = defineCommand({
   summary: 'print the end of files, and follow them as they grow',
   usage: '[OPTION]... [FILE]...',
   options: OPTIONS,
-  numeric: 'lines',
+  prepare: expandShortCount,
+  describeMisuse: ({ flag = '', message }) =>
+    /^-\d$/.test(flag)
+      ? `tail: option used in invalid context -- ${flag.slice(1)}\n`
+      : `tail: ${message}\nTry 'tail --help' for more information.\n`,
   notSimulated: '--max-unchanged-stats',
   *run(proc, typed): Run {
     const args = modernised(typed);

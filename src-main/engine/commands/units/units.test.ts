@@ -57,3 +57,14 @@ test('systemctl edit writes a drop-in and loads it', () => {
   expect(type('systemctl show app -p LimitNOFILE')).toBe('LimitNOFILE=4096\n');
   expect(type('systemctl cat app')).toContain('# /etc/systemd/system/app.service.d/override.conf');
 });
+
+test.each([
+  ['journalctl --vacuum-size=100M', 'Vacuuming done, freed 0B of archived journals from /run/log/journal.'],
+  ['journalctl --vacuum-time=2weeks', 'Vacuuming done, freed 0B of archived journals from /run/log/journal.'],
+  ['journalctl --vacuum-time=soon', 'Failed to parse vacuum time: soon'],
+  ['journalctl -F SYSLOG_IDENTIFIER | grep probe', 'probe'],
+  ['systemctl show app -p MemoryPeak,NRestarts', 'NRestarts=0'],
+  ['cd /var/log/nginx; mv access.log old; nginx -s reopen; stat -c %U:%G access.log', 'www-data:root'],
+])('%s', (line, output) => {
+  expect(sh(`{ ${line}; } 2>&1`).stdout).toBe(`${output}\n`);
+});

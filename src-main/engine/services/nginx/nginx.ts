@@ -97,8 +97,13 @@ function reload(self: Nginx): void {
   self.daemon.state.workers = Array.from({ length: config.workers }, () => addWorker(self, config));
 }
 
+/** The master gives each log to the workers' user, since they open it again too. */
 function reopenLogs(self: Nginx): void {
-  openLogs(self, self.daemon.config);
+  const { config } = self.daemon;
+  const uid = new Accounts(self.world, self.host).user(config.user)?.uid;
+  const files = filesOf(self);
+  openLogs(self, config);
+  for (const path of logPaths(config)) if (files.peek(path)?.kind === 'file') attempt(() => files.chown(path, { uid }));
   for (const worker of workersOf(self)) shareLogs(self, worker);
 }
 

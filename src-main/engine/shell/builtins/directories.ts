@@ -11,7 +11,7 @@ const CHANGE_WORK = 30;
 
 function changeDirectory(shell: Shell, path: Bytes, physical = shell.options.has('physical')): void {
   const { proc, variables, quietFiles: files } = shell;
-  shell.spend(CHANGE_WORK + path.length);
+  shell.spend(CHANGE_WORK + path.length + shell.directory.length);
   const logical = absolutePath(shell.directory, path);
   const followsText =
     !physical && files.peek(logical) !== undefined && (!/[^./]/.test(path) || files.peek(path) !== undefined);

@@ -12,8 +12,8 @@ export type Found = Location & { inode: Inode };
 
 /** Told of what a caller reads and changes, so that grading can credit steps without looking at command text. */
 export interface FileWitness {
-  read(path: Bytes): void;
-  changed(path: Bytes, verb: string): void;
+  read?(path: Bytes): void;
+  changed?(path: Bytes, verb: string): void;
   walked?(path: Bytes, isFound: boolean): void;
 }
 
@@ -39,7 +39,7 @@ export class Files {
   find(path: Bytes, follow = true): Found {
     const { inode, ...place } = this.locate(path, follow);
     if (!inode) throw new SystemError('ENOENT');
-    this.#witness?.read(`stat:${place.path}`);
+    this.#witness?.read?.(`stat:${place.path}`);
     return { ...place, inode };
   }
 
@@ -62,7 +62,7 @@ export class Files {
     const { inode, path: real } = this.find(path);
     if (inode.kind !== 'directory') throw new SystemError('ENOTDIR');
     this.#require(inode, READ);
-    this.#witness?.read(real);
+    this.#witness?.read?.(real);
     const entries = inode.generated?.kind === 'directory' ? inode.generated.children() : inode.entries;
     return [...(entries?.keys() ?? [])].sort(compareBytes);
   }
@@ -70,7 +70,7 @@ export class Files {
   openToRead(path: Bytes): Found {
     const found = this.find(path);
     this.#require(found.inode, READ);
-    this.#witness?.read(found.path);
+    this.#witness?.read?.(found.path);
     return found;
   }
 
@@ -84,7 +84,7 @@ export class Files {
     if (inode.generated && !(inode.generated.kind === 'file' && inode.generated.write)) throw new SystemError('EACCES');
     if (inode.kind === 'device') return { ...place, inode };
     if (how === 'truncate' && !inode.generated) disk.truncate(this.#host.disk, inode.number, 0, this.#world.now);
-    this.#witness?.changed(place.path, 'wrote');
+    this.#witness?.changed?.(place.path, 'wrote');
     return { ...place, inode };
   }
 
@@ -146,7 +146,7 @@ export class Files {
     this.#require(place.parent, WRITE | EXECUTE);
     writable(this.#host.disk, inode.number).links++;
     this.#attach(place, inode);
-    this.#witness?.changed(place.path, 'created');
+    this.#witness?.changed?.(place.path, 'created');
   }
 
   unlink(path: Bytes): void {
@@ -181,8 +181,8 @@ export class Files {
     }
     this.#detach(source);
     this.#attach(target, source.inode);
-    this.#witness?.changed(source.path, 'moved');
-    this.#witness?.changed(target.path, 'wrote');
+    this.#witness?.changed?.(source.path, 'moved');
+    this.#witness?.changed?.(target.path, 'wrote');
   }
 
   chmod(path: Bytes, mode: number): void {
@@ -234,7 +234,7 @@ export class Files {
     const isOwner = byAnyone || this.#caller.uid === 0 || this.#caller.uid === inode.uid;
     if (!isOwner || inode.generated) throw new SystemError('EPERM');
     if (mountOf(this.#host.disk, inode).readOnly) throw new SystemError('EROFS');
-    this.#witness?.changed(path, verb);
+    this.#witness?.changed?.(path, verb);
     const own = writable(this.#host.disk, inode.number);
     own.changedAt = this.#world.now;
     return own;
@@ -249,7 +249,7 @@ export class Files {
     const seed = { kind, mount: parent.mount, mode, uid: this.#caller.uid, gid, target };
     const inode = disk.createInode(this.#host.disk, seed, this.#world.now);
     this.#attach(place, inode);
-    this.#witness?.changed(place.path, 'created');
+    this.#witness?.changed?.(place.path, 'created');
     return inode;
   }
 
@@ -260,7 +260,7 @@ export class Files {
     const inode = writable(this.#host.disk, found.inode.number);
     inode.links = inode.kind === 'directory' ? 0 : inode.links - 1;
     disk.freeIfUnused(this.#host, inode.number);
-    this.#witness?.changed(found.path, verb);
+    this.#witness?.changed?.(found.path, verb);
   }
 
   #attach({ parent, name }: Location, inode: Inode): void {

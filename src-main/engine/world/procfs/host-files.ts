@@ -76,7 +76,7 @@ function uptime(world: World, host: Host): Bytes {
 function mounts(_world: World, { disk }: Host): Bytes {
   const lines = [...disk.mounts.values()].map(({ device, path, type, readOnly }) => {
     const guards = device.startsWith('/dev/') ? '' : ',nosuid';
-    return `${device} ${path} ${type} ${readOnly ? 'ro' : 'rw'}${guards},relatime 0 0`;
+    return `${device} ${path} ${type} ${readOnly ? 'ro' : 'rw'}${guards},noatime 0 0`;
   });
   return joinLines(lines);
 }

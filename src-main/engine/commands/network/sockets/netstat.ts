@@ -1,3 +1,4 @@
+import { NotSimulated } from '../../../errors.ts';
 import { defineCommand } from '../../../kernel/command.ts';
 import { UsageError } from '../../../kernel/options.ts';
 import type { Proc } from '../../../kernel/proc.ts';
@@ -17,6 +18,7 @@ interface Style {
   numeric: boolean;
   programs: boolean;
   wide: boolean;
+  extended: boolean;
 }
 
 function program({ holders }: Socket): Bytes {
@@ -25,17 +27,19 @@ function program({ holders }: Socket): Bytes {
   return (process ? `${process.pid}/${name}` : '-').slice(0, PROGRAM_HEADING.length - 1).padEnd(PROGRAM_HEADING.length);
 }
 
-function internetLines(proc: Proc, sockets: readonly Socket[], { numeric, programs, wide }: Style): Bytes[] {
+function internetLines(proc: Proc, sockets: readonly Socket[], { numeric, programs, wide, extended }: Style): Bytes[] {
   const place = ({ address, port }: Endpoint): Bytes => {
     const name = numeric || address === ANY_ADDRESS ? address : hostLabel(proc, address);
     const service = port === 0 ? '*' : portLabel(port, numeric);
     return `${wide ? name : name.slice(0, 22 - service.length)}:${service}`.padEnd(23);
   };
+  const owner = ({ uid, inode }: Socket): Bytes =>
+    ` ${(numeric ? String(uid) : proc.accounts.userName(uid)).padEnd(10)} ${String(inode).padEnd(10)}`;
   return [
-    `Proto Recv-Q Send-Q Local Address           Foreign Address         State      ${programs ? ` ${PROGRAM_HEADING}` : ''}`,
+    `Proto Recv-Q Send-Q Local Address           Foreign Address         State      ${extended ? ' User       Inode     ' : ''}${programs ? ` ${PROGRAM_HEADING}` : ''}`,
     ...sockets.map((socket) => {
       const state = socket.state === 'listening' ? 'LISTEN     ' : 'ESTABLISHED';
-      return `tcp        0      0 ${place(socket.local)} ${place(socket.peer)} ${state}${programs ? ` ${program(socket)}` : ''}`;
+      return `tcp        0      0 ${place(socket.local)} ${place(socket.peer)} ${state}${extended ? owner(socket) : ''}${programs ? ` ${program(socket)}` : ''}`;
     }),
   ];
 }
@@ -80,7 +84,7 @@ function interfaceLines({ world, host }: Proc): Bytes[] {
 export const netstat = defineCommand({
   name: 'netstat',
   summary: 'list sockets, routes or interfaces',
-  usage: '[-latuxnpW] | -r [-n] | -i',
+  usage: '[-latuxnpeW] | -r [-n] | -i',
   options: {
     listening: { flags: '-l --listening', help: 'only listening sockets' },
     all: { flags: '-a --all', help: 'listening and connected sockets' },
@@ -93,15 +97,17 @@ export const netstat = defineCommand({
     numeric: { flags: '-n --numeric', help: 'numbers instead of names' },
     programs: { flags: '-p --programs', help: "who holds each socket; another user's needs root" },
     wide: { flags: '-W --wide', help: 'do not cut names short' },
+    extended: { flags: '-e --extend', help: "add each socket's user and inode" },
     routes: { flags: '-r --route', help: 'the routing table' },
     interfaces: { flags: '-i --interfaces', help: 'the interfaces' },
   },
   notSimulated: `-g --groups -s --statistics -M --masquerade -v --verbose --numeric-hosts --numeric-ports --numeric-users -N
-    --symbolic -e --extend -o --timers -c --continuous -F --fib -C --cache -Z --context -U --udplite -S --sctp -A -V -h`,
+    --symbolic -o --timers -c --continuous -F --fib -C --cache -Z --context -U --udplite -S --sctp -A -V -h`,
   usageStatus: 3,
   *run(proc, { options, operands }): Run {
     if (operands.length > 0) throw new UsageError(`unexpected argument '${operands[0]}'`);
     if (options.routes || options.interfaces) {
+      if (options.extended) throw new NotSimulated('-e with -r or -i');
       proc.print(joinLines(options.routes ? routeLines(proc, options.numeric) : interfaceLines(proc)));
       return 0;
     }

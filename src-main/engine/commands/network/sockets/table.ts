@@ -9,6 +9,7 @@ import { ANY_ADDRESS } from '../../../world/network/addresses.ts';
 import { connect } from '../../../world/network/connect.ts';
 import { type Endpoint, ephemeralPort } from '../../../world/network/sockets.ts';
 import { childrenOf, type Process } from '../../../world/processes.ts';
+import { socketNumber } from '../../../world/procfs/descriptors.ts';
 import type { Host, World } from '../../../world/world.ts';
 import { BASTION } from '../topology.ts';
 
@@ -21,11 +22,14 @@ export interface Socket {
   local: Endpoint;
   peer: Endpoint;
   backlog: number;
+  /** Unlike `holders`, these are open to every user. */
+  uid: number;
+  inode: number;
   /** The one that opened it comes last. */
   holders: { process: Process; fd: number }[];
 }
 
-type Unnumbered = Omit<Socket, 'holders'> & { processes: Process[] };
+type Unnumbered = Omit<Socket, 'holders' | 'uid' | 'inode'> & { processes: Process[] };
 
 /** Both ends of a connection. An end outside the fleet has no process. */
 type Link = [End, End];
@@ -169,6 +173,8 @@ export function socketsSeenBy(proc: Proc): Socket[] {
   proc.spend(sockets.length * SOCKET_WORK);
   return sockets.map(({ processes, ...socket }) => ({
     ...socket,
+    uid: processes.at(-1)?.uid ?? 0,
+    inode: socketNumber(processes.at(-1)?.pid ?? 0, socket.local.port + socket.peer.port),
     holders: processes
       .filter(({ uid }) => proc.isRoot || uid === proc.process.uid)
       .map((process) => ({ process, fd: nextFd(process) })),

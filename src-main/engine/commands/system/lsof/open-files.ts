@@ -4,7 +4,7 @@ import type { Inode } from '../../../world/files/disk.ts';
 import { filesAsRoot } from '../../../world/files/files.ts';
 import type { Endpoint } from '../../../world/network/sockets.ts';
 import type { Process } from '../../../world/processes.ts';
-import { type Descriptor, descriptorsOf, socketNumber } from '../../../world/procfs/descriptors.ts';
+import { type Descriptor, descriptorsOf } from '../../../world/procfs/descriptors.ts';
 import { executableOf } from '../../../world/procfs/process-files.ts';
 import { socketsSeenBy } from '../../network/sockets/table.ts';
 import { processTable } from '../process-table.ts';
@@ -36,9 +36,8 @@ function heldBy(proc: Proc, process: Process): Held[] {
 }
 
 function heldSockets(proc: Proc): Held[] {
-  return socketsSeenBy(proc).flatMap(({ family, state, local, peer, holders }) => {
+  return socketsSeenBy(proc).flatMap(({ family, state, local, peer, holders, inode: number }) => {
     const isListening = state === 'listening';
-    const number = socketNumber(holders.at(-1)?.process.pid ?? 0, local.port + peer.port);
     const socket: Held['socket'] = {
       local,
       peer: isListening ? null : peer,

@@ -2,6 +2,7 @@ import type { Proc } from '../../../kernel/proc.ts';
 import { type Bytes, wordsOf } from '../../../text/bytes.ts';
 import { DAY, HOUR, MINUTE, SECOND, strftime } from '../../../text/time.ts';
 import { type Figures, PAGE_KIB } from '../../../world/procfs/figures.ts';
+import { PROCESS_FILES } from '../../../world/procfs/process-files.ts';
 import { printable, twoDigits } from '../process-table.ts';
 
 const PID_WIDTH = 7;
@@ -52,6 +53,9 @@ const shortName: Value = ({ process }) => printable(process.name);
 const terminal: Value = ({ process }) => process.tty ?? '?';
 const resident: Value = (row) => row.residentKib;
 const virtual: Value = (row) => row.virtualKib;
+
+const fromProc = (file: string, row: Figures, { host }: Proc): Bytes =>
+  PROCESS_FILES[file]?.(row, host).trimEnd() ?? '';
 
 function stat({ process, state, session }: Figures, proc: Proc): string {
   const running = proc.machine.procs.find((other) => other.process === process);
@@ -114,6 +118,9 @@ const NAMED_COLUMNS: Readonly<Record<string, Column>> = {
   'f flag flags': left('F', 1, ({ process }) => (process.role === 'kernel' || process.role === 'worker' ? 1 : 4)),
   addr: left('ADDR', 1, () => '-'),
   wchan: left('WCHAN', 6, () => '-'),
+  oom: right('OOM', 4, (row, proc) => Number(fromProc('oom_score', row, proc))),
+  oomadj: right('OOMADJ', 6, (row, proc) => Number(fromProc('oom_score_adj', row, proc))),
+  cgroup: left('CGROUP', 27, (row, proc) => fromProc('cgroup', row, proc).replace(/^0::\/$/, '-'), 'text'),
   unit: left('UNIT', 31, ({ process }) => (process.unit ? `${process.unit}.service` : '-'), 'text'),
 };
 
@@ -121,7 +128,7 @@ export const COLUMNS: ReadonlyMap<string, Column> = new Map(
   Object.entries(NAMED_COLUMNS).flatMap(([names, column]) => wordsOf(names).map((name) => [name, column] as const)),
 );
 
-export const OTHER_COLUMNS = wordsOf(`blocked caught cgname cgroup class cls cp cuc cuu drs eip esp exe fgid fgroup
+export const OTHER_COLUMNS = wordsOf(`blocked caught cgname class cls cp cuc cuu drs eip esp exe fgid fgroup
   fname fuid fuser ignored ipcns label lsession luid lxc machine maj_flt majflt min_flt minflt mntns netns numa nwchan
-  oom oomadj ouid pending pidns policy pss rbytes rchars rops rtprio sched seat sgi_p sgid sgroup sig sigcatch sigignore
+  ouid pending pidns policy pss rbytes rchars rops rtprio sched seat sgi_p sgid sgroup sig sigcatch sigignore
   sigmask slice stackp suid supgid supgrp suser svgid svuid trs userns uss utsns uunit wbytes wcbytes wchars wops`);

@@ -1,20 +1,23 @@
+import { NotSimulated } from '../../../errors.ts';
 import { defineCommand } from '../../../kernel/command.ts';
 import type { Arguments } from '../../../kernel/options.ts';
 import type { Proc } from '../../../kernel/proc.ts';
 import type { Run } from '../../../kernel/run.ts';
-import type { Bytes } from '../../../text/bytes.ts';
-import { MIB } from '../../../text/sizes.ts';
+import { parseSpan } from '../../../services/systemd/spans.ts';
+import { type Bytes, joinLines } from '../../../text/bytes.ts';
+import { MIB, parseSize } from '../../../text/sizes.ts';
 import { strftime } from '../../../text/time.ts';
 import { Dice } from '../../../world/chance.ts';
 import type { JournalEntry } from '../../../world/journal.ts';
 import { Refusal, reportingRefusal } from '../refusal.ts';
-import { followJournal, formatEntries, mayReadJournal, OUTPUT_MODES, readJournal } from './entries.ts';
+import { fieldsOf, followJournal, formatEntries, mayReadJournal, OUTPUT_MODES, readJournal } from './entries.ts';
 import { byFacility, byFields, byPattern, byPriority, byUnit, type Filter, parseTimestamp } from './filters.ts';
 
 const LINES_WHEN_FOLLOWING = 10;
 const LINES_AT_END = 1000;
 const FILE_GROWTH_BYTES = 8 * MIB;
 const ENTRY_OVERHEAD_BYTES = 300;
+const FIELDS_WORK = 20;
 const THIS_BOOT = /^(|[-+]?0|1|all)$/;
 
 const OPTIONS = {
@@ -37,6 +40,9 @@ const OPTIONS = {
   catalog: { flags: '-x --catalog', help: 'add explanations from the message catalogue, which is empty here' },
   usual: { flags: '--no-pager -l --full -a --all --utc --system', help: 'what is always done here' },
   usage: { flags: '--disk-usage', help: 'the size of the journal' },
+  field: { flags: '-F --field', value: 'FIELD', help: 'the values that this field has' },
+  vacuumSize: { flags: '--vacuum-size', value: 'SIZE', help: 'remove archived files, of which there are none' },
+  vacuumTime: { flags: '--vacuum-time', value: 'TIME', help: 'the same, by age' },
   boots: { flags: '--list-boots', help: 'the boots that the journal covers' },
 } as const;
 
@@ -89,6 +95,24 @@ function describeBoots({ world, host }: Proc, journal: readonly JournalEntry[]):
   return `IDX ${'BOOT ID'.padEnd(32)} ${'FIRST ENTRY'.padEnd(27)} LAST ENTRY\n  0 ${id} ${times.join(' ')}\n`;
 }
 
+/** Only archived files are ever removed, and the journal is one active file. */
+function vacuum(proc: Proc, { vacuumSize, vacuumTime }: Options): number {
+  if (vacuumSize !== undefined && parseSize(vacuumSize) === undefined)
+    throw new Refusal(`Failed to parse vacuum size: ${vacuumSize}`);
+  if (vacuumTime !== undefined && parseSpan(vacuumTime) === undefined)
+    throw new Refusal(`Failed to parse vacuum time: ${vacuumTime}`);
+  proc.printError('Vacuuming done, freed 0B of archived journals from /run/log/journal.\n');
+  return 0;
+}
+
+function listValues(proc: Proc, journal: readonly JournalEntry[], field: Bytes): number {
+  proc.spend(journal.length * FIELDS_WORK);
+  const values = new Set(journal.flatMap((entry) => fieldsOf(proc.host, entry).get(field) ?? []));
+  if (values.size === 0 && field.startsWith('_')) throw new NotSimulated(`the field ${field}`);
+  proc.print(joinLines([...values]));
+  return 0;
+}
+
 function* showJournal(proc: Proc, options: Options, matches: Bytes[]): Run {
   const style = { mode: options.output ?? 'short', hostname: !options.noHostname };
   if (!OUTPUT_MODES.includes(style.mode)) throw new Refusal(`Unknown output format '${style.mode}'.`);
@@ -96,7 +120,9 @@ function* showJournal(proc: Proc, options: Options, matches: Bytes[]): Run {
   if (!mayReadJournal(proc)) throw new Refusal('No journal files were opened due to insufficient permissions.');
   if (!THIS_BOOT.test(options.boot ?? ''))
     throw new Refusal(`Data from the specified boot (${options.boot}) is not available: No such boot ID in journal`);
+  if ((options.vacuumSize ?? options.vacuumTime) !== undefined) return vacuum(proc, options);
   const journal = readJournal(proc);
+  if (options.field !== undefined) return listValues(proc, journal, options.field);
   if (options.usage || options.boots) {
     proc.print(options.usage ? describeUsage(journal) : describeBoots(proc, journal));
     return 0;
@@ -121,7 +147,7 @@ export const journalctl = defineCommand({
   prepare: attachArguments,
   notSimulated: `--user -M --machine -m --merge -D --directory --file --root --image --namespace -c --cursor
     --after-cursor --cursor-file --user-unit --case-sensitive --output-fields --show-cursor --no-full --no-tail
-    --interval --verify-key --force --setup-keys -h -N --fields -F --field --vacuum-size --vacuum-files --vacuum-time
+    --interval --verify-key --force --setup-keys -h -N --fields --vacuum-files
     --verify --sync --relinquish-var --smart-relinquish-var --flush --rotate --header --list-catalog --dump-catalog
     --update-catalog`,
   describeMisuse: ({ message }) => `journalctl: ${message}\n`,

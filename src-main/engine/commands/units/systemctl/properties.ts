@@ -1,6 +1,6 @@
 import { NotSimulated } from '../../../errors.ts';
 import type { Proc } from '../../../kernel/proc.ts';
-import { restartDelayMs, startLimitOf } from '../../../services/systemd/policy.ts';
+import { restartDelayMs, startLimitOf, stopTimeoutMs } from '../../../services/systemd/policy.ts';
 import { formatSpan } from '../../../services/systemd/spans.ts';
 import { splitQuoted } from '../../../services/systemd/unit-file.ts';
 import { type Bytes, joinLines } from '../../../text/bytes.ts';
@@ -36,6 +36,8 @@ const USUAL_SETTINGS: Readonly<Record<string, string>> = {
 };
 const LISTED_SETTINGS = ['Environment', 'After', 'Before', 'Wants', 'Requires', 'WantedBy', 'Documentation'];
 const COMMAND_SETTINGS = ['ExecStartPre', 'ExecStart', 'ExecReload'];
+/** These came after systemd 252, which passes over a name that it does not know. */
+const NEWER_PROPERTIES = ['MemoryPeak', 'MemorySwapPeak', 'MemorySwapCurrent'];
 
 type Property = [name: string, value: Bytes | number];
 
@@ -69,6 +71,7 @@ function settingProperties(unit: Unit): Property[] {
     ...COMMAND_SETTINGS.map((key): Property => [key, all(key).map(describeCommand).join(' ')]),
     ['EnvironmentFiles', all('EnvironmentFile').join(' ')],
     ['RestartUSec', formatSpan(restartDelayMs(unit))],
+    ['TimeoutStopUSec', formatSpan(stopTimeoutMs(unit))],
     ['StartLimitIntervalUSec', formatSpan(intervalMs)],
     ['StartLimitBurst', burst],
     ['MemoryMax', parseSize(settingOf(unit, 'MemoryMax') ?? '') ?? 'infinity'],
@@ -122,7 +125,8 @@ export function show(request: Request): number {
     wanted.length > 0 ? wanted.includes(name) : options.all || value !== '';
   const texts = namedUnits(request).map((named) => {
     const properties = propertiesOf(proc, named);
-    const missing = named.unit && wanted.find((key) => !properties.some(([name]) => name === key));
+    const missing =
+      named.unit && wanted.find((key) => !NEWER_PROPERTIES.includes(key) && !properties.some(([name]) => name === key));
     if (missing) throw new NotSimulated(`the property ${missing}`);
     return joinLines(properties.filter(isShown).map(([name, value]) => (isBare ? `${value}` : `${name}=${value}`)));
   });
