@@ -42,6 +42,8 @@ export interface Host {
   load: [number, number, number];
   /** Since boot: core time that was spent working and waiting for the disk, and kills by the OOM killer. */
   totals: { busyMs: number; waitingMs: number; outOfMemoryKills: number };
+  /** Since boot, on a disk that a service has to itself and whose contents are only counted. */
+  dataDisk?: { busyMs: number; readKib: number; writtenKib: number };
   /** On their way to rsyslog, to a process, to systemd and to the scheduler. */
   unforwarded: JournalEntry[];
   signals: { pid: number; signal: Signal }[];

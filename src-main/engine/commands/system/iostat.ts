@@ -12,19 +12,23 @@ import { banner } from './sysstat.ts';
 const REQUEST_KIB = 32;
 const SERVICE_MS = 0.3;
 const DEVICE_WIDTH = 13;
+const DATA_DISK = 'nvme0n1';
 
-/** In KiB a second. Files are read from the cache, so the only reads are from swap. */
+/** In KiB a second. Files are read from the cache, so the only reads are from swap and from a data disk. */
 interface Traffic {
   name: string;
   read: number;
   written: number;
+  /** The share of time, where it is known and not just estimated from the traffic. */
+  busy?: number;
 }
 
-const diskOf = (device: string): string => device.replace(/^\/dev\/|\d+$/g, '');
+const diskOf = (device: string): string =>
+  device.endsWith(DATA_DISK) ? DATA_DISK : device.replace(/^\/dev\/|\d+$/g, '');
 
 function trafficOf({ host }: Proc, sample: Sample): Traffic[] {
   const devices = diskMounts(host).map(({ device }) => device);
-  return [...new Set(devices.map(diskOf))].sort().map((name) => {
+  const mounted = [...new Set(devices.map(diskOf))].sort().map((name) => {
     const swapped = name === diskOf(SWAP_DEVICE) ? sample.perSecond('swappedKib') : 0;
     const partitions = devices.filter((device) => diskOf(device) === name);
     return {
@@ -33,6 +37,9 @@ function trafficOf({ host }: Proc, sample: Sample): Traffic[] {
       written: partitions.reduce((sum, device) => sum + sample.writtenTo(device), swapped),
     };
   });
+  if (!host.dataDisk) return mounted;
+  const [read, written] = [sample.perSecond('dataReadKib'), sample.perSecond('dataWrittenKib')];
+  return [{ name: DATA_DISK, read, written, busy: sample.perSecond('dataBusyMs') / 1000 }, ...mounted];
 }
 
 function basicColumns({ read, written }: Traffic, seconds: number, unit: string, kib: number): Record<string, string> {
@@ -47,9 +54,13 @@ function basicColumns({ read, written }: Traffic, seconds: number, unit: string,
   };
 }
 
-function extendedColumns({ read, written }: Traffic, unit: string, kib: number): Record<string, string> {
+function extendedColumns(
+  { read, written, busy: measured }: Traffic,
+  unit: string,
+  kib: number,
+): Record<string, string> {
   const requests = (read + written) / REQUEST_KIB;
-  const busy = Math.min(0.99, (requests * SERVICE_MS) / 1000);
+  const busy = Math.min(0.99, measured ?? (requests * SERVICE_MS) / 1000);
   const awaitMs = SERVICE_MS / (1 - busy);
   const direction = (letter: string, rate: number): [string, number][] => [
     [`${letter}/s`, rate / REQUEST_KIB],

@@ -1,10 +1,9 @@
 export const ANY_ADDRESS = '0.0.0.0';
 export const LOOPBACK = '127.0.0.1';
 
-export function isAddress(text: string): boolean {
-  const parts = text.split('.');
-  return parts.length === 4 && parts.every((part) => /^\d{1,3}$/.test(part) && Number(part) < 256);
-}
+const FOUR_OCTETS = /^(?:(?:25[0-5]|2[0-4]\d|[01]?\d?\d)(?:\.(?=\d)|$)){4}$/;
+
+export const isAddress = (text: string): boolean => FOUR_OCTETS.test(text);
 
 export const isLoopback = (address: string): boolean => address.startsWith('127.');
 

@@ -92,7 +92,9 @@ export function walkRoutes(world: World, network: Network, from: Host, destinati
     walks.set(network, known);
   }
   const key = `${from.name} ${destination}`;
-  const walk = known.get(key) ?? walkAfresh(world, network, from, destination);
+  const remembered = known.get(key);
+  if (remembered) return remembered;
+  const walk = walkAfresh(world, network, from, destination);
   known.set(key, walk);
   return walk;
 }

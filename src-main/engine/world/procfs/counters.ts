@@ -18,6 +18,9 @@ export interface Counters {
   writtenKib: number;
   interrupts: number;
   switches: number;
+  dataBusyMs: number;
+  dataReadKib: number;
+  dataWrittenKib: number;
 }
 
 export const diskMounts = ({ disk }: Host): Mount[] =>
@@ -37,5 +40,8 @@ export function countersOf(world: World, host: Host): Counters {
     writtenKib: inKib(diskMounts(host).reduce((sum, mount) => sum + mount.writtenBytes, 0)),
     interrupts,
     switches: Math.floor(interrupts * SWITCHES_PER_INTERRUPT),
+    dataBusyMs: host.dataDisk?.busyMs ?? 0,
+    dataReadKib: host.dataDisk?.readKib ?? 0,
+    dataWrittenKib: host.dataDisk?.writtenKib ?? 0,
   };
 }

@@ -1,5 +1,5 @@
-import { MIB } from '../../../text/sizes.ts';
-import { MINUTE } from '../../../text/time.ts';
+import { KIB, MIB } from '../../../text/sizes.ts';
+import { MINUTE, SECOND } from '../../../text/time.ts';
 import { offer } from '../../../world/network/bandwidth.ts';
 import { BYTES_PER_MEGABIT } from '../../../world/network/links.ts';
 import { hostNamed, type World } from '../../../world/world.ts';
@@ -85,6 +85,17 @@ function sendReads({ world, host, daemon: { state } }: Datanode, seconds: number
   return total;
 }
 
+function useDisk({ host, process, daemon: { state } }: Datanode, readMbps: number, seconds: number): void {
+  const inKib = (mbps: number): number => (mbps * seconds * BYTES_PER_MEGABIT) / KIB;
+  state.diskBusy = Math.min(1, (readMbps + state.incomingMbps) / DISK_MBPS + (state.copy?.streams ?? 0) * SEEK_SHARE);
+  process.cpu = 0.02 + state.diskBusy;
+  host.dataDisk ??= { busyMs: 0, readKib: 0, writtenKib: 0 };
+  host.dataDisk.busyMs += state.diskBusy * seconds * SECOND;
+  host.dataDisk.readKib += inKib(readMbps);
+  host.dataDisk.writtenKib += inKib(state.incomingMbps);
+  state.incomingMbps = 0;
+}
+
 /** Holds blocks, and serves clients and copies to other datanodes from one disk. */
 export const datanode: ServiceKind<HdfsConfig, DatanodeState> = {
   program: 'hdfs-datanode',
@@ -99,11 +110,8 @@ export const datanode: ServiceKind<HdfsConfig, DatanodeState> = {
   tick(self, seconds) {
     const { state } = self.daemon;
     takeOrders(self);
-    const mbps = sendReads(self, seconds) + sendCopies(self, seconds) + state.incomingMbps;
+    useDisk(self, sendReads(self, seconds) + sendCopies(self, seconds), seconds);
     const streams = state.copy?.streams ?? 0;
-    state.incomingMbps = 0;
-    state.diskBusy = Math.min(1, mbps / DISK_MBPS + streams * SEEK_SHARE);
-    self.process.cpu = 0.02 + state.diskBusy;
     if (state.diskBusy < SATURATED || !isDue(self, MINUTE)) return;
     const message = `WARN datanode.DataNode: Slow disk: ${streams} block transfers to ${state.copy?.target ?? 'none'} are running`;
     report(self, message, { priority: 'warning' });

@@ -114,7 +114,7 @@ function appendRows(leader: Caller, table: Relation, span: Span, rows: readonly 
     const id = firstId + Number(row.at(-1)) - span.firstId;
     const moved = (blanks[id - firstId] ?? []).map((blank, at) => {
       if (at === mergedAt) return row[keyAt ?? 0] ?? null;
-      return at === keyAt || (table.columns[at]?.key ?? true) ? blank : (row[at] ?? null);
+      return at === keyAt || table.columns[at]?.key || at === table.columns.length ? blank : (row[at] ?? null);
     });
     written.set(id, moved);
   }
