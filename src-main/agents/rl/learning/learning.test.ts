@@ -61,7 +61,7 @@ function corridor(dice) {
 }
 
 const common = { episodesPerRound: 16, learningRate: [0.01, 0.002], discount: 0.9 };
-const actor = { ...common, lambda: 0.8, entropy: [0.3, 0], critic: 1 };
+const actor = { ...common, lambda: 0.8, entropy: [1, 0], critic: 1 };
 const replay = { batchSize: 16, replays: 4, memory: 2000, targetRate: 0.5 };
 
 describe.each([
