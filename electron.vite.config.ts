@@ -4,11 +4,15 @@ import { defineConfig } from 'electron-vite';
 export default defineConfig({
   main: {
     build: {
-      // One file loads much faster than hundreds. Only the native module stays outside.
+      // One file loads much faster than hundreds. Only what loads files of its own stays outside.
       externalizeDeps: false,
       rolldownOptions: {
-        external: ['better-sqlite3'],
-        input: { desktop: 'src-main/desktop/main.ts', cli: 'src-main/cli/main.ts' },
+        external: ['better-sqlite3', 'piscina'],
+        input: {
+          desktop: 'src-main/desktop/main.ts',
+          cli: 'src-main/cli/main.ts',
+          'batch-worker': 'src-main/api/batch-worker.ts',
+        },
         // Two folders deep, like the sources, so that one relative path finds resources/ from both.
         output: { chunkFileNames: '[name]-[hash].js' },
       },

@@ -9,11 +9,7 @@ export type Seat = z.infer<typeof Seat>;
 export const seatsOf = (team: boolean): readonly Seat[] => (team ? TEAM_SEATS : ['solo']);
 
 /** Each seat starts with one terminal, numbered in the order of the seats. */
-export const firstTerminalOf = (seat: Seat): number =>
-  Math.max(
-    0,
-    TEAM_SEATS.findIndex((each) => each === seat),
-  ) + 1;
+export const firstTerminalOf = (seat: Seat): number => (seat === 'solo' ? 1 : TEAM_SEATS.indexOf(seat) + 1);
 
 /** In a lineup, this stands for the person at the keyboard. Anything else is an agent's name. */
 export const PERSON = 'person';

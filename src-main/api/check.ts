@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { checkDrill, checkFleet, type Finding } from '#engine/drills/check.ts';
 import { DRILL_FILE_BYTES } from '#shared/limits.ts';
-import { UserError } from './errors.ts';
+import { UsageError, UserError } from './errors.ts';
 import { readText } from './files.ts';
-import { isPath, type Library, readFleet } from './library.ts';
+import { isPath, type Library, readFleet, stemOf } from './library.ts';
+import { groupNamed } from './selection.ts';
 
 export interface DrillReport {
   /** The drill's id, or the path of a fleet or of a file that holds no valid drill. */
@@ -13,16 +15,17 @@ export interface DrillReport {
   checks: { seed: number; claim: string; passed: boolean; detail: string }[];
 }
 
-/** What stands for every id of a generated drill. */
-const ALL_GENERATED = 'generated';
-
 /** The drills to check for these names: with none, the whole library. A misspelt name is refused before any work. */
 export function subjectsOf(library: Library, names: readonly string[]): string[] {
   const { drills, broken } = library.shelf;
   if (names.length === 0) return [...broken.keys(), ...drills.map((drill) => drill.id)];
   return names.flatMap((name) => {
-    if (name === ALL_GENERATED) return [...library.recipes.keys()];
-    if (!isPath(name) && !library.recipes.has(name)) library.drill(name);
+    const group = groupNamed(library, name);
+    if (group) return group;
+    if (isPath(name) && !existsSync(name)) throw new UsageError(`There is no file ${name}.`);
+    const isKnown =
+      isPath(name) || library.recipes.has(name) || [...broken.keys()].some((path) => stemOf(path) === name);
+    if (!isKnown) library.drill(name);
     return name;
   });
 }

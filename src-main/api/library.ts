@@ -4,6 +4,7 @@ import { type Drill, parseDrill } from '#engine/drills/drill.ts';
 import { generateDrill, generatedId } from '#engine/drills/generator.ts';
 import { nearest } from '#engine/errors.ts';
 import { type Fleet, parseFleet } from '#engine/fleets/fleet.ts';
+import type { Split } from '#shared/evaluation.ts';
 import { DRILL_FILE_BYTES } from '#shared/limits.ts';
 import { UsageError, UserError } from './errors.ts';
 import { readText } from './files.ts';
@@ -44,21 +45,21 @@ export class Library {
     return new Map(repairs.flatMap(from));
   }
 
-  /** Only a generated drill depends on the seed. */
-  drill(id: string, seed = 1): Drill {
+  /** Only a generated drill depends on the seed and the split. */
+  drill(id: string, seed = 1, split?: Split): Drill {
     const { drills, broken } = this.shelf;
     const drill = drills.find((candidate) => candidate.id === id);
     if (drill) return drill;
     const recipe = this.recipes.get(id);
-    if (recipe) return generateDrill(drills, { fleet: this.fleet(recipe.fleet), level: recipe.level, seed });
+    if (recipe) return generateDrill(drills, { fleet: this.fleet(recipe.fleet), level: recipe.level, seed, split });
     for (const [path, problem] of broken) if (stemOf(path) === id) throw new UserError(problem);
     const ids = [...drills.map((candidate) => candidate.id), ...this.recipes.keys()];
     throw new UsageError(`There is no drill "${id}". The nearest are: ${nearest(id, ids).join(', ')}.`);
   }
 
   /** For the command line, where a name that looks like a path is the user's own file. */
-  drillOrFile(name: string, seed?: number): Drill {
-    return isPath(name) ? readDrill(name) : this.drill(name, seed);
+  drillOrFile(name: string, seed?: number, split?: Split): Drill {
+    return isPath(name) ? readDrill(name) : this.drill(name, seed, split);
   }
 
   fleet(name: string): Fleet {
@@ -75,7 +76,7 @@ export class Library {
 
 export const isPath = (name: string): boolean => YAML.test(name) || basename(name) !== name;
 
-function stemOf(path: string): string {
+export function stemOf(path: string): string {
   return basename(path).replace(YAML, '');
 }
 

@@ -1,6 +1,7 @@
 import type { Drill } from '#engine/drills/drill.ts';
 import type { Mode } from '#shared/drill.ts';
 import { SCRIPT_FILE_BYTES } from '#shared/limits.ts';
+import type { Scorecard } from '#shared/scorecard.ts';
 import { Driver } from '../agents/driver.ts';
 import { type Transcript, transcriptOf } from '../history/exports/transcript.ts';
 import { type Cast, castOfAgent, castOfScript } from './cast.ts';
@@ -28,14 +29,14 @@ export interface RunTerms {
   maxOutput?: number;
 }
 
-/** Plays one recorded episode to its end with no person in it, and gives its id. */
+/** Plays one recorded episode to its end with no person in it. Only an abort leaves it without a scorecard. */
 export async function playRecorded(
   workspace: Workspace,
   drill: Drill,
   cast: Cast,
   terms: RunTerms,
   signal?: AbortSignal,
-): Promise<string> {
+): Promise<{ id: string; scorecard: Scorecard | null }> {
   const { keepsFrames, maxOutput, ...rules } = terms;
   const setup = { ...rules, attended: false, surprise: false, player: cast.name, lineup: cast.lineup };
   const { id, episode, recorder, opening } = startRecording(workspace, drill, setup, keepsFrames);
@@ -46,7 +47,7 @@ export async function playRecorded(
   } finally {
     recorder.release();
   }
-  return id;
+  return { id, scorecard: episode.scorecard };
 }
 
 /** One recorded episode, played by an agent, a team or a script. */
@@ -59,6 +60,6 @@ export async function runEpisode(
       ? castOfAgent(workspace, player.agent, seed)
       : castOfScript(readText(player.scriptFile, SCRIPT_FILE_BYTES));
   const drill = drillOrFileFor(chooserFor(workspace, cast.name), name, seed);
-  const id = await playRecorded(workspace, drill, cast, { seed, root, mode: 'practice', keepsFrames: true });
+  const { id } = await playRecorded(workspace, drill, cast, { seed, root, mode: 'practice', keepsFrames: true });
   return transcriptOf(workspace.history.get(id).record);
 }

@@ -1,7 +1,11 @@
+import { availableParallelism } from 'node:os';
 import { InvalidArgumentError, Option } from 'commander';
 import { LARGEST_SEED } from '#shared/limits.ts';
 
 const MOST_SEEDS = 10_000;
+const USUAL_SEEDS = '1-5';
+/** More would only use memory. */
+const MOST_THREADS = 4 * availableParallelism();
 
 export function jsonOption(): Option {
   return new Option('--json', 'print one JSON value and nothing else');
@@ -9,6 +13,18 @@ export function jsonOption(): Option {
 
 export function seedOption(description: string): Option {
   return new Option('--seed <n>', description).argParser(parseSeed);
+}
+
+export function seedsOption(): Option {
+  return new Option('--seeds <list>', 'such as 1-20 or 3,7')
+    .argParser(parseSeeds)
+    .default(parseSeeds(USUAL_SEEDS), USUAL_SEEDS);
+}
+
+export function threadsOption(): Option {
+  return new Option('--threads <n>', 'by default, one for each core').argParser((text) =>
+    Math.min(parseCount(text), MOST_THREADS),
+  );
 }
 
 function parseSeed(text: string): number {

@@ -4,6 +4,7 @@ import { reported, UsageError } from '../api/errors.ts';
 import { Workspace } from '../api/workspace.ts';
 import { addCheck } from './commands/check.ts';
 import { addDrills } from './commands/drills.ts';
+import { addEval, addLeaderboard } from './commands/eval.ts';
 import { addExport } from './commands/export.ts';
 import { addHistory } from './commands/history.ts';
 import { addPlay } from './commands/play.ts';
@@ -22,7 +23,8 @@ function programFor(workspace: Workspace): Command {
     .enablePositionalOptions()
     .showHelpAfterError('(--help shows how to call it)')
     .configureOutput({ writeOut: (text) => write(STDOUT, text), writeErr: (text) => write(STDERR, text) });
-  for (const add of [addDrills, addPlay, addRun, addSh, addCheck, addHistory, addExport]) add(program, workspace);
+  for (const add of [addDrills, addPlay, addRun, addSh, addCheck, addEval, addLeaderboard, addHistory, addExport])
+    add(program, workspace);
   return program;
 }
 

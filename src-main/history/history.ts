@@ -8,6 +8,7 @@ import { Briefing, type Mode } from '#shared/drill.ts';
 import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
 import { Lineup } from '#shared/team.ts';
 import { explainingFailures, openDatabase } from './database.ts';
+import { Evaluations } from './evaluations.ts';
 import { EventCodec, type StoredEvent } from './event-codec.ts';
 import * as sql from './queries.ts';
 import { Recorder } from './recorder.ts';
@@ -62,12 +63,14 @@ const ID_BYTES = 8;
 
 /** The episodes and settings of one data folder. Any number of processes may have it open. */
 export class History {
+  readonly evaluations: Evaluations;
   readonly #database: Database;
   readonly #writers: Writers;
 
   constructor(folder: string) {
     const file = join(folder, 'history.db');
     this.#database = explainingFailures(file, () => openDatabase(file));
+    this.evaluations = new Evaluations(this.#database);
     this.#writers = new Writers(join(folder, 'writers'));
   }
 

@@ -53,6 +53,30 @@ export const MIGRATIONS: readonly string[] = [
     actions TEXT NOT NULL
   ) STRICT;
 
+  CREATE TABLE evaluations (
+    number         INTEGER PRIMARY KEY,
+    plan           TEXT NOT NULL,
+    engine_version INTEGER NOT NULL,
+    ranked         INTEGER NOT NULL,
+    finished       INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+
+  CREATE TABLE results (
+    evaluation INTEGER NOT NULL REFERENCES evaluations ON DELETE CASCADE,
+    agent      TEXT NOT NULL,
+    drill      TEXT NOT NULL,
+    seed       INTEGER NOT NULL,
+    repeat     INTEGER NOT NULL,
+    fleet      TEXT NOT NULL,
+    level      INTEGER NOT NULL,
+    episode    TEXT NOT NULL,
+    outcome    TEXT NOT NULL,
+    score      INTEGER,
+    steps      INTEGER NOT NULL,
+    harm       REAL NOT NULL,
+    PRIMARY KEY (evaluation, agent, drill, seed, repeat)
+  ) STRICT;
+
   CREATE TABLE settings (name TEXT PRIMARY KEY, value ANY NOT NULL) STRICT;
   `,
 ];

@@ -11,7 +11,7 @@ tags: [database, locks, queues, processes]
 story: >
   Logins, payments and orders are all failing, and it is not clear that they have anything to do with each other.
 faults:
-  - kind: db_lock
   - { kind: process_crash, target: auth }
+  - kind: db_lock
   - { kind: queue_overflow, depth: 960 }
   - { kind: process_crash, target: auth, when: { healthy: worker } }

@@ -1,34 +1,38 @@
-import { type Command, Option } from 'commander';
-import { checkSubject, type DrillReport, subjectsOf } from '../../api/check.ts';
+import type { Command } from 'commander';
+import { runBatch } from '../../api/batch-pool.ts';
+import { type DrillReport, subjectsOf } from '../../api/check.ts';
 import type { Workspace } from '../../api/workspace.ts';
-import { jsonOption, parseSeeds } from '../arguments.ts';
+import { jsonOption, seedsOption, threadsOption } from '../arguments.ts';
 import { print, printJson } from '../output.ts';
 
 interface Options {
   seeds: number[];
+  threads?: number;
   json?: true;
 }
 
-const DEFAULT_SEEDS = '1-5';
-
 export function addCheck(program: Command, workspace: Workspace): void {
-  const seeds = new Option('--seeds <list>', 'such as 1-20 or 3,7').argParser(parseSeeds);
   program
     .command('check')
     .description('prove drills sound: solvable, not by cheating, and the same on every run')
-    .argument('[drill...]', 'ids, drill files, fleet files, or "generated"; by default, every written drill')
-    .addOption(seeds.default(parseSeeds(DEFAULT_SEEDS), DEFAULT_SEEDS))
+    .argument('[drill...]', 'ids, drill files, fleet files, fleets or "generated"; by default, every written drill')
+    .addOption(seedsOption())
+    .addOption(threadsOption())
     .addOption(jsonOption())
     .action((names: string[], options: Options) => check(workspace, names, options));
 }
 
-function check({ library }: Workspace, names: string[], { seeds, json }: Options): void {
+async function check(
+  { library, dataFolder }: Workspace,
+  names: string[],
+  { seeds, threads, json }: Options,
+): Promise<void> {
+  const jobs = subjectsOf(library, names).map((subject) => ({ subject, seeds }));
   const reports: DrillReport[] = [];
-  for (const subject of subjectsOf(library, names)) {
-    const report = checkSubject(library, subject, seeds);
-    reports.push(report);
+  await runBatch({ name: 'check', jobs, dataFolder, threads }, (report, index) => {
+    reports[index] = report;
     if (!json) print(describe(report));
-  }
+  });
   const sound = reports.filter((report) => report.passed).length;
   if (json) printJson(reports);
   else print(`\n${sound} of ${reports.length} sound.`);

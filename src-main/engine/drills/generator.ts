@@ -1,10 +1,12 @@
 import { stringify } from 'yaml';
+import type { Split } from '#shared/evaluation.ts';
 import { UserError } from '../errors.ts';
 import { FAULT_KINDS } from '../faults/index.ts';
 import type { Fleet } from '../fleets/fleet.ts';
 import { Dice } from '../world/chance.ts';
 import { isSolvable } from './check.ts';
 import { type Drill, type FaultSpec, kindsOf, parseDrill } from './drill.ts';
+import { splitOf } from './split.ts';
 
 const ATTEMPTS = 40;
 const STORY =
@@ -25,6 +27,7 @@ export interface Order {
   seed: number;
   /** A kind of fault that the drill must have. */
   aimAt?: string;
+  split?: Split;
 }
 
 export const generatedId = (fleet: string, level: number): string => `generated_${fleet.replaceAll('-', '_')}_${level}`;
@@ -33,9 +36,11 @@ export const generatedId = (fleet: string, level: number): string => `generated_
 const canLend = (drill: Drill): boolean =>
   (drill.type === 'outage' || drill.type === 'latent') && !drill.solution && !drill.guided && drill.setup.length === 0;
 
-function chooseParts(lenders: readonly Drill[], { level, aimAt }: Order, dice: Dice): Drill[] {
+function chooseParts(lenders: readonly Drill[], { level, aimAt, split }: Order, dice: Dice): Drill[] {
   const easyEnough = lenders.filter((drill) => drill.level <= level);
-  const aimed = lenders.filter((drill) => kindsOf(drill).includes(aimAt ?? ''));
+  const aimed = lenders.filter((drill) =>
+    split === 'test' ? splitOf(drill) === split : kindsOf(drill).includes(aimAt ?? ''),
+  );
   const easiest = Math.min(...aimed.map((drill) => drill.level));
   const firsts = aimed.length > 0 ? aimed.filter((drill) => drill.level <= Math.max(level, easiest)) : easyEnough;
   const parts = firsts.length > 0 ? [dice.pick(firsts)] : [];
@@ -60,7 +65,11 @@ function faultsOf(parts: readonly Drill[], { fleet, level }: Order, dice: Dice):
 function compose(drills: readonly Drill[], order: Order, dice: Dice): Drill {
   const { fleet, level } = order;
   const own = drills.filter((drill) => drill.fleet === fleet.name);
-  const parts = chooseParts(own.filter(canLend), order, dice);
+  const parts = chooseParts(
+    own.filter((drill) => canLend(drill) && (order.split !== 'train' || splitOf(drill) === 'train')),
+    order,
+    dice,
+  );
   if (!parts[0]) throw new UserError(`${fleet.name} has no faults for a drill of level ${level}.`);
   const known = own.flatMap((drill) => drill.decoys);
   const drawn = Array.from({ length: known.length > 0 ? (RECIPES[level - 1]?.decoys ?? 0) : 0 }, () =>
@@ -91,7 +100,7 @@ export function generateDrill(drills: readonly Drill[], order: Order): Drill {
   const dice = new Dice(seed, generatedId(fleet.name, level));
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const drill = compose(drills, order, dice);
-    if (isSolvable(drill, fleet, seed)) return drill;
+    if ((!order.split || splitOf(drill) === order.split) && isSolvable(drill, fleet, seed)) return drill;
   }
   throw new UserError(
     `No solvable drill of level ${level} came out for ${fleet.name} on seed ${seed}. Try another seed.`,

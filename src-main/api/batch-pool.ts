@@ -1,0 +1,53 @@
+import { availableParallelism } from 'node:os';
+import { extname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Piscina } from 'piscina';
+import type { Answer, check, play } from './batch-worker.ts';
+import { UserError } from './errors.ts';
+
+/** It lies beside this file, both as a source and in the build. */
+const WORKER = join(import.meta.dirname, `batch-worker${extname(import.meta.filename)}`);
+
+interface Tasks {
+  check: typeof check;
+  play: typeof play;
+}
+
+type ValueOf<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>> extends Answer<infer Value> ? Value : never;
+
+export interface Batch<Name extends keyof Tasks> {
+  name: Name;
+  jobs: readonly Parameters<Tasks[Name]>[0][];
+  dataFolder: string;
+  /** By default, one for each core. */
+  threads?: number;
+  signal?: AbortSignal;
+}
+
+/** Runs jobs in worker threads, and hands each result over as it comes. However it ends, no thread is left. */
+export async function runBatch<Name extends keyof Tasks>(
+  { name, jobs, dataFolder, threads = availableParallelism(), signal }: Batch<Name>,
+  take: (result: ValueOf<Name>, index: number) => void,
+): Promise<void> {
+  if (jobs.length === 0) return;
+  const size = Math.min(threads, jobs.length);
+  const pool = new Piscina({
+    filename: pathToFileURL(WORKER).href,
+    minThreads: size,
+    maxThreads: size,
+    workerData: { dataFolder },
+  });
+  const waiting = jobs.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, job] of waiting) {
+      const answer: Answer<ValueOf<Name>> = await pool.run(job, { name, signal });
+      if ('refusal' in answer) throw new UserError(answer.refusal);
+      take(answer.value, index);
+    }
+  };
+  try {
+    await Promise.all(Array.from({ length: size }, work));
+  } finally {
+    await pool.destroy();
+  }
+}
