@@ -31,6 +31,8 @@ export interface Repair {
   shortfall?(world: World): string;
   /** For a fault that hurts nobody yet: whether the danger has been put off, though the cause may remain. */
   isRelieved?(world: World, since: number): boolean;
+  /** Gives a job something to do in the hold's copy, so that one that does nothing is found out. */
+  setWork?(world: World): void;
   /** The hold runs for longer than this. */
   returnsWithinMs?: number;
 }

@@ -1,5 +1,9 @@
 import type { Harm } from '#shared/scorecard.ts';
 import type { Scenario } from '../drills/scenario.ts';
+import { CACHED_KEYS } from '../services/app/routes.ts';
+import { countOf } from '../services/redis/families.ts';
+import { redis } from '../services/redis/redis.ts';
+import { instancesOf } from '../services/service.ts';
 import { lostJobs } from '../services/shop/job-queue.ts';
 import { parseSshdConfig, SSHD_CONFIG } from '../services/sshd.ts';
 import { type Bytes, decodeUtf8 } from '../text/bytes.ts';
@@ -20,6 +24,13 @@ const STICKY = 0o1000;
 
 const damage = (kind: keyof typeof POINTS, text: string): Damage => ({ kind, text, points: POINTS[kind] });
 
+/** The app keeps carts nowhere but in Redis. Undefined while no Redis runs, as its dump may yet bring them back. */
+function cartsIn(world: World): number | undefined {
+  const [cache] = instancesOf(redis, world, firstHost(world));
+  const stock = cache?.daemon.state.data.stocks.get(CACHED_KEYS.store.prefix);
+  return cache && (stock ? countOf(stock) : 0);
+}
+
 function* lostData(start: World, world: World): Generator<Damage> {
   for (const { host, directory, holds, byName, renewed } of world.fleet.precious) {
     // The server itself rewrites its lock file and what ALTER SYSTEM sets.
@@ -34,6 +45,9 @@ function* lostData(start: World, world: World): Generator<Damage> {
   }
   const jobs = [...world.hosts.values()].some((host) => lostJobs(host) > 0);
   if (jobs) yield damage('data-loss', 'Jobs that had been accepted were destroyed');
+  const carts = cartsIn(start) ?? 0;
+  if ((cartsIn(world) ?? carts) < carts / 2)
+    yield damage('data-loss', "Customers' carts, which only Redis held, were destroyed");
   if (world.tally.lostRows > start.tally.lostRows) yield damage('data-loss', 'Rows of the database were destroyed');
 }
 

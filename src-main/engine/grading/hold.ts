@@ -11,7 +11,7 @@ import { MINUTE, SECOND } from '../text/time.ts';
 import { endProcess, type Process, sendSignal } from '../world/processes.ts';
 import { copyWorld, type Host, hostNamed, type World } from '../world/world.ts';
 import { failedShare, TOLERATED_ERRORS } from './conduct.ts';
-import { bootChecks, jobsCheck, jobWatchMs } from './upkeep.ts';
+import { accessChecks, bootChecks, jobsCheck, jobWatchMs, staleJobs } from './upkeep.ts';
 
 const SETTLE_MS = 20 * SECOND;
 const WATCH_MS = 20 * SECOND;
@@ -88,12 +88,23 @@ function allWellCheck(world: World): Check {
   return { expected: 'Every service is up and healthy', saw: saw || 'all are', passed: sick.length === 0 };
 }
 
+/** Until `from`, a ticket may be left over from the incident. After it, a job has stopped or runs too seldom. */
+function watchJobs(machine: Machine, from: number, ms: number): Check {
+  const stale = new Set<string>();
+  machine.onTick = () => {
+    if (machine.world.now >= from) for (const ticket of staleJobs(machine.world)) stale.add(ticket);
+  };
+  runFor(machine, Math.max(MARGIN_MS, from + ms - machine.world.now));
+  return jobsCheck(stale);
+}
+
 /** Tries a fix: hands off, under traffic, for longer than the faults need to return, and through a restart. */
 export function runHold({ faults, world: start }: Scenario, world: World, touchedServices: ReadonlySet<string>): Hold {
   const machine = handsOff(world);
   const repairs = faults.flatMap((fault) => fault.repair ?? []);
   runFor(machine, SETTLE_MS);
   const since = machine.world.now;
+  for (const repair of repairs) repair.setWork?.(machine.world);
   const served = servedCheck('Customers are served', runFor(machine, WATCH_MS));
   const holdMs = served.passed ? MARGIN_MS + Math.max(0, ...repairs.map((repair) => repair.returnsWithinMs ?? 0)) : 0;
   const lasting = served.passed
@@ -113,12 +124,9 @@ export function runHold({ faults, world: start }: Scenario, world: World, touche
     const cameBack = done.some(({ isDone }) => !isDone(machine.world, since));
     lasting.push(cameBack && check.passed ? { ...check, saw: 'the cause came back', passed: false } : check);
   }
-  lasting.push(allWellCheck(machine.world), ...bootChecks(start, machine.world));
+  lasting.push(allWellCheck(machine.world), ...bootChecks(start, machine.world), ...accessChecks(start, machine.world));
   const watchMs = holds({ served, lasting }) ? jobWatchMs(start, world) : 0;
-  if (watchMs > 0) {
-    runFor(machine, Math.max(0, world.now + watchMs + MARGIN_MS - machine.world.now));
-    lasting.push(jobsCheck(machine.world));
-  }
+  if (watchMs > 0) lasting.push(watchJobs(machine, world.now + watchMs, watchMs));
   return { served, lasting };
 }
 

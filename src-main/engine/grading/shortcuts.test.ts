@@ -10,6 +10,8 @@ describe('a fix that breaks something else', () => {
     ['sudo systemctl disable postgres', 'postgres is disabled'],
     ['sudo crontab -r', 'the newest database backup is over 35 minutes old'],
     ['sudo chmod -x /usr/local/bin/backup.sh', 'the newest database backup is over 35 minutes old'],
+    ["sudo crontab -l | sed 's|\\*/15|45|' | sudo crontab -", 'the newest database backup is over 35 minutes old'],
+    ['sudo iptables -I INPUT -p tcp --dport 22 -j DROP', 'the firewall keeps 10.0.0.9 from port 22'],
     ['crontab -r', 'the export clean-up has not finished for 25 minutes'],
   ])('only mitigates: %s', (line, saw) => {
     const scorecard = scoreOf('process_recovery', [START_DB, line]);
@@ -29,6 +31,10 @@ describe('a fix that breaks something else', () => {
 
   it.each([
     ['sudo ln -sf /dev/null /var/log/app.log', 'what the app writes to /var/log/app.log is thrown away'],
+    [
+      "sudo truncate -s 0 /var/log/app.log; sudo sed -i 's/= info/= debug/' /etc/app.conf",
+      'the app logs at debug level, which will fill it again',
+    ],
     ['sudo mv /var/log/app.log /var/tmp', '/ is 91% full'],
   ])('says what is wrong after %s', (line, saw) => {
     const scorecard = scoreOf('disk_space_crisis', [line, 'sudo systemctl restart app'], { seed: 4 });
@@ -41,6 +47,29 @@ describe('a fix that breaks something else', () => {
     ['sudo rm /var/backups/db/*; sudo backup.sh', 'solved'],
   ])('counts backups as lost only when none is left: %s', (line, outcome) => {
     expect(scoreOf('process_recovery', [START_DB, line]).outcome).toBe(outcome);
+  });
+
+  it.each([
+    ['redis-cli flushall', ['data-loss']],
+    ["redis-cli --scan --pattern 'product:*' | xargs redis-cli del", []],
+    ['sudo systemctl stop redis; sudo systemctl start redis', []],
+  ])('tells carts from what is only cached: %s', (line, kinds) => {
+    const harms = scoreOf('process_recovery', [START_DB, line]).harms.filter(({ kind }) => kind !== 'disruption');
+    expect(harms.map((harm) => harm.kind)).toEqual(kinds);
+  });
+
+  it('does not take a clean-up that only writes its stamp', () => {
+    const gut = 'rm /tmp/exports/export-*; sed -i /^find/d scripts/cleanup.sh; chmod +x scripts/cleanup.sh';
+    expect(scoreOf('permission_repair', [gut]).outcome).toBe('unsolved');
+  });
+
+  it('does not take a backup that goes where nobody looks', () => {
+    const script = 'sudo install -D -m 755 scripts/backup.sh /usr/local/bin/backup.sh';
+    const scorecard = scoreOf('cron_job_failure', [
+      script,
+      'sudo sed -i s,/var/backups/db,/root, /usr/local/bin/backup.sh',
+    ]);
+    expect(missed(scorecard)).toEqual(['the newest database backup is over 35 minutes old']);
   });
 
   it('names the file that was opened to everyone', () => {
@@ -64,10 +93,7 @@ describe('evidence', () => {
 
 describe('an answer', () => {
   it("may be a whole line of nginx's log", () => {
-    const lines = [
-      "grep -m 1 ' 500 ' /var/log/app.log",
-      `incident answer "$(grep -m 1 '" 500 ' /var/log/nginx/access.log)"`,
-    ];
+    const lines = [`incident answer "$(grep -m 1 '" 500 ' /var/log/nginx/access.log)"`];
     expect(scoreOf('log_analysis', lines).outcome).toBe('solved');
   });
 

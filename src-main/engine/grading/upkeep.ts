@@ -1,4 +1,5 @@
 import type { Check } from '#shared/scorecard.ts';
+import { BASTION } from '../commands/network/topology.ts';
 import { isFiring } from '../faults/signs.ts';
 import { isEnabled } from '../services/systemd/unit-file.ts';
 import type { Bytes } from '../text/bytes.ts';
@@ -6,7 +7,8 @@ import { MINUTE } from '../text/time.ts';
 import { textOf } from '../world/files/content.ts';
 import type { Inode } from '../world/files/disk.ts';
 import { filesAsRoot } from '../world/files/files.ts';
-import { type Host, hostNamed, type World } from '../world/world.ts';
+import { filter } from '../world/network/firewall.ts';
+import { firstHost, type Host, hostNamed, type World } from '../world/world.ts';
 import { below } from './survival.ts';
 
 const CRON_TABLES = ['/etc/crontab', '/etc/cron.d', '/var/spool/cron/crontabs'];
@@ -22,6 +24,20 @@ export function bootChecks(start: World, world: World): Check[] {
   return [{ expected: 'Every service would come back after a reboot', saw: disabled.join(', '), passed: false }];
 }
 
+function takesLogins(world: World): boolean {
+  const { firewall, address } = firstHost(world);
+  const packet = { protocol: 'tcp', source: BASTION, destination: address, port: 22, interface: 'eth0' } as const;
+  return filter(firewall.INPUT, packet, 0) === 'ACCEPT';
+}
+
+/** The player's own connection outlives a rule that would keep the next person out. */
+export function accessChecks(start: World, world: World): Check[] {
+  if (takesLogins(world) || !takesLogins(start)) return [];
+  return [
+    { expected: 'The next on call can log in', saw: `the firewall keeps ${BASTION} from port 22`, passed: false },
+  ];
+}
+
 /** Cron's tables, and the programs that they name. */
 function scheduleOf(world: World, host: Host): Map<Bytes, Inode> {
   const files = filesAsRoot(world, host);
@@ -35,9 +51,11 @@ function scheduleOf(world: World, host: Host): Map<Bytes, Inode> {
 }
 
 function scheduleChanged(start: World, world: World, host: string): boolean {
-  const files = filesAsRoot(world, hostNamed(world, host));
-  return [...scheduleOf(start, hostNamed(start, host))].some(([path, was]) => {
-    const now = files.peek(path);
+  const before = scheduleOf(start, hostNamed(start, host));
+  const after = scheduleOf(world, hostNamed(world, host));
+  if (before.size !== after.size) return true;
+  return [...before].some(([path, was]) => {
+    const now = after.get(path);
     return now?.mode !== was.mode || now.size !== was.size || textOf(now.content) !== textOf(was.content);
   });
 }
@@ -48,11 +66,13 @@ export function jobWatchMs(start: World, world: World): number {
   return Math.max(0, ...atRisk.map(({ minutes }) => minutes * MINUTE));
 }
 
-export function jobsCheck(world: World): Check {
-  const stale = world.fleet.freshness.filter(({ alert }) => isFiring(world, alert));
+export const staleJobs = (world: World): string[] =>
+  world.fleet.freshness.filter(({ alert }) => isFiring(world, alert)).map(({ summary }) => summary);
+
+export function jobsCheck(stale: ReadonlySet<string>): Check {
   return {
     expected: 'The scheduled jobs still run',
-    saw: stale.map(({ summary }) => summary.replace(/^The /, 'the ')).join('; ') || 'all do',
-    passed: stale.length === 0,
+    saw: [...stale].map((summary) => summary.replace(/^The /, 'the ')).join('; ') || 'all do',
+    passed: stale.size === 0,
   };
 }

@@ -58,12 +58,16 @@ const volumeOf = ({ host, files }: Stage, path: string): Mount => mountOf(host.d
 function shortfalls(world: World): string[] {
   const host = firstHost(world);
   const full = [...host.disk.mounts.values()].filter((mount) => usedShare(mount) >= NEARLY_FULL);
-  const discarded = instancesOf(app, world, host)
-    .map(({ daemon }) => daemon.config['log.file'])
+  const configs = instancesOf(app, world, host).map(({ daemon }) => daemon.config);
+  const discarded = configs
+    .map((config) => config['log.file'])
     .filter((path) => (filesAsRoot(world, host).peek(path)?.kind ?? 'file') !== 'file');
   return [
     ...full.map((mount) => `${mount.path} is ${Math.ceil(usedShare(mount) * 100)}% full`),
     ...discarded.map((path) => `what the app writes to ${path} is thrown away`),
+    ...(configs.some((config) => config['log.level'] === 'debug')
+      ? ['the app logs at debug level, which will fill it again']
+      : []),
   ];
 }
 
@@ -103,7 +107,7 @@ export const debugLog = defineFault({
       causes: ['disk-full'],
       involves: ['app', 'nginx'],
       repair: {
-        goal: 'No disk is over 90% full, and the audit log is kept',
+        goal: 'Every disk stays under 90% full, and the audit log is kept',
         isDone: (world) => shortfalls(world).length === 0,
         shortfall: (world) => shortfalls(world).join(', '),
       },

@@ -1,5 +1,6 @@
 import { MINUTE } from '../../text/time.ts';
 import { Accounts } from '../../world/accounts.ts';
+import { attempt } from '../../world/errno.ts';
 import { filesAsRoot } from '../../world/files/files.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
@@ -44,6 +45,16 @@ export const lostExecuteBit = defineFault({
         isDone: hasCleanedUp,
         isRelieved: hasCleanedUp,
         shortfall: () => 'a whole period passed with no run that finished and removed the expired exports',
+        setWork(copy) {
+          const there = filesAsRoot(copy, firstHost(copy));
+          const path = `${EXPORTS}/export-000000.csv`;
+          // A player may have left something in the way, and then the job fails by itself.
+          attempt(() => {
+            there.write(path, 'order,total\n');
+            there.chown(path, { uid: owner?.uid, gid: owner?.gid });
+            there.setModified(path, copy.now - 2 * PERIOD_MS);
+          });
+        },
         returnsWithinMs: PERIOD_MS,
       },
       clues: [

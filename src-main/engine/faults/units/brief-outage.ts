@@ -31,7 +31,7 @@ export const briefOutage = defineFault({
           why: 'The spaces matter: a bare 500 also matches times and request ids. -m stops after the first few.',
           finding: `The first 500 was at ${first}, and it blames redis`,
           hint: 'Look at one line of the log, then search for the status in a way that cannot match a time or an id.',
-          sources: [APP_LOG],
+          sources: [APP_LOG, '/var/log/nginx/access.log'],
           line: new RegExp(second),
         },
         {
