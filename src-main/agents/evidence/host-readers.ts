@@ -165,3 +165,16 @@ export const unrunnable: Reader<{ script: string; reason: 'missing' | 'denied' }
       reason: words === 'Permission denied' ? 'denied' : 'missing',
     })),
 };
+
+/** From `ip route`. A network on the host's own cable has no `via`, and `source` is the host's address in it. */
+export const route: Reader<{ network: string; via: string; device: string; source: string; isDown: boolean }> = {
+  key: ({ network }) => network,
+  read: ({ output }) =>
+    each(output, /^(default|[\d./]+) (?:via (\S+) )?dev (\S+)(.*)$/gm, (network, via, device, rest) => ({
+      network,
+      via,
+      device,
+      source: /src (\S+)/.exec(rest)?.[1] ?? '',
+      isDown: rest.includes('linkdown'),
+    })),
+};

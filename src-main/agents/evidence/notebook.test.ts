@@ -30,6 +30,8 @@ it('finds the full disk, the big file and the deepest failing service', () => {
 });
 
 it.each([
+  ['partition_basic', 'ssh dc1_router ip route', 'route', { network: '10.2.0.0/16', host: 'dc1_router', isDown: true }],
+  ['log_analysis', "grep -m 1 ' 500 ' /var/log/app.log", 'serverError', { time: expect.stringMatching(/^2026-.*Z$/) }],
   ['full_incident', 'ps aux --sort=-rss | head -n 2', 'process', { user: 'deploy' }],
   ['full_incident', 'top -bn1 -o %MEM | head -n 8', 'process', { user: 'deploy' }],
   ['nginx_misconfiguration', 'tail /var/log/nginx/error.log', 'deadUpstream', { port: 9999 }],

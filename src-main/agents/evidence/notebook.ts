@@ -1,7 +1,7 @@
 import type { Seat } from '#shared/team.ts';
 import type { Observation } from '../agent.ts';
 import { type Entry, farHostOf, isChange, type Reader } from './entry.ts';
-import { cronJob, file, holder, listener, mount, process, unit, unrunnable, usage } from './host-readers.ts';
+import { cronJob, file, holder, listener, mount, process, route, unit, unrunnable, usage } from './host-readers.ts';
 import {
   control,
   deadUpstream,
@@ -11,6 +11,7 @@ import {
   proxyPass,
   queue,
   release,
+  serverError,
   setting,
 } from './service-readers.ts';
 
@@ -29,6 +30,8 @@ const READERS = {
   proxyPass,
   queue,
   release,
+  route,
+  serverError,
   setting,
   unit,
   unrunnable,

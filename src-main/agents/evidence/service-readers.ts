@@ -131,3 +131,9 @@ export const phrase: Reader<{ name: Phrase; line: string }> = {
     });
   },
 };
+
+/** A request that was answered with HTTP 500, from a log whose lines begin with the time. */
+export const serverError: Reader<{ time: string }> = {
+  key: ({ time }) => time,
+  read: ({ output }) => each(output, /^(?:\S+:)?(\d{4}-\d\d-\d\dT\S+) .* 500 /gm, (time) => ({ time })),
+};
