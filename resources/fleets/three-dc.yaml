@@ -22,8 +22,6 @@ services:
 dns:
   server: 10.0.0.2
   records:
-    ledger.example.com: 10.1.0.11
-    dc2.ledger.example.com: 10.2.0.11
     dc1_router.internal: 10.1.0.1
     dc1_switch.internal: 10.1.0.2
     dc1_server_a.internal: 10.1.0.11
@@ -36,6 +34,8 @@ dns:
     dc3_switch.internal: 10.3.0.2
     dc3_server_a.internal: 10.3.0.11
     dc3_server_b.internal: 10.3.0.12
+    ledger.example.com: 10.1.0.11
+    dc2.ledger.example.com: 10.2.0.11
 
 traffic:
   site: ledger.example.com

@@ -1,11 +1,14 @@
 import { type Bytes, trim } from '../../../text/bytes.ts';
+import { callMeter, meterFor, record } from '../../../world/meters.ts';
 import { queryDatabase } from '../../postgres/clients.ts';
 import { postgres } from '../../postgres/postgres.ts';
 import { clusterOf } from '../../postgres/state.ts';
+import { serviceNameOf } from '../../service.ts';
 import type { Flow } from '../../shop/flow.ts';
 import { type Member, unavailable } from '../../shop/role.ts';
 import { ADDRESS, type Address, type Setting } from '../../shop/settings.ts';
 import { dial } from '../peers.ts';
+import { hostsRunning } from './member.ts';
 import { LEDGER } from './replica.ts';
 
 const POOL_SIZE = 3;
@@ -18,6 +21,14 @@ export const ADDRESSES: Setting<readonly Address[]> = {
   },
 };
 
+/** Counts the flow's requests on the map's edge to the server at this address. */
+function recordCall(self: Member, flow: Flow, { name }: Address, ms: number, isError: boolean): void {
+  const { world } = self;
+  const host = hostsRunning(world, 'postgres').find((each) => each.address === name || each.name === name);
+  const service = host && world.fleet.serviceNames.get(host.name)?.get('postgres');
+  if (service) record(meterFor(world, callMeter(serviceNameOf(self), service)), flow.alive, ms, isError);
+}
+
 /** Writes one row for each request to the first server that takes writes, as libpq would, and names that server. */
 export function writeEntries(
   self: Member,
@@ -29,7 +40,9 @@ export function writeEntries(
   const refusals: string[] = [];
   for (const address of addresses) {
     const server = dial(postgres, self, address);
-    if (server === 'Connection timed out' || server === 'No route to host') flow.ms += self.config.timeout_ms;
+    const waitedMs = server === 'Connection timed out' || server === 'No route to host' ? self.config.timeout_ms : 0;
+    flow.ms += waitedMs;
+    if (typeof server === 'string') recordCall(self, flow, address, waitedMs, true);
     if (typeof server === 'string' || clusterOf(server).isInRecovery) {
       refusals.push(`${address.name}: ${typeof server === 'string' ? server : 'session is read-only'}`);
       continue;
@@ -44,6 +57,7 @@ export function writeEntries(
     };
     const { ms, error } = queryDatabase(self, login, { table: LEDGER, writes: true, count: flow.alive });
     flow.ms += ms;
+    recordCall(self, flow, address, ms, error !== undefined);
     if (error) flow.fail(unavailable(`ledger: ${error}`));
     return server.host.name;
   }

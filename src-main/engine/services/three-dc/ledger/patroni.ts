@@ -28,7 +28,7 @@ function runCycle(self: Patroni, seconds: number): Remark {
   const peers = peersOf(self);
   if (leads(self)) return lead(self, peers, seconds);
   self.daemon.state.stream = 'waiting';
-  if (!serverOf(self)) return 'WARNING: postgres is not running';
+  if (!serverOf(self)) return 'INFO: waiting for postgres to start';
   const leader = peers.find(isActingLeader);
   return leader ? follow(self, leader, seconds) : stand(self, peers);
 }
