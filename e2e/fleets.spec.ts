@@ -86,6 +86,44 @@ test('the map of the shop follows a crash through its callers, and back to healt
   await expect(service(page, 'dns')).toBeInViewport({ ratio: 1 });
 });
 
+test('the map of the datacenters shows a cut link and two leaders, until both are mended', async ({ launch }) => {
+  const page = await playAt1280(await launch(), 'Statements are down, and two receipts have one number');
+  const link = (device: string): Locator =>
+    map(page)
+      .getByRole('listitem')
+      .filter({ hasText: `${device}, ` });
+  const leaders = map(page).getByRole('button', { name: /\bleader\b/ });
+  await expectLegible(page, 16);
+  await expect(link('fibre0')).toContainText('dc1_router to dc2_router: down');
+  await expect(link('wan23')).toContainText('congested, 1/1 Gb/s');
+  await expect(link('oob_tunnel')).toContainText('standby');
+  await expect(leaders).toHaveCount(2);
+  await expect(map(page)).toContainText('2 leaders: patroni-dc1 and patroni-dc2');
+  await service(page, 'patroni-dc1').click();
+  await expect(graph(page, 'Replication lag')).toHaveText(/^\d{3} writes$/);
+  await auditPanels(page);
+
+  await run(page, 'ssh dc1_router');
+  await expect(terminalTabs(page)).toHaveText(['dc1_router']);
+  await run(page, 'sudo ip route replace 10.2.0.0/16 via 172.31.1.2');
+  await run(page, 'ssh 172.31.1.2 sudo ip route replace 10.1.0.0/16 via 172.31.1.1');
+  await press(page, 'New terminal');
+  await run(page, 'ssh dc2_server_b');
+  await expect(terminalTabs(page)).toHaveText(['dc1_router', 'dc2_server_b (2)']);
+  await run(page, "sudo sed -i '/max-streams</s|<value>[0-9]*|<value>2|' /etc/hadoop/conf/hdfs-site.xml");
+  await run(page, 'exit');
+  await expect(terminalTabs(page)).toHaveText(['dc1_router', 'dc1_server_a (2)']);
+  await run(page, 'sudo hdfs dfsadmin -reconfig namenode dc2_server_b:8020 start; sleep 6');
+  await run(page, 'patronictl demote ledger dc2 --force && ledger-reconcile --apply dc2; sleep 60');
+
+  await expect(leaders).toHaveAccessibleName(/^patroni-dc1, healthy/);
+  await expect(map(page)).not.toContainText('2 leaders');
+  await expect(link('wan23')).toContainText(': up');
+  await expect(link('fibre0')).toContainText(': down');
+  await expect(graph(page, 'Replication lag')).toHaveText(/^\d\d? writes$/);
+  await expect(health(page)).toHaveText('100%');
+});
+
 test('drills are narrowed by fleet and level, and a surprise shows that it is being made', async ({ launch }) => {
   const { page } = await launch();
   await page.getByRole('button', { name: /^The shop \d+$/ }).click();

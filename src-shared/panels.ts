@@ -37,6 +37,8 @@ export const LinkHealth = z.object({
   from: z.string(),
   to: z.string(),
   status: z.enum(['up', 'congested', 'down']),
+  /** It is down in a healthy fleet too, until someone needs it. */
+  isStandby: z.boolean(),
   used: z.number(),
   capacity: z.number(),
   latencyMs: z.number(),

@@ -14,7 +14,7 @@ import { SiteMap } from './site-map.tsx';
 const SERVICE_KEY =
   'Calls run downwards. A thicker line carries more requests, and a dashed one is failing. Point at a service, or tab to it, for the figures.';
 const SITE_KEY =
-  'Each link is a bar of its load against its capacity, and a dashed one is down. Point at one for its hosts.';
+  'Each link shows its load against its capacity, and its latency. A dashed one is down. Point at one for its hosts.';
 
 function Tally({ services }: Pick<Frame, 'services'>): ReactNode {
   return (['down', 'degraded'] as const).map((status) => {

@@ -3,11 +3,13 @@ import { Crown, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Frame, type HostHealth, isFailing, type ServiceHealth } from '#shared/panels.ts';
 import { describe, flowText, headline, type Selection, STATUSES, withUnit } from './readings.ts';
-import { describeLink, LINK_STATUSES, SiteLinks } from './site-links.tsx';
+import { describeLink, lookOfLink, SiteLinks } from './site-links.tsx';
 import { localName, rivalLeaders, siteOf, sitesOf, spansOf } from './sites.ts';
 
 /** There is room for `ms` or `%`. A word such as `blocks` is left to the tooltip. */
 const LONGEST_UNIT = 3;
+/** A gauge with a longer name gets a line of its own. */
+const LONGEST_NAME_BESIDE = 8;
 
 interface SiteMapProps extends Selection {
   frame: Frame;
@@ -18,33 +20,37 @@ function Service({ service, frame, selected, onSelect }: SiteMapProps & { servic
   const { icon: Icon, tone } = STATUSES[status];
   const [gauge] = service.gauges;
   const reading = gauge && (
-    <>
+    <span className="reading">
       <span className="muted truncate">{gauge.name}</span>
       {withUnit(gauge.value, gauge.unit.length > LONGEST_UNIT ? '' : gauge.unit)}
-    </>
+    </span>
   );
+  const isBeside = role === null && (gauge?.name.length ?? 0) <= LONGEST_NAME_BESIDE;
   const hasRival = rivalLeaders(frame.services).flat().includes(service);
   return (
     <button
       type="button"
       className={`site-service ${status}`}
       title={describe(service, frame.calls)}
-      aria-label={`${name}, ${status}${role === null ? '' : `, ${role}`}`}
       aria-pressed={name === selected}
       onClick={() => onSelect(name === selected ? null : name)}
     >
-      <span>
+      <span className="visually-hidden">
+        {name}, {status}:
+      </span>
+      <span className="summary">
         <Icon className={tone} />
         <strong>{localName(service)}</strong>
         {role === 'leader' && (
           <b className={hasRival ? 'leader rival' : 'leader'}>
-            <Crown /> leader
+            <Crown /> <span>leader</span>
           </b>
         )}
         {role !== null && role !== 'leader' && <span className="muted truncate">{role}</span>}
-        {role === null && (reading ?? <span className={`truncate ${tone}`}>{headline(service)}</span>)}
+        {role === null && !gauge && <span className={`truncate ${tone}`}>{headline(service)}</span>}
+        {isBeside && reading}
       </span>
-      {role !== null && reading && <span>{reading}</span>}
+      {!isBeside && reading}
     </button>
   );
 }
@@ -54,7 +60,7 @@ function Host({ host, ...map }: SiteMapProps & { host: HostHealth }): ReactNode 
   const { services, hosts, links } = map.frame;
   const isLocal = (name: string): boolean => hosts.some((each) => each.name === name && each.group === host.group);
   const uplink = links.find(({ from, to }) => to === host.name && isLocal(from));
-  const trouble = uplink && uplink.status !== 'up' ? LINK_STATUSES[uplink.status] : null;
+  const trouble = uplink && uplink.status !== 'up' ? lookOfLink(uplink) : null;
   const hosted = services.filter((service) => service.host === host.name);
   return (
     <li className={hosted.length === 0 && !trouble ? 'bare' : undefined}>

@@ -9,14 +9,15 @@ import { Health } from './health.tsx';
 import { Timeline } from './timeline.tsx';
 import { useSize } from './use-size.ts';
 
-function TimelinePane({ timeline }: Pick<Scene, 'timeline'>): ReactNode {
+/** Under a large map, the room for a heading is better spent on entries. */
+function TimelinePane({ timeline, isCramped }: Pick<Scene, 'timeline'> & { isCramped: boolean }): ReactNode {
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (timeline.length > 0) body.current?.scrollTo({ top: body.current.scrollHeight });
   }, [timeline.length]);
   return (
     <div className="pane">
-      <div className="pane-header">
+      <div className={isCramped ? 'visually-hidden' : 'pane-header'}>
         <h2>Timeline</h2>
       </div>
       <ScrollRegion ref={body} role="log" label="Timeline" className="pane-body">
@@ -29,7 +30,7 @@ function TimelinePane({ timeline }: Pick<Scene, 'timeline'>): ReactNode {
 /** The default shares of the panes, in percent. A large fleet's map needs more room. */
 const SHARES = {
   small: { terminal: 64, health: 33, graphs: 43 },
-  large: { terminal: 58, health: 57, graphs: 30 },
+  large: { terminal: 58, health: 60, graphs: 29 },
 };
 const MOST_SERVICES_OF_SMALL = 8;
 const NARROWEST_MONITORING_PX = 340;
@@ -71,7 +72,7 @@ export function Workbench({ scene, children }: { scene: Scene; children: ReactNo
           </Panel>
           <Separator aria-label="Resize the timeline" />
           <Panel id="timeline" minSize={70}>
-            <TimelinePane timeline={timeline} />
+            <TimelinePane timeline={timeline} isCramped={size === 'large'} />
           </Panel>
         </Group>
       </Panel>

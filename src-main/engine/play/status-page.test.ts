@@ -14,6 +14,14 @@ it('shows the health, gauges and failing calls of the shop within 80 columns', (
   expect(widest(output)).toBeLessThanOrEqual(80);
 });
 
+it('shows the leaders and the links between datacenters within 80 columns', () => {
+  const { output } = start('split_brain').run('incident status');
+  expect(output.match(/^\S+(?= .* leader$)/gm)).toEqual(['patroni-dc1', 'patroni-dc2']);
+  expect(output).toMatch(/^dc1_router--dc2_router +down +0\/10000 +- +fibre0$/m);
+  expect(output).not.toContain('dc1_router--dc1_switch');
+  expect(widest(output)).toBeLessThanOrEqual(80);
+});
+
 it('counts a call to a dead service as failing', () => {
   expect(start('cascading_db_failure').run('incident status').output).toMatch(/^nginx +app 100%$/m);
 });

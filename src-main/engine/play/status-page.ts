@@ -98,12 +98,12 @@ function linkLines({ links, hosts }: Frame): string {
   const groupOf = (host: string): string | null => hosts.find(({ name }) => name === host)?.group ?? null;
   const rows = links
     .filter(({ from, to, status }) => status !== 'up' || groupOf(from) !== groupOf(to))
-    .map(({ from, to, device, status, used, capacity, latencyMs }) => [
+    .map(({ from, to, device, status, isStandby, used, capacity, latencyMs }) => [
       `${from}--${to}`,
       status,
       `${Math.round(used)}/${capacity}`,
       status === 'down' ? '-' : duration(latencyMs),
-      device,
+      isStandby ? `${device} (standby)` : device,
     ]);
   return section(['LINK', 'STATUS', 'MBIT/S', 'LATENCY', 'DEVICE'], 'llrrl', rows);
 }

@@ -99,6 +99,7 @@ function linkHealth(link: Link): LinkHealth {
     from: from.host,
     to: to.host,
     status: linkStatus(link),
+    isStandby: link.isStandby,
     used: isLit ? rounded(Math.max(from.lastFlow.carried, to.lastFlow.carried), 10) : 0,
     capacity: link.mbps,
     latencyMs: rounded(link.latencyMs + (isLit ? queueMs(link, from) + queueMs(link, to) : 0), 10),
