@@ -3,6 +3,7 @@ import { nearest, UserError } from '#engine/errors.ts';
 import { type Lineup, PERSON, playersOf, type Seat, TEAM_SEATS } from '#shared/team.ts';
 import { type AgentKind, type Hiring, recital } from './agent.ts';
 import type { Player } from './driver.ts';
+import { heuristic } from './heuristic/heuristic.ts';
 import { referenceAgent } from './reference.ts';
 
 const TEAM = 'team';
@@ -13,7 +14,7 @@ export class UnknownAgent extends UserError {}
 const idle: AgentKind = { name: 'idle', description: 'Does nothing, and resolves at once', hire: () => recital([]) };
 
 /** All but `reference`, which alone is given the episode, and `team`, which is three of these. */
-export const AGENT_KINDS: readonly AgentKind[] = [idle];
+export const AGENT_KINDS: readonly AgentKind[] = [idle, heuristic];
 
 export const AGENT_NAMES: readonly string[] = ['reference', ...AGENT_KINDS.map((kind) => kind.name), TEAM];
 

@@ -55,6 +55,9 @@ export interface Message {
 /** Of a longer output only the two ends are parsed, as a person would read it. */
 const READ_CHARACTERS = 16_000;
 
+/** An escalation is answered with a hint, in the middle of whatever is running. It is no evidence. */
+const COLLEAGUE = /\[Second on call:[^\]]*\]/g;
+
 const ends = (text: string): string =>
   text.length > 2 * READ_CHARACTERS ? `${text.slice(0, READ_CHARACTERS)}\n${text.slice(-READ_CHARACTERS)}` : text;
 
@@ -73,7 +76,14 @@ export class Notebook {
       if (item.kind === 'step') {
         const { command, status } = item;
         const host = farHostOf(command) ?? this.#host ?? prompt.host;
-        this.#enter({ step: this.entries.length + 1, at, host, command, output: ends(item.output), status });
+        this.#enter({
+          step: this.entries.length + 1,
+          at,
+          host,
+          command,
+          output: ends(item.output).replace(COLLEAGUE, ''),
+          status,
+        });
       } else if (item.kind === 'message') {
         this.messages.push({ from: item.from, text: item.text, after: this.entries.length });
         this.changedInStep = this.entries.length;

@@ -33,13 +33,12 @@ export const control: Reader<{ port: number; path: string }> = {
 export const setting: Reader<{ service: string; name: string; value: string }> = {
   key: ({ service, name }) => `${service} ${name}`,
   read({ command, output }) {
-    const service = (/(?:^|[;&] *)config (\w+)/.exec(command) ?? /([\w-]+)\.conf\b/.exec(command))?.[1];
-    if (!service) return [];
-    return each(output, /^(?:\S+\.conf: )?(\w+) ?= ?([^#\n]*)/gm, (name, value) => ({
-      service,
+    const service = (/(?:^|[;&] *)config (\w+)/.exec(command) ?? /([\w-]+)\.conf\b/.exec(command))?.[1] ?? '';
+    return each(output, /^(?:\S*?([\w-]+)\.conf: ?)?(\w+) ?= ?([^#\n]*)/gm, (file, name, value) => ({
+      service: file || service,
       name,
       value: value.trim(),
-    }));
+    })).filter((fact) => fact.service !== '');
   },
 };
 

@@ -1,0 +1,74 @@
+import type { ProcessFact } from '../../evidence/host-readers.ts';
+import { ownerOf } from '../owners.ts';
+import type { Steps, Symptom } from '../page.ts';
+import { percent, type Situation } from '../situation.ts';
+
+const TIGHT = 0.75;
+/** In percent of the host's memory. */
+const OUTSIZED = 30;
+const RECENT_MS = 24 * 3_600_000;
+
+function* rollBack(situation: Situation, service: string): Steps {
+  const diagnosis = { component: service, cause: 'memory-leak' } as const;
+  const releases = yield* situation.find(
+    'release',
+    () => true,
+    'tail -n 3 /var/log/deploy.log',
+    `Growth like this often comes with a release, so see when ${service} last had one.`,
+  );
+  const latest = releases.toSorted((a, b) => a.time - b.time).at(-1);
+  const age = situation.pagedAt - (latest?.time ?? 0);
+  if (latest && age > 0 && age < RECENT_MS)
+    yield* situation.fix({
+      run: `/home/user/scripts/deploy.sh ${latest.previous}`,
+      why: `${latest.version} went out shortly before the page, and a restart would only buy time, so go back to ${latest.previous}.`,
+      diagnosis,
+      settles: 5,
+    });
+  else
+    yield* situation.fix({
+      run: `sudo systemctl restart ${service}`,
+      why: 'No release explains it, so get the memory back with a restart.',
+      diagnosis,
+      settles: 5,
+    });
+}
+
+function symptomOf(situation: Situation, host: string, { pid, user, memory, command }: ProcessFact): Symptom {
+  if (situation.service(user))
+    return {
+      seen: `${user} holds ${memory}% of the memory on ${host}`,
+      request: 'find out why it grew, and roll back if a release did it',
+      owner: ownerOf(user),
+      suspect: { component: user, cause: 'memory-leak' },
+      treat: () => rollBack(situation, user),
+    };
+  const diagnosis = { component: host, cause: 'resource-hog' } as const;
+  return {
+    seen: `pid ${pid} (${command}) holds ${memory}% of the memory on ${host}`,
+    request: 'stop that job',
+    owner: 'dataops',
+    suspect: diagnosis,
+    treat: () =>
+      situation.fix({
+        run: situation.on(host, `sudo -u ${user} kill ${pid}`),
+        why: `It is a job of ${user}'s and no service, and it starves the services, so ask it to end.`,
+        diagnosis,
+      }),
+  };
+}
+
+/** Memory is tight: find the largest process. Roll a service back, and end anything else. */
+export function* memory(situation: Situation): Steps<Symptom[]> {
+  const symptoms: Symptom[] = [];
+  for (const { name, memory: used } of situation.frame.hosts.filter((host) => host.memory > TIGHT)) {
+    const [largest] = yield* situation.find(
+      'process',
+      (process) => process.host === name && process.memory > OUTSIZED,
+      situation.on(name, 'ps aux --sort=-rss | head -n 4'),
+      `Memory on ${name} is ${percent(used)} used, so see what holds it.`,
+    );
+    if (largest) symptoms.push(symptomOf(situation, name, largest));
+  }
+  return symptoms;
+}
