@@ -38,7 +38,7 @@ function Service({ service, frame, selected, onSelect }: SiteMapProps & { servic
       <span className="visually-hidden">
         {name}, {status}:
       </span>
-      <span className="summary">
+      <span className="site-line">
         <Icon className={tone} />
         <strong>{localName(service)}</strong>
         {role === 'leader' && (
