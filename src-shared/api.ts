@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { AgentListing } from './agents.ts';
 import { type Briefing, type DrillSummary, Mode, Seed } from './drill.ts';
+import { type EvaluationJob, EvaluationOrder, type Standing } from './evaluation.ts';
 import type { EpisodeEvent, LiveEvent } from './events.ts';
 import { COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from './limits.ts';
 import { Outcome } from './scorecard.ts';
@@ -79,6 +81,13 @@ export const REQUESTS = {
   'history.postmortem': z.object({ id, postmortem: Postmortem }),
   /** The renderer offers the result as a download. */
   'history.export': z.object({ id, format: ExportFormat }),
+  'agents.list': nothing,
+  'agents.leaderboard': z.object({ fleet: z.string().max(200).optional(), level: z.int().optional() }),
+  /** Answers at once. How it goes is pushed. */
+  'evaluation.start': EvaluationOrder,
+  'evaluation.get': nothing,
+  /** Answers when its threads are gone. */
+  'evaluation.cancel': nothing,
   'settings.get': nothing,
   'settings.set': Settings.partial(),
 } as const;
@@ -96,6 +105,11 @@ export interface Responses {
   'history.delete': null;
   'history.postmortem': null;
   'history.export': { fileName: string; text: string };
+  'agents.list': AgentListing[];
+  'agents.leaderboard': Standing[];
+  'evaluation.start': null;
+  'evaluation.get': EvaluationJob | null;
+  'evaluation.cancel': null;
   'settings.get': Settings & { dataFolder: string };
   'settings.set': Settings & { dataFolder: string };
 }
@@ -106,8 +120,9 @@ export type Request<M extends Method> = z.infer<(typeof REQUESTS)[M]>;
 /** An error crosses the process boundary as its message, which is written for the user. */
 export type Result<M extends Method> = { value: Responses[M] } | { error: string };
 
-/** What happens in a live episode after the record that `episode.start` or `episode.resume` returned. */
+/** What happens in a live episode after the record that `episode.start` or `episode.resume` returned, or to a job. */
 export type Push =
+  | { kind: 'evaluation'; job: EvaluationJob }
   | { kind: 'events'; id: string; events: LiveEvent[] }
   | { kind: 'paused'; id: string; paused: boolean }
   /** The episode could not be recorded and has stopped. */

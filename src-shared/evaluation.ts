@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Seed } from './drill.ts';
-import { EVALUATION_EPISODES } from './limits.ts';
+import type { Job } from './jobs.ts';
+import { EVALUATION_EPISODES, LARGEST_SEED, WINDOW_EVALUATION_SEEDS } from './limits.ts';
 import type { Outcome } from './scorecard.ts';
 
 export const Split = z.enum(['train', 'test']);
@@ -78,3 +79,20 @@ export interface Report extends Figures {
   resumed: number;
   results: Result[];
 }
+
+/** What the window may ask to have evaluated: listed agents, on a drill's id or a group's name, and never on a file. */
+export const EvaluationOrder = z
+  .object({
+    agents: Plan.shape.agents,
+    drills: z.string().min(1).max(200),
+    firstSeed: Seed,
+    seeds: z.int().min(1).max(WINDOW_EVALUATION_SEEDS),
+  })
+  .refine(({ firstSeed, seeds }) => firstSeed + seeds - 1 <= LARGEST_SEED, `No seed is larger than ${LARGEST_SEED}.`);
+export type EvaluationOrder = z.infer<typeof EvaluationOrder>;
+
+export type EvaluationJob = Job<
+  EvaluationOrder,
+  { done: number; total: number },
+  Pick<Report, 'agents' | 'comparison'>
+>;

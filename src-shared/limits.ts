@@ -11,4 +11,5 @@ export const POSTMORTEM_FIELD_CHARS = 20_000;
 export const OPEN_TERMINALS = 8;
 export const LONGEST_WAIT_MS = 600_000;
 export const EVALUATION_EPISODES = 1_000_000;
+export const WINDOW_EVALUATION_SEEDS = 1000;
 export const LARGEST_SEED = 2 ** 32 - 1;

@@ -16,7 +16,13 @@ const idle: AgentKind = { name: 'idle', description: 'Does nothing, and resolves
 /** All but `reference`, which alone is given the episode, and `team`, which is three of these. */
 export const AGENT_KINDS: readonly AgentKind[] = [idle, heuristic];
 
-export const AGENT_NAMES: readonly string[] = ['reference', ...AGENT_KINDS.map((kind) => kind.name), TEAM];
+export const AGENT_DESCRIPTIONS: readonly Pick<AgentKind, 'name' | 'description'>[] = [
+  { name: 'reference', description: "Plays the drill's own solution, which no other agent may see" },
+  ...AGENT_KINDS,
+  { name: TEAM, description: `An orchestrator who delegates to netops and dataops, all three ${USUAL_TEAM_MATE}` },
+];
+
+export const AGENT_NAMES: readonly string[] = AGENT_DESCRIPTIONS.map(({ name }) => name);
 
 /** `team` is three of the usual agent, and `team:A,B,C` names orchestrator, netops and dataops. */
 export function lineupOf(name: string): Lineup {

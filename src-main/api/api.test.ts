@@ -108,7 +108,7 @@ describe('resuming', () => {
     const first = new Client();
     await first.start();
     await first.run(before);
-    first.api.close();
+    await first.api.close();
     const second = new Client(first.folder);
     await Promise.all([second.resume(first.id), second.resume(first.id)]);
     expect(await second.run(after)).toBe(expected);

@@ -9,8 +9,11 @@ import {
   type Result,
 } from '#shared/api.ts';
 import { exportFileName, exportText } from '../history/exports/exports.ts';
+import { AgentJobs } from './agent-jobs.ts';
+import { listAgents } from './agent-list.ts';
 import { chooserFor, drawSeed, drillFor, listDrills } from './catalogue.ts';
 import { reported, UsageError } from './errors.ts';
+import { leaderboard } from './evaluation.ts';
 import { LiveEpisodes } from './live-episodes.ts';
 import { readSettings } from './settings.ts';
 import type { Workspace } from './workspace.ts';
@@ -19,7 +22,7 @@ type Handlers = {
   [M in Method]: (request: Request<M>) => Responses[M] extends null ? void : Responses[M] | Promise<Responses[M]>;
 };
 
-function handlersFor(workspace: Workspace, live: LiveEpisodes): Handlers {
+function handlersFor(workspace: Workspace, live: LiveEpisodes, jobs: AgentJobs): Handlers {
   return {
     'drills.list': () => listDrills(workspace),
     'episode.start': ({ drill, mode, seed = drawSeed() }) =>
@@ -37,6 +40,11 @@ function handlersFor(workspace: Workspace, live: LiveEpisodes): Handlers {
       const episode = workspace.history.get(id);
       return { fileName: exportFileName(episode, format), text: exportText([episode], format) };
     },
+    'agents.list': () => listAgents(workspace),
+    'agents.leaderboard': (filter) => leaderboard(workspace, filter),
+    'evaluation.start': (order) => jobs.evaluate(order),
+    'evaluation.get': () => jobs.evaluation.job,
+    'evaluation.cancel': () => jobs.evaluation.cancel(),
     'settings.get': () => readSettings(workspace),
     'settings.set': (changes) => {
       workspace.history.saveSettings(changes);
@@ -53,15 +61,18 @@ export function isMethod(name: unknown): name is Method {
 export class Api implements Bridge {
   readonly #workspace: Workspace;
   readonly #live: LiveEpisodes;
+  readonly #jobs: AgentJobs;
   readonly #handlers: Handlers;
   readonly #listeners = new Set<(push: Push) => void>();
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
-    this.#live = new LiveEpisodes(workspace, (push) => {
+    const tell = (push: Push): void => {
       for (const listener of this.#listeners) listener(push);
-    });
-    this.#handlers = handlersFor(workspace, this.#live);
+    };
+    this.#live = new LiveEpisodes(workspace, tell);
+    this.#jobs = new AgentJobs(workspace, tell);
+    this.#handlers = handlersFor(workspace, this.#live, this.#jobs);
   }
 
   /** Trusts nothing about the request, and never rejects. */
@@ -81,9 +92,10 @@ export class Api implements Bridge {
     return () => this.#listeners.delete(listener);
   }
 
-  /** Drills in progress can be resumed afterwards. */
-  close(): void {
+  /** Drills in progress can be resumed afterwards. Resolves when no worker thread is left. */
+  async close(): Promise<void> {
     this.#live.leaveAll();
+    await this.#jobs.cancelAll();
     this.#workspace.close();
   }
 }

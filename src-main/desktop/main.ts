@@ -31,7 +31,10 @@ function start(workspace: Workspace): void {
   const window = openWindow();
   connect(api, window.webContents);
   app.on('second-instance', () => bringToFront(window));
-  app.on('will-quit', () => api.close());
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void api.close().finally(() => app.exit());
+  });
 }
 
 const workspace = new Workspace();

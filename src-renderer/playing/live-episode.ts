@@ -143,7 +143,7 @@ export class LiveEpisode {
   }
 
   #receive(push: Push): void {
-    if (push.id !== this.id) return;
+    if (!('id' in push) || push.id !== this.id) return;
     if (push.kind === 'events') this.#show(push.events);
     else if (push.kind === 'paused') this.store.setState({ paused: push.paused });
     else this.store.setState({ failure: push.error });
