@@ -12,6 +12,7 @@ export default defineConfig({
           desktop: 'src-main/desktop/main.ts',
           cli: 'src-main/cli/main.ts',
           'batch-worker': 'src-main/api/batch-worker.ts',
+          'training-worker': 'src-main/api/training-worker.ts',
         },
         // Two folders deep, like the sources, so that one relative path finds resources/ from both.
         output: { chunkFileNames: '[name]-[hash].js' },

@@ -5,6 +5,7 @@ import { type AgentKind, type Hiring, recital } from './agent.ts';
 import type { Player } from './driver.ts';
 import { heuristic } from './heuristic/heuristic.ts';
 import { referenceAgent } from './reference.ts';
+import { LEARNERS } from './rl/learners.ts';
 
 const TEAM = 'team';
 const USUAL_TEAM_MATE = 'heuristic';
@@ -14,7 +15,7 @@ export class UnknownAgent extends UserError {}
 const idle: AgentKind = { name: 'idle', description: 'Does nothing, and resolves at once', hire: () => recital([]) };
 
 /** All but `reference`, which alone is given the episode, and `team`, which is three of these. */
-export const AGENT_KINDS: readonly AgentKind[] = [idle, heuristic];
+export const AGENT_KINDS: readonly AgentKind[] = [idle, heuristic, ...LEARNERS];
 
 export const AGENT_DESCRIPTIONS: readonly Pick<AgentKind, 'name' | 'description'>[] = [
   { name: 'reference', description: "Plays the drill's own solution, which no other agent may see" },

@@ -10,6 +10,7 @@ import { addHistory } from './commands/history.ts';
 import { addPlay } from './commands/play.ts';
 import { addRun } from './commands/run.ts';
 import { addSh } from './commands/sh.ts';
+import { addTrain } from './commands/train.ts';
 import { STDERR, STDOUT, warn, write } from './output.ts';
 
 const FAILED = 1;
@@ -23,7 +24,18 @@ function programFor(workspace: Workspace): Command {
     .enablePositionalOptions()
     .showHelpAfterError('(--help shows how to call it)')
     .configureOutput({ writeOut: (text) => write(STDOUT, text), writeErr: (text) => write(STDERR, text) });
-  for (const add of [addDrills, addPlay, addRun, addSh, addCheck, addEval, addLeaderboard, addHistory, addExport])
+  for (const add of [
+    addDrills,
+    addPlay,
+    addRun,
+    addSh,
+    addCheck,
+    addEval,
+    addLeaderboard,
+    addTrain,
+    addHistory,
+    addExport,
+  ])
     add(program, workspace);
   return program;
 }

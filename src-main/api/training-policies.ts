@@ -1,0 +1,60 @@
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import { AlgorithmName, PolicyName, type PolicySummary } from '#shared/training.ts';
+import { type Policy, policiesIn, policyPath, policyText, readPolicy } from '../agents/rl/policy.ts';
+import { UsageError, UserError } from './errors.ts';
+import { writeWhole } from './files.ts';
+import { RESOURCES } from './library.ts';
+import type { Workspace } from './workspace.ts';
+
+function summaryOf(folder: string, name: string): PolicySummary {
+  const place = { name, path: policyPath(folder, name), isShipped: folder === RESOURCES };
+  try {
+    const { algorithm, training } = readPolicy(place.path);
+    return { ...place, algorithm, agent: name === algorithm ? name : `${algorithm}:${name}`, training };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { ...place, problem: error.message };
+  }
+}
+
+/** The shipped policies, and then the user's own. One that cannot be used is listed with the reason. */
+export function listPolicies({ dataFolder }: Workspace): PolicySummary[] {
+  return [RESOURCES, dataFolder].flatMap((folder) => {
+    const files = existsSync(policiesIn(folder)) ? readdirSync(policiesIn(folder)).sort() : [];
+    return files.filter((file) => file.endsWith('.json')).map((file) => summaryOf(folder, basename(file, '.json')));
+  });
+}
+
+const isTaken = ({ dataFolder }: Workspace, name: string): boolean =>
+  AlgorithmName.safeParse(name.toLowerCase()).success || existsSync(policyPath(dataFolder, name));
+
+/** Throws `UserError` unless a policy could be saved under this name. Asking first spares minutes of training. */
+export function prepareToSave(workspace: Workspace, name?: string): void {
+  const [issue] = PolicyName.optional().safeParse(name).error?.issues ?? [];
+  if (issue) throw new UsageError(`"${name}" cannot name a policy. ${issue.message}.`);
+  if (name !== undefined && isTaken(workspace, name))
+    throw new UsageError(`There is already a policy "${name}". Choose another name.`);
+  try {
+    mkdirSync(policiesIn(workspace.dataFolder), { recursive: true });
+  } catch (error) {
+    throw new UserError(`Cannot make the folder for policies (${(error as Error).message}).`, { cause: error });
+  }
+}
+
+function freeName(workspace: Workspace, stem: string): string {
+  let number = 1;
+  while (isTaken(workspace, `${stem}-${number}`)) number++;
+  return `${stem}-${number}`;
+}
+
+/** It never replaces another policy. */
+export function savePolicy(
+  workspace: Workspace,
+  policy: Policy,
+  name = freeName(workspace, policy.algorithm),
+): PolicySummary {
+  prepareToSave(workspace, name);
+  writeWhole(policyPath(workspace.dataFolder, name), policyText(policy));
+  return summaryOf(workspace.dataFolder, name);
+}
