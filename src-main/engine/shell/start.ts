@@ -144,7 +144,7 @@ function* runInput(shell: Shell, flags: ReadonlySet<string>, subject: Bytes | un
 
 /** The life of a `bash` process. */
 export function* runShell(proc: Proc, calledAs: Bytes, args: readonly Bytes[]): Run {
-  proc.spend(START_WORK + proc.env.size);
+  proc.spend(START_WORK + 2 * proc.env.size);
   const shell = new Shell(proc);
   shell.source = { ...shell.source, name: calledAs.startsWith('-') ? 'bash' : calledAs };
   const { flags, operands } = readFlags(shell, args);
