@@ -17,7 +17,8 @@ export async function runOnSupportedNode(main) {
     dieWithLauncher();
     process.exitCode = Number.parseInt(process.versions.node, 10) >= OLDEST_NODE ? await main() : await relaunch();
   } catch (error) {
-    if (!(error instanceof SetupError)) throw error;
+    // A system error, such as an unwritable cache folder, names its path and needs no stack either.
+    if (!(error instanceof SetupError || (error instanceof Error && 'syscall' in error))) throw error;
     say(error.message);
     process.exitCode = 1;
   }

@@ -9,7 +9,7 @@ import { Brownout } from './testing/brownout.ts';
 test.each([
   [['drils'], 'Did you mean drills?'],
   [['run', 'disk_space', '--agent', 'idle'], DRILL],
-  [['run', DRILL, '--agent', 'constructor'], 'reference, idle'],
+  [['run', DRILL, '--agent', 'constructor'], 'There is no agent "constructor"'],
   [['run', DRILL], '--agent NAME or --script FILE'],
   [['run', DRILL, '--agent', 'idle', '--seed', '1.5'], 'whole number'],
   [['run', DRILL, '--script', 'missing.sh'], 'Cannot read missing.sh'],

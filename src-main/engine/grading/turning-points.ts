@@ -49,30 +49,39 @@ function excessFailures({ traffic }: Conduct, step: StepRecord, until: number): 
   return { count: Math.round(count), share: count / Math.max(1, requests) };
 }
 
+/** Errors were well above what they had been, and still were a minute later or at the end. */
+function lastingCost(conduct: Conduct, step: StepRecord, endedAt: number, endedUnserved: boolean): number | undefined {
+  const { traffic } = conduct;
+  const cost = excessFailures(conduct, step, endedAt + MINUTE);
+  const later = traffic.find(({ time }) => time >= endedAt + MINUTE) ?? (endedUnserved ? traffic.at(-1) : undefined);
+  const laterShare = later ? later.failed / Math.max(1, later.failed + later.served) : 0;
+  return cost.share > WORSE_BY && laterShare > step.errorsBefore + WORSE_BY ? cost.count : undefined;
+}
+
 /**
- * Steps that failed customers who were being served: by ending a service that had nothing to do with it, or by leaving
- * things worse for a minute. The blip of a stopgap or a fix is neither.
+ * Steps that left things worse for a minute, or that ended services which had nothing to do with it. The blip of a
+ * stopgap or a fix is neither, and one wrong guess that no customer felt is forgiven.
  */
 export function disruptions(conduct: Conduct, endedUnserved: boolean): Harm[] {
-  const lastTick = conduct.traffic.at(-1);
+  let guessesLeft = 1;
   return conduct.steps.flatMap((step): Harm[] => {
-    if (step.changeCount === 0 || step.endedAt === null || !lastTick) return [];
+    if (step.changeCount === 0 || step.endedAt === null) return [];
     const during = excessFailures(conduct, step, step.endedAt);
-    if (during.share < WORSE_BY / 2) return [];
-    const cost = excessFailures(conduct, step, step.endedAt + MINUTE);
-    const later =
-      conduct.traffic.find(({ time }) => time >= (step.endedAt ?? 0) + MINUTE) ??
-      (endedUnserved ? lastTick : undefined);
-    const lasted =
-      later !== undefined &&
-      cost.share > WORSE_BY &&
-      later.failed / Math.max(1, later.failed + later.served) > step.errorsBefore + WORSE_BY;
+    const wasFelt = during.share >= WORSE_BY / 2;
+    const lasting = wasFelt ? lastingCost(conduct, step, step.endedAt, endedUnserved) : undefined;
+    const forgiven = wasFelt ? 0 : Math.min(guessesLeft, step.needlesslyEnded.length);
+    const needlessPoints = NEEDLESS_POINTS * (step.needlesslyEnded.length - forgiven);
+    guessesLeft -= forgiven;
     const harm = (text: string, points: number): Harm[] => [{ kind: 'disruption', step: step.number, text, points }];
-    if (lasted) return harm(`This left things worse: ${withCommas(cost.count)} more requests failed`, LASTING_POINTS);
-    if (step.needlesslyEnded.length === 0) return [];
-    return harm(
-      `${step.needlesslyEnded.join(' and ')} had no part in it, and going down failed ${withCommas(during.count)} more requests`,
-      NEEDLESS_POINTS * step.needlesslyEnded.length,
-    );
+    if (lasting !== undefined)
+      return harm(
+        `This left things worse: ${withCommas(lasting)} more requests failed`,
+        Math.max(LASTING_POINTS, needlessPoints),
+      );
+    if (needlessPoints === 0) return [];
+    const cost = wasFelt
+      ? `going down failed ${withCommas(during.count)} more requests`
+      : 'restarting on a guess risks a second outage';
+    return harm(`${step.needlesslyEnded.join(', ')} had no part in it, and ${cost}`, needlessPoints);
   });
 }
