@@ -4,6 +4,7 @@ import './styles/tokens.css';
 import './styles/base.css';
 import './styles/controls.css';
 import { createRoot } from 'react-dom/client';
+import { followJobs } from './agents/store.ts';
 import { App } from './app/app.tsx';
 import { reportError } from './app/notices.ts';
 import { loadSettings, token } from './app/settings.ts';
@@ -12,6 +13,7 @@ import { resumeAfterReload } from './playing/current.ts';
 // A terminal measures its cells once, so its font must be there first.
 await Promise.all([loadSettings().catch(reportError), document.fonts.load(`1em ${token('--mono')}`)]);
 await resumeAfterReload();
+followJobs().catch(reportError);
 
 const root = document.getElementById('root');
 if (root) createRoot(root).render(<App />);

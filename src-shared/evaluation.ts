@@ -42,6 +42,8 @@ export interface Result {
 /** Unscored episodes are counted, and left out of all else. With none that is scored, the means are null. */
 export interface Figures {
   episodes: number;
+  /** How many different drills are behind the figures. */
+  drills: number;
   solved: number;
   unscored: number;
   solveRate: number | null;
@@ -54,8 +56,6 @@ export interface Figures {
 
 export interface Standing extends Figures {
   agent: string;
-  /** How many different drills are behind the figures. */
-  drills: number;
   byFleet: (Figures & { fleet: string })[];
   byLevel: (Figures & { level: number })[];
 }

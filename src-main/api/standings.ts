@@ -20,6 +20,7 @@ export function figuresOf(results: readonly Result[]): Figures {
   const solved = scored.filter((result) => result.outcome === 'solved').length;
   return {
     episodes: results.length,
+    drills: new Set(results.map((result) => result.drill)).size,
     solved,
     unscored: results.length - scored.length,
     solveRate: mean(scored.map((result) => Number(result.outcome === 'solved'))),
@@ -36,7 +37,6 @@ export function standingOf(agent: string, results: readonly Result[]): Standing 
   return {
     agent,
     ...figuresOf(results),
-    drills: new Set(results.map((result) => result.drill)).size,
     byFleet: byFleet.map(([fleet, own]) => ({ fleet, ...figuresOf(own) })),
     byLevel: byLevel.map(([level, own]) => ({ level, ...figuresOf(own) })),
   };

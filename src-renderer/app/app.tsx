@@ -1,6 +1,7 @@
 import './app.css';
 import { CircleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Agents } from '../agents/agents.tsx';
 import { IconButton } from '../components/button.tsx';
 import { Debrief } from '../debrief/debrief.tsx';
 import { Drills } from '../drills/drills.tsx';
@@ -18,6 +19,8 @@ function Screen({ route }: { route: Route }): ReactNode {
   switch (route.screen) {
     case 'drills':
       return <Drills />;
+    case 'agents':
+      return <Agents />;
     case 'history':
       return <History />;
     case 'settings':

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 
 export type Route =
-  | { screen: 'drills' | 'history' | 'settings' | 'playing' }
+  | { screen: 'drills' | 'agents' | 'history' | 'settings' | 'playing' }
   | { screen: 'debrief'; id: string }
   | { screen: 'replay'; id: string; step?: number };
 

@@ -22,6 +22,8 @@ const ABOUT_FLEETS: Record<string, { title: string; about: string }> = {
   'three-dc': { title: 'Three datacenters', about: 'Routers, links, replicated storage and a ledger with one leader.' },
 };
 
+export const fleetTitle = (fleet: string): string => ABOUT_FLEETS[fleet]?.title ?? fleet;
+
 export interface Shelf {
   fleet: string;
   title: string;

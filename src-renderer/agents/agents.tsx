@@ -1,0 +1,81 @@
+import './agents.css';
+import * as Tabs from '@radix-ui/react-tabs';
+import { Gauge } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import type { AgentListing } from '#shared/agents.ts';
+import { call, useLoaded } from '../app/api.ts';
+import { Mark } from '../components/badge.tsx';
+import { Button } from '../components/button.tsx';
+import { NotLoaded } from '../components/empty-state.tsx';
+import { loadCatalogue, type Shelf, shelvesOf } from '../drills/catalogue.ts';
+import { EvaluateDialog } from './evaluate-dialog.tsx';
+import { EvaluationDialog } from './evaluation-dialog.tsx';
+import { EvaluationBanner } from './evaluation-status.tsx';
+import { JOB_LOOKS } from './job.tsx';
+import { Leaderboard } from './leaderboard.tsx';
+import { Roster } from './roster.tsx';
+import { showTab, type Tab, useAgents } from './store.ts';
+
+const USUAL_AGENT = 'heuristic';
+
+type Dialog = { name: 'evaluate'; agent: string } | { name: 'evaluation' };
+
+async function loadChoices(): Promise<{ agents: AgentListing[]; shelves: Shelf[] }> {
+  const [agents, { drills }] = await Promise.all([call('agents.list', {}), loadCatalogue()]);
+  return { agents, shelves: shelvesOf(drills) };
+}
+
+export function Agents(): ReactNode {
+  const { tab, evaluation } = useAgents();
+  const loaded = useLoaded(loadChoices);
+  const [dialog, setDialog] = useState<Dialog | null>(null);
+  const leaderboardTab = useRef<HTMLButtonElement>(null);
+  if (!loaded.value) return <NotLoaded what="the agents" loaded={loaded} />;
+
+  const { agents, shelves } = loaded.value;
+  const isEvaluating = evaluation?.state === 'running';
+  const close = (): void => setDialog(null);
+
+  function showEvaluation(): void {
+    showTab('leaderboard');
+    setDialog({ name: 'evaluation' });
+  }
+
+  function evaluate(agent = USUAL_AGENT): void {
+    if (isEvaluating) showEvaluation();
+    else setDialog({ name: 'evaluate', agent });
+  }
+
+  return (
+    <Tabs.Root className="page agents" value={tab} onValueChange={(chosen) => showTab(chosen as Tab)}>
+      <header className="row page-header">
+        <h1>Agents</h1>
+        <p className="muted grow">
+          {agents.filter(({ problem }) => problem === null).length} of {agents.length} ready
+        </p>
+        <Button look="primary" icon={Gauge} onClick={() => evaluate()}>
+          Evaluate
+        </Button>
+      </header>
+      <Tabs.List className="tabs" aria-label="Agents">
+        <Tabs.Trigger value="roster">Roster</Tabs.Trigger>
+        <Tabs.Trigger value="leaderboard" ref={leaderboardTab}>
+          Leaderboard {isEvaluating && <Mark {...JOB_LOOKS.running} />}
+        </Tabs.Trigger>
+      </Tabs.List>
+      <Tabs.Content className="stack" value="roster" tabIndex={-1}>
+        <Roster agents={agents} onEvaluate={evaluate} />
+      </Tabs.Content>
+      <Tabs.Content className="stack" value="leaderboard" tabIndex={-1}>
+        {evaluation && <EvaluationBanner job={evaluation} onOpen={showEvaluation} />}
+        <Leaderboard shelves={shelves} onEvaluate={() => evaluate()} />
+      </Tabs.Content>
+      {dialog?.name === 'evaluate' && (
+        <EvaluateDialog {...{ agents, shelves }} agent={dialog.agent} onStarted={showEvaluation} onClose={close} />
+      )}
+      {dialog?.name === 'evaluation' && evaluation && (
+        <EvaluationDialog job={evaluation} onClose={close} restoreFocus={() => leaderboardTab.current?.focus()} />
+      )}
+    </Tabs.Root>
+  );
+}

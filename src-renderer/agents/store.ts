@@ -1,0 +1,25 @@
+import { create } from 'zustand';
+import type { EvaluationJob } from '#shared/evaluation.ts';
+import { call } from '../app/api.ts';
+
+export type Tab = 'roster' | 'leaderboard' | 'training';
+
+interface AgentsState {
+  tab: Tab;
+  evaluation: EvaluationJob | null;
+}
+
+/** Outlives the screen, as its jobs do. */
+export const useAgents = create<AgentsState>(() => ({ tab: 'roster', evaluation: null }));
+
+export function showTab(tab: Tab): void {
+  useAgents.setState({ tab });
+}
+
+/** Call it once. It also finds the jobs that were started before a reload. */
+export async function followJobs(): Promise<void> {
+  window.brownout.subscribe((push) => {
+    if (push.kind === 'evaluation') useAgents.setState({ evaluation: push.job });
+  });
+  useAgents.setState({ evaluation: await call('evaluation.get', {}) });
+}
