@@ -45,7 +45,18 @@ function waitingFails(scenario: Scenario): Finding {
   return finding('waiting does not solve it', verdict.outcome !== 'solved', sentenceFor({ scenario, verdict }));
 }
 
+/** Without their faults most drills of a fleet are the same one, and it is the longest run of a check. */
+const calmRuns = new WeakMap<Fleet, Map<string, Finding>>();
+
 function healthyWithoutFaults(drill: Drill, fleet: Fleet, seed: number): Finding {
+  const known = calmRuns.get(fleet) ?? new Map<string, Finding>();
+  const key = JSON.stringify([seed, drill.decoys, drill.setup]);
+  const result = known.get(key) ?? runCalm(drill, fleet, seed);
+  calmRuns.set(fleet, known.set(key, result));
+  return result;
+}
+
+function runCalm(drill: Drill, fleet: Fleet, seed: number): Finding {
   const calm = buildScenario({ ...drill, faults: [] }, fleet, seed);
   const machine = handsOff(calm.world);
   runFor(machine, 40 * MINUTE);
