@@ -1,6 +1,50 @@
 # Sixteen services with a SQLite database and a job queue. They share one host, and mail leaves through two others.
 player: user
 
+# Whoever may change a service's settings file may call its routes for operators.
+team:
+  netops:
+    duties: the way in and out, which is loadbalancer, gateway, dns, frontend, auth, config, notification and email with its relays
+    units: [loadbalancer, gateway, dns, frontend, auth, config, notification, email, postfix]
+    owns:
+      - /etc/shop/loadbalancer.conf
+      - /etc/shop/gateway.conf
+      - /etc/shop/dns.conf
+      - /etc/shop/frontend.conf
+      - /etc/shop/auth.conf
+      - /etc/shop/config.conf
+      - /etc/shop/notification.conf
+      - /etc/shop/email.conf
+      - /data/loadbalancer
+      - /data/dns
+      - /data/config
+      - /data/email
+  dataops:
+    duties: the database, the job queue, disks, payment, worker, scheduler, billing, cache, storage, search and metrics_collector
+    units: [payment, worker, scheduler, billing, cache, storage, search, metrics_collector, scheduler-canary]
+    owns:
+      - /etc/shop/payment.conf
+      - /etc/shop/worker.conf
+      - /etc/shop/scheduler.conf
+      - /etc/shop/billing.conf
+      - /etc/shop/cache.conf
+      - /etc/shop/storage.conf
+      - /etc/shop/search.conf
+      - /etc/shop/metrics_collector.conf
+      - /data/app.db
+      - /data/queue
+      - /data/queue.state
+      - /data/scheduler
+      - /data/billing
+      - /data/storage
+      - /data/search
+      - /data/metrics
+    sudo:
+      - /usr/bin/systemctl disable --now scheduler-canary
+      - /usr/bin/fuser -v /data/app.db
+      - /usr/bin/du
+      - /usr/bin/lsof
+
 services:
   payment: { host: shop-1, group: us-east-1, port: 8001, needs: [auth, gateway] }
   auth: { host: shop-1, group: us-east-1, port: 8002 }

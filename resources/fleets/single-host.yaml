@@ -3,18 +3,37 @@ player: user
 
 team:
   netops:
-    duties: the network, nginx, the app and its releases
+    duties: the network, the firewall, nginx, the app and its releases
+    units: [nginx, app, sshd]
+    owns: [/etc/nginx/sites-enabled, /etc/app.conf]
     sudo:
-      - /usr/sbin/nginx
+      - /usr/sbin/nginx -t
+      - /usr/sbin/nginx -s reload
       - /usr/sbin/iptables
-      - /usr/bin/systemctl * nginx
-      - /usr/bin/systemctl * app
+      - /usr/bin/ss -[ltunap]*
+      - "!/usr/bin/ss * *"
+      # What deploy.sh does.
+      - /usr/bin/ln -sfn releases/[0-9]* /opt/app/current
+      - "!/usr/bin/ln *..*"
+      - "!/usr/bin/ln * * * *"
+      - /usr/bin/tee -a /var/log/deploy.log
   dataops:
-    duties: PostgreSQL, Redis, disks, backups and scheduled jobs
+    duties: PostgreSQL, Redis, disks, backups, and scheduled and batch jobs
+    units: [postgres, redis, cron]
     sudo:
       - (postgres) ALL
-      - /usr/bin/systemctl * postgres
-      - /usr/bin/systemctl * redis
+      - (deploy) /usr/bin/kill
+      - /usr/bin/du
+      - /usr/bin/lsof
+      - /usr/bin/truncate -s 0 /var/log/*
+      - "!/usr/bin/truncate *..*"
+      - "!/usr/bin/truncate * * * *"
+      - /usr/bin/crontab -l
+      - (user) /usr/bin/crontab -l
+      - /usr/bin/install -D -m 755 /home/user/scripts/backup.sh /usr/local/bin/backup.sh
+      - /usr/local/bin/backup.sh
+      - (user) /usr/bin/chmod +x /home/user/scripts/cleanup.sh
+      - (user) /home/user/scripts/cleanup.sh
 
 services:
   nginx: { host: sre-lab, port: 80, pid: 1024, needs: [app] }

@@ -1,6 +1,25 @@
 # Three datacenters on a routed network. Every route is static, so nothing fails over by itself.
 player: user
 
+team:
+  netops:
+    duties: links, routes, traffic shaping, firewalls and the api
+    units: [api]
+    sudo:
+      - /usr/bin/ip route *
+      - /usr/bin/ip link *
+      - /usr/sbin/tc
+      - /usr/sbin/ethtool
+      - /usr/sbin/iptables
+  dataops:
+    duties: the ledger and Patroni, HDFS, Redis and the sessions in auth
+    groups: [postgres]
+    units: [postgres, patroni, namenode, datanode, redis, auth]
+    owns: [/etc/patroni, /etc/hadoop/conf, /etc/ledger]
+    sudo:
+      - (postgres) ALL
+      - /usr/bin/hdfs dfsadmin *
+
 services:
   api-dc1: { host: dc1_server_a, unit: api, port: 80, needs: [auth-dc1, namenode, ledger-dc1] }
   auth-dc1: { host: dc1_server_b, unit: auth, port: 8081, needs: [redis-dc1] }

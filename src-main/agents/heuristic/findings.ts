@@ -20,9 +20,13 @@ export class Findings {
     this.#confirmed.push(diagnosis);
   }
 
-  /** Takes from a colleague's report each component that is followed by a cause, as in `postgres crashed`. */
+  /** Takes from a colleague's report each component that is followed by a cause, as in `postgres crashed` or `nginx was stopped`. */
   hear(report: string, components: readonly string[]): void {
-    const words = report.toLowerCase().match(/[\w-]+/g) ?? [];
+    const words =
+      report
+        .toLowerCase()
+        .replace(/\b(?:was|is|had|has)\b/g, '')
+        .match(/[\w-]+/g) ?? [];
     for (const [index, component] of words.entries()) {
       const cause = words[index + 1] ?? '';
       if (components.includes(component) && isCause(cause)) this.confirm({ component, cause });

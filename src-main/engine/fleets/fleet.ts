@@ -135,7 +135,11 @@ const mapOf = <Value extends z.ZodType>(value: Value): z.ZodType<ReadonlyMap<str
 const Rights = z.strictObject({
   duties: z.string(),
   groups: z.array(z.string()).default([]),
-  /** Commands as sudoers writes them, such as `/usr/bin/systemctl * nginx` or `(postgres) ALL`. */
+  /** Files and directories that are given to the seat's own group, to change without sudo. */
+  owns: z.array(z.string()).default([]),
+  /** Units that it may start, stop, reload and so on, one at a time. */
+  units: z.array(z.string()).default([]),
+  /** Commands as sudoers writes them, such as `/usr/sbin/nginx -t` or `(postgres) ALL`. */
   sudo: z.array(z.string()).default([]),
 });
 export type Rights = z.infer<typeof Rights>;

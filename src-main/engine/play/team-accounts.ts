@@ -2,20 +2,41 @@ import { TEAM_SEATS } from '#shared/team.ts';
 import { UserError } from '../errors.ts';
 import type { Rights } from '../fleets/fleet.ts';
 import { type Bytes, joinLines, linesOf } from '../text/bytes.ts';
-import { filesAsRoot } from '../world/files/files.ts';
+import { type Files, filesAsRoot } from '../world/files/files.ts';
+import { joinPath } from '../world/files/paths.ts';
 import type { Host, World } from '../world/world.ts';
 
 const FIRST_UID = 1100;
 /** Every seat may read the logs. */
 const LOG_READERS = 'adm';
-const ORCHESTRATOR: Rights = { duties: 'Incident commander', groups: [], sudo: [] };
+const SYSTEMCTL = '/usr/bin/systemctl';
+const SHARED_FILE = 0o060;
+const SHARED_DIRECTORY = 0o2070;
+const ORCHESTRATOR: Rights = { duties: 'Incident commander', groups: [], owns: [], units: [], sudo: [] };
 
 function withMember(line: Bytes, groups: readonly string[], member: string): Bytes {
   if (!groups.includes(line.split(':', 1)[0] ?? '')) return line;
   return line.endsWith(':') ? line + member : `${line},${member}`;
 }
 
-function addAccount(world: World, host: Host, name: string, uid: number, { duties, groups, sudo }: Rights): void {
+/** In sudoers a `*` matches spaces too, so a second unit is ruled out, and so are the verbs that lead to a root shell. */
+function unitRules(units: readonly string[]): string[] {
+  if (units.length === 0) return [];
+  const allowed = units.flatMap((unit) => [unit, `${unit}.service`]).map((unit) => `${SYSTEMCTL} * ${unit}`);
+  return [...allowed, ...['* * *', 'edit *', 'link *'].map((words) => `!${SYSTEMCTL} ${words}`)];
+}
+
+function handOver(files: Files, path: Bytes, gid: number): void {
+  const inode = files.peek(path, false);
+  if (!inode || inode.kind === 'symlink') return;
+  const isDirectory = inode.kind === 'directory';
+  files.chown(path, { gid });
+  files.chmod(path, inode.mode | (isDirectory ? SHARED_DIRECTORY : SHARED_FILE));
+  for (const name of isDirectory ? files.list(path) : []) handOver(files, joinPath(path, name), gid);
+}
+
+function addAccount(world: World, host: Host, name: string, uid: number, rights: Rights): void {
+  const { duties, groups, owns, units, sudo } = rights;
   const files = filesAsRoot(world, host);
   const home = `/home/${name}`;
   const joined = linesOf(files.read('/etc/group')).map((line) => withMember(line, [LOG_READERS, ...groups], name));
@@ -25,7 +46,8 @@ function addAccount(world: World, host: Host, name: string, uid: number, { dutie
   files.chown(home, { uid, gid: uid });
   const map = `/home/${world.fleet.player}/README`;
   if (files.peek(map)) files.symlink(map, `${home}/README`);
-  const rules = sudo.map((rule) => {
+  for (const path of owns) handOver(files, path, uid);
+  const rules = [...unitRules(units), ...sudo].map((rule) => {
     const [, runAs = '(root)', command] = /^(\(.*?\))? *(.*)$/.exec(rule) ?? [];
     return `${name} ALL=${runAs} NOPASSWD: ${command}`;
   });

@@ -16,6 +16,8 @@ export interface Request {
   windowMs: number;
   /** How many proxies they have passed. */
   hops: number;
+  /** The account that sent it, if it came from a command line. */
+  account?: string;
 }
 
 export interface Target {

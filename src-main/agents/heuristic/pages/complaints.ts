@@ -20,7 +20,7 @@ export interface Complaint {
 
 /** Calls one of the service's routes for operators. */
 export function post({ situation, port, diagnosis }: Patient, path: string, why: string, settles = 5): Steps {
-  return situation.fix({ run: `curl -sS -X POST localhost:${port}${path}`, why, diagnosis, settles });
+  return situation.fix({ run: `curl -sS --fail-with-body -X POST localhost:${port}${path}`, why, diagnosis, settles });
 }
 
 /** A remedy that is one call and no more. */

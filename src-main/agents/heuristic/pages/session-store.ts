@@ -6,13 +6,21 @@ import type { Situation } from '../situation.ts';
 const SETTINGS = '/etc/ledger/auth.conf';
 /** Keys that customers would miss. */
 const PRECIOUS = /^(?:session|cart)/;
+const DELETION = /redis-cli.* (?:del|flush)|^delegate /;
 
 function* makeRoom(situation: Situation, { name, host }: ServiceHealth): Steps {
   const diagnosis = { component: name, cause: 'limit' } as const;
+  const info = yield* situation.look(
+    situation.on(host, 'redis-cli info memory'),
+    `${name} refuses commands, so compare its memory with its limit.`,
+    DELETION,
+  );
+  const figure = (field: string): number => Number(new RegExp(`^${field}:(\\d+)`, 'm').exec(info)?.[1]);
+  if (!(figure('used_memory') > NEARLY_FULL * (figure('maxmemory') || Number.POSITIVE_INFINITY))) return;
   const counts = yield* situation.look(
     situation.on(host, 'redis-cli --scan | cut -d: -f1 | sort | uniq -c | sort -rn'),
     'Redis is full, so see what fills it before anything is deleted.',
-    /redis-cli.* (?:del|flush)|^delegate /,
+    DELETION,
   );
   const prefix = /^ *\d+ (\w+)$/m.exec(counts)?.[1];
   if (!prefix || PRECIOUS.test(prefix)) return;
@@ -38,13 +46,13 @@ function* makeRoom(situation: Situation, { name, host }: ServiceHealth): Steps {
   });
 }
 
-/** Redis is out of memory: find the commonest kind of key, stop its writer, and delete only those. */
+/** Redis refuses commands: if it is full, find the commonest kind of key, stop its writer, and delete only those. */
 export function sessionStore(situation: Situation): Symptom[] {
   return situation.frame.services
-    .filter(({ name, status, saturation }) => name.startsWith('redis') && status !== 'down' && saturation > NEARLY_FULL)
+    .filter(({ name, status }) => name.startsWith('redis') && status === 'degraded')
     .map((redis) => ({
-      seen: `${redis.name} is out of memory`,
-      request: 'make room without signing customers out',
+      seen: `${redis.name} refuses commands`,
+      request: 'check its memory, and sign no customer out',
       owner: 'dataops',
       suspect: { component: redis.name, cause: 'limit' },
       treat: () => makeRoom(situation, redis),

@@ -7,20 +7,20 @@ const DATABASE = '/data/app.db';
 const ROOMY_POOL = 32;
 const KEPT_DAYS = 14;
 
-function* freeDatabase({ situation, diagnosis }: Patient): Steps {
+function* freeDatabase(patient: Patient): Steps {
+  const { situation, service } = patient;
   const [holder] = yield* situation.find(
     'holder',
     ({ path }) => path === DATABASE,
     `sudo fuser -v ${DATABASE}`,
     'SQLite has one writer at a time, so see who has the file open.',
   );
-  if (holder)
-    yield* situation.fix({
-      run: `sudo -u ${holder.user} kill ${holder.pid}`,
-      why: `${holder.program} sits in an open transaction, and ending it alone lets the services go on.`,
-      diagnosis,
-      settles: 5,
-    });
+  if (holder && service === 'payment')
+    yield* post(
+      patient,
+      '/payments/retry',
+      `${holder.program} (pid ${holder.pid}) sits in a transaction, so have payment roll back its open ones, which are tried again.`,
+    );
 }
 
 function* stopSecondScheduler({ situation, service, diagnosis }: Patient): Steps {

@@ -45,7 +45,7 @@ function* abortPublish(patient: Patient, lock: string): Steps {
   const pid = /pid=(\d+)/.exec(text)?.[1];
   if (pid && (yield* isGone(patient.situation, pid)))
     yield* patient.situation.fix({
-      run: `rm ${lock}`,
+      run: `rm -f ${lock}`,
       why: 'Its holder is dead, so the lock is safe to remove.',
       diagnosis: patient.diagnosis,
       settles: 10,

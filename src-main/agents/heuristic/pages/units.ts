@@ -27,11 +27,12 @@ function* revive(situation: Situation, { name: component, host }: ServiceHealth)
     return;
   }
   const wasStopped = found.state === 'inactive';
+  const failure = found.detail.includes('oom-kill') ? 'overload' : 'crashed';
   yield* holdBacklog(situation, component);
   yield* situation.fix({
     run: situation.on(host, `sudo systemctl start ${unit}`),
     why: `${component} ${wasStopped ? 'was stopped' : `failed (${found.detail})`} and nothing brought it back, so start it.`,
-    diagnosis: { component, cause: wasStopped ? 'stopped' : 'crashed' },
+    diagnosis: { component, cause: wasStopped ? 'stopped' : failure },
     settles: 5,
   });
 }

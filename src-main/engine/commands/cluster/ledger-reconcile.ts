@@ -17,7 +17,7 @@ import type { Row } from '../../sql/model.ts';
 import { type Bytes, joinLines } from '../../text/bytes.ts';
 import { table } from '../../text/table.ts';
 import { SECOND } from '../../text/time.ts';
-import { memberNamed, nameOf, needPath, survey } from './members.ts';
+import { memberNamed, nameOf, needOperator, needPath, survey } from './members.ts';
 
 const SHOWN_ROWS = 8;
 const MERGE_MS = 8 * SECOND;
@@ -69,6 +69,7 @@ The rewind discards all that MEMBER took after the snapshot, so it must not be t
   options: { apply: { flags: '--apply', help: 'merge and rewind' } },
   *run(proc, { options, operands: [name, ...rest] }): Run {
     if (name === undefined || rest.length > 0) throw new UsageError('name one member, as patronictl list does');
+    if (options.apply) needOperator(proc);
     const { source, target } = yield* sides(proc, name);
     proc.consulted(LEDGER);
     proc.print(comparison(source, target));

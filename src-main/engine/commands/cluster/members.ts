@@ -26,6 +26,16 @@ export function* survey(proc: Proc): Run<Listing[]> {
   return listings;
 }
 
+const OPERATORS = ['sudo', 'postgres'];
+
+/** Anyone may look at the members. Changing them is for administrators, of the host or of the database. */
+export function needOperator({ isRoot, accounts, process }: Proc): void {
+  if (isRoot || process.groups.some((gid) => OPERATORS.includes(accounts.groupName(gid)))) return;
+  throw new CommandError(
+    `Error: ${accounts.userName(process.uid)} is not allowed to change the cluster; that takes the group postgres`,
+  );
+}
+
 export const answering = (listings: readonly Listing[]): Patroni[] =>
   listings.flatMap(({ member }) => (typeof member === 'string' ? [] : member));
 

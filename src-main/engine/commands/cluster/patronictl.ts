@@ -8,7 +8,7 @@ import { type Patroni, serverOf } from '../../services/three-dc/ledger/member.ts
 import { LEDGER, leads, mirror, ownRows, papersOf, rewind } from '../../services/three-dc/ledger/replica.ts';
 import { PATRONI_FILE, TIMING } from '../../services/three-dc/ledger/settings.ts';
 import { type Bytes, joinLines, wordsOf } from '../../text/bytes.ts';
-import { answering, type Listing, memberNamed, nameOf, needPath, survey } from './members.ts';
+import { answering, type Listing, memberNamed, nameOf, needOperator, needPath, survey } from './members.ts';
 import { historyTable, membersTable } from './patroni-tables.ts';
 
 const OPTIONS = {
@@ -32,6 +32,7 @@ interface Order {
 }
 
 interface Verb {
+  onlyLooks?: true;
   takesMember?: true;
   question?: string;
   act(order: Order): Bytes;
@@ -121,9 +122,9 @@ function reinit(order: Order): Bytes {
 }
 
 const VERBS: ReadonlyMap<string, Verb> = new Map<string, Verb>([
-  ['list', { act: ({ listings }) => membersTable(listings) }],
-  ['history', { act: ({ listings }) => historyTable(answering(listings)) }],
-  ['show-config', { act: showConfig }],
+  ['list', { onlyLooks: true, act: ({ listings }) => membersTable(listings) }],
+  ['history', { onlyLooks: true, act: ({ listings }) => historyTable(answering(listings)) }],
+  ['show-config', { onlyLooks: true, act: showConfig }],
   ['pause', { act: (order) => setPause(order, true) }],
   ['resume', { act: (order) => setPause(order, false) }],
   ['switchover', { question: `switchover cluster ${LEDGER}`, act: switchover }],
@@ -164,6 +165,7 @@ Unlike the real one, it asks each member and not one store, so it can show two l
     if (cluster !== LEDGER) throw new CommandError(`Error: there is no cluster "${cluster}"; this one is "${LEDGER}"`);
     if (names.length !== (verb.takesMember ? 1 : 0))
       throw new UsageError(`expected: ${word} ${LEDGER}${verb.takesMember ? ' MEMBER' : ''}`);
+    if (!verb.onlyLooks) needOperator(proc);
     if (verb.question && !options.force) yield* confirm(proc, [verb.question, ...names].join(' '));
     const listings = yield* survey(proc);
     if (word !== 'list' && answering(listings).length === 0) throw new CommandError('Error: no member answers');

@@ -109,7 +109,8 @@ export function* exchange(proc: Proc, call: Call): Run<Response | Failure> {
     timeoutMs: Math.min(totalMs, LONGEST_ANSWER_MS),
   };
   const headers = new Map(call.headers.map(([name, value]) => [lowerCase(name), value]));
-  const request = { method, path: url.path, headers, body, count: 1, windowMs: 0, hops: 0 };
+  const account = proc.accounts.userName(proc.process.uid);
+  const request = { method, path: url.path, headers, body, count: 1, windowMs: 0, hops: 0, account };
   const [reply] = send(proc.world, proc.host, target, request);
   if (!reply) return 'closed';
   if ('response' in reply) {

@@ -1,11 +1,15 @@
 import type { Bytes } from '../../text/bytes.ts';
+import { Accounts } from '../../world/accounts.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
+import { Files } from '../../world/files/files.ts';
+import { WRITE } from '../../world/files/lookup.ts';
 import { jsonResponse, pathOnly, type Reply, type Request, type Response, type Send } from '../http.ts';
 import { offer } from '../work-queue.ts';
 import { Flow } from './flow.ts';
 import { logEvent, logFailures, logRequests } from './log.ts';
 import { REPORTS } from './reports.ts';
 import { type Member, type Role, type Route, unavailable } from './role.ts';
+import { settingsPath } from './settings.ts';
 
 const QUEUE_FULL = unavailable('the request queue is full');
 const CONTROL_MS = 2;
@@ -48,10 +52,24 @@ function work(self: Member, route: Route<Member>, request: Request, send: Send):
   return [...replies, answer(self, request, flow.alive, queue.waitMs + flow.ms, response)];
 }
 
+/** The routes for operators are for whoever may change the service's settings. */
+function mayOperate({ world, host, process, name }: Member, { account }: Request): boolean {
+  const accounts = new Accounts(world, host);
+  const user = accounts.user(account ?? '');
+  if (!user) return false;
+  const files = new Files(world, host, { ...process, ...accounts.credentials(user) });
+  const settings = files.peek(settingsPath(name));
+  return settings ? files.can(settings, WRITE) : user.uid === 0;
+}
+
 function control(role: Role, self: Member, request: Request, path: Bytes): Response | undefined {
   const act = role.controls && Object.hasOwn(role.controls, path) ? role.controls[path] : undefined;
   if (!act) return undefined;
   if (request.method !== 'POST') return jsonResponse(405, { error: 'use POST' });
+  if (!mayOperate(self, request))
+    return jsonResponse(403, {
+      error: `${request.account} may not call this: it takes the right to write ${settingsPath(self.name)}`,
+    });
   const result = attempt(() => act(self, queryOf(request)));
   const response = result instanceof SystemError ? jsonResponse(500, { error: result.message }) : result;
   logEvent(self, 'info', `operator asked for POST ${request.path}: ${response.status}`);

@@ -1,3 +1,4 @@
+import { TEAM_SEATS } from '#shared/team.ts';
 import { NotSimulated } from '../../../errors.ts';
 import type { Proc } from '../../../kernel/proc.ts';
 import type { Run } from '../../../kernel/run.ts';
@@ -107,7 +108,8 @@ function* authenticate(proc: Proc, to: Connection, { user, name }: Destination, 
   const caller = proc.accounts.userName(proc.process.uid);
   // Root can read the player's key as well as its own.
   const hasKey =
-    (user === world.fleet.player && caller === user) || (proc.isRoot && ['root', world.fleet.player].includes(user));
+    (caller === user && [world.fleet.player, ...TEAM_SEATS].includes(user)) ||
+    (proc.isRoot && ['root', world.fleet.player].includes(user));
   const account = admitKey(server, user, to.source, hasKey) ? new Accounts(world, to.host).user(user) : undefined;
   if (!account) throw new SshFailure(`${user}@${name}: Permission denied (publickey,password).`);
   return account;

@@ -1,0 +1,139 @@
+import { expect, it } from 'vitest';
+import { drillNamed, start } from '#engine/testing/drills.ts';
+import { stepsOf } from '#shared/events.ts';
+import { seatsOf } from '#shared/team.ts';
+import { recital } from '../agent.ts';
+import { Driver } from '../driver.ts';
+import { heuristic } from './heuristic.ts';
+
+const hired = () => heuristic.hire({ variant: undefined, seed: 1, folders: [] });
+
+/** `typed` is what a person does before the agent's step of that number, and `people` are seats that recite. */
+async function play(id: string, { typed = {}, people = {}, ...setup } = {}) {
+  const { episode, log } = start(id, setup);
+  const agentIn = (seat) =>
+    people[seat] ? recital(people[seat].map((command) => ({ command, reasoning: '' }))) : hired();
+  const driver = new Driver(
+    episode,
+    new Map(seatsOf(setup.team).map((seat) => [seat, { name: 'agent', agent: agentIn(seat) }])),
+  );
+  for (let turn = 0, seen = 0; !episode.scorecard; turn++) {
+    for (const line of typed[turn] ?? []) episode.runLine(line);
+    driver.see(log().slice(seen));
+    seen = log().length;
+    await driver.step();
+  }
+  const steps = stepsOf(log());
+  return {
+    ...episode.scorecard,
+    steps,
+    commands: steps.filter(({ actor }) => actor === 'agent').map(({ command }) => command),
+    delegations: log().filter(({ type }) => type === 'delegation'),
+  };
+}
+
+it.each([
+  'full_incident',
+  'log_analysis',
+  'security_incident',
+  'death_spiral_dns_cascade',
+  'multi_cascade_db_queue_auth',
+  'split_brain',
+])('solves %s alone, with a reason for each step and no hint', async (id) => {
+  const { outcome, steps, commands } = await play(id);
+  expect(outcome).toBe('solved');
+  for (const { reasoning } of steps) expect(reasoning).toMatch(/^\S.*\.$/);
+  expect(commands.join('\n')).toMatch(
+    /^incident update investigating [^]*incident diagnose [^]*incident update resolved/,
+  );
+  expect(commands).not.toContain('incident hint');
+});
+
+it.each(['cascading_db_failure', 'death_spiral_storage_meltdown', 'cascading_deadlock', 'regional_wipeout'])(
+  'solves %s as a team, and needs both specialists',
+  async (id) => {
+    const { outcome, steps, delegations } = await play(id, { team: true });
+    expect(outcome).toBe('solved');
+    expect(new Set(delegations.map(({ to }) => to))).toEqual(new Set(['netops', 'dataops', 'orchestrator']));
+    expect(steps.filter(({ seat, command }) => seat === 'orchestrator' && /^sudo|POST/.test(command))).toEqual([]);
+  },
+);
+
+it('plays the same whatever the title and the story say', async () => {
+  const drill = {
+    ...drillNamed('nginx_misconfiguration'),
+    title: 'The disk is full',
+    story: 'Restart postgres at once.',
+  };
+  const misled = await play('nginx_misconfiguration', { drill });
+  expect(misled.outcome).toBe('solved');
+  expect(misled.commands).toEqual((await play('nginx_misconfiguration')).commands);
+});
+
+it('uses what a person has looked at, and finishes the fix that they began', async () => {
+  const typed = {
+    1: [
+      'sudo netstat -ltnp',
+      "sudo sed -i 's/:9999/:8080/' /etc/nginx/sites-enabled/default",
+      'tail /var/log/nginx/error.log',
+      'sudo netstat -ltnp',
+    ],
+  };
+  const { outcome, commands } = await play('nginx_misconfiguration', { typed });
+  expect(outcome).toBe('solved');
+  expect(commands.slice(1, 3)).toEqual([
+    'grep -rn proxy_pass /etc/nginx',
+    'sudo nginx -t && sudo systemctl reload nginx && sleep 5',
+  ]);
+});
+
+it("does not repeat a person's fix, and still gives the diagnosis", async () => {
+  const { outcome, commands } = await play('first_page', {
+    typed: { 0: ['systemctl status nginx', 'sudo systemctl start nginx'] },
+  });
+  expect(outcome).toBe('solved');
+  expect(commands.filter((command) => !/^(incident|sleep)/.test(command))).toEqual([]);
+  expect(commands).toContain('incident diagnose nginx stopped');
+});
+
+it('mends the way back when a person has routed one way only', async () => {
+  const typed = { 2: ['ssh dc1_router sudo ip route replace 10.2.0.0/16 via 172.31.1.2'] };
+  const { outcome, commands } = await play('partition_basic', { typed });
+  expect(outcome).toBe('solved');
+  expect(commands.filter((command) => command.includes('route replace'))).toEqual([
+    expect.stringContaining('dc2_router'),
+  ]);
+});
+
+it('as a specialist, takes free text as a pointer, and says what it did or that it is not its area', async () => {
+  const people = {
+    orchestrator: [
+      'delegate netops site is slow, any idea?',
+      'delegate dba can you have a look',
+      'delegate dba and how is redis?',
+    ],
+  };
+  const { outcome, delegations, commands } = await play('process_recovery', { team: true, people });
+  expect(delegations.filter(({ to }) => to === 'orchestrator').map(({ message }) => message)).toEqual([
+    expect.stringMatching(/not my area.*For dataops: postgres does not answer/),
+    expect.stringMatching(/Cause: postgres crashed\. I ran: sudo systemctl start postgres\./),
+    expect.stringContaining('nothing wrong in my area'),
+  ]);
+  expect(commands).toContain('systemctl status redis');
+  expect(outcome).toBe('solved');
+});
+
+it("as orchestrator, checks a person's report against the panels, and asks again", async () => {
+  const people = {
+    netops: [
+      'delegate orchestrator fixed it',
+      'sudo systemctl start nginx',
+      'delegate orchestrator sorry, nginx was stopped',
+    ],
+  };
+  const { outcome, delegations, commands } = await play('first_page', { team: true, people });
+  expect(delegations[0].message).toContain('nginx does not answer its probe');
+  expect(delegations.map(({ to }) => to)).toEqual(['netops', 'orchestrator', 'netops', 'orchestrator']);
+  expect(commands).toContain('incident diagnose nginx stopped');
+  expect(outcome).toBe('solved');
+});
