@@ -6,6 +6,7 @@ import type { EpisodeEvent, LiveEvent } from './events.ts';
 import { COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from './limits.ts';
 import { Outcome } from './scorecard.ts';
 import { type Completion, Input, TerminalId } from './terminal.ts';
+import { type PolicySummary, type TrainingJob, TrainingOrder } from './training.ts';
 
 export interface DrillListing extends DrillSummary {
   attempts: number;
@@ -88,6 +89,13 @@ export const REQUESTS = {
   'evaluation.get': nothing,
   /** Answers when its threads are gone. */
   'evaluation.cancel': nothing,
+  /** These three work like those of an evaluation. */
+  'training.start': TrainingOrder,
+  'training.get': nothing,
+  'training.cancel': nothing,
+  'policies.list': nothing,
+  /** Only one's own. Its results leave the leaderboard. */
+  'policies.delete': z.object({ name: z.string().max(255) }),
   'settings.get': nothing,
   'settings.set': Settings.partial(),
 } as const;
@@ -110,6 +118,11 @@ export interface Responses {
   'evaluation.start': null;
   'evaluation.get': EvaluationJob | null;
   'evaluation.cancel': null;
+  'training.start': null;
+  'training.get': TrainingJob | null;
+  'training.cancel': null;
+  'policies.list': PolicySummary[];
+  'policies.delete': null;
   'settings.get': Settings & { dataFolder: string };
   'settings.set': Settings & { dataFolder: string };
 }
@@ -123,6 +136,7 @@ export type Result<M extends Method> = { value: Responses[M] } | { error: string
 /** What happens in a live episode after the record that `episode.start` or `episode.resume` returned, or to a job. */
 export type Push =
   | { kind: 'evaluation'; job: EvaluationJob }
+  | { kind: 'training'; job: TrainingJob }
   | { kind: 'events'; id: string; events: LiveEvent[] }
   | { kind: 'paused'; id: string; paused: boolean }
   /** The episode could not be recorded and has stopped. */

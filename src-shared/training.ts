@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Seed } from './drill.ts';
 import { Split } from './evaluation.ts';
+import type { Job } from './jobs.ts';
 import { LONGEST_TRAINING_MINUTES } from './limits.ts';
 
 export const AlgorithmName = z.enum(['qlearning', 'ppo', 'a2c']);
@@ -46,6 +47,8 @@ export const CurvePoint = z.object({
   seconds: z.number(),
   solveRate: z.number(),
   meanScore: z.number(),
+  /** What an episode earned in all. A policy's file need not have it. */
+  meanReward: z.number().optional(),
 });
 export type CurvePoint = z.infer<typeof CurvePoint>;
 
@@ -68,3 +71,17 @@ export type PolicySummary = { name: string; path: string; isShipped: boolean } &
   /** Why it cannot be used. */
   | { problem: string }
 );
+
+/** What the window may ask to have trained: on a drill's id or a group's name, and never on a file. */
+export const TrainingOrder = z.object({
+  algorithm: AlgorithmName,
+  drills: z.string().min(1).max(200),
+  minutes: z.number().positive().max(LONGEST_TRAINING_MINUTES),
+  seed: Seed,
+  /** By default a free one, such as `ppo-1`. */
+  name: z.string().max(200).optional(),
+});
+export type TrainingOrder = z.infer<typeof TrainingOrder>;
+
+/** Its progress is the curve so far, thinned out. It is done when the policy has been saved. */
+export type TrainingJob = Job<TrainingOrder, CurvePoint[], PolicySummary>;

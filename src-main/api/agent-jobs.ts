@@ -1,25 +1,51 @@
 import { availableParallelism } from 'node:os';
 import type { Push } from '#shared/api.ts';
 import { type EvaluationJob, type EvaluationOrder, Plan, type Report } from '#shared/evaluation.ts';
+import type { CurvePoint, PolicySummary, TrainingOrder } from '#shared/training.ts';
 import { listAgents } from './agent-list.ts';
 import { Background } from './background.ts';
-import { UsageError } from './errors.ts';
+import { UsageError, UserError } from './errors.ts';
 import { evaluate } from './evaluation.ts';
 import { isPath } from './library.ts';
 import { selectDrills } from './selection.ts';
+import { Training } from './training.ts';
+import { agentsNamed, deletePolicy, prepareToSave } from './training-policies.ts';
 import type { Workspace } from './workspace.ts';
 
 /** One core is left to the window, and to a drill that is played meanwhile. */
 const THREADS = Math.max(1, availableParallelism() - 1);
+const SHOWN_POINTS = 300;
+
+function thinned(curve: readonly CurvePoint[]): CurvePoint[] {
+  const stride = Math.ceil(curve.length / SHOWN_POINTS);
+  return curve.filter((_point, index) => index % stride === 0 || index === curve.length - 1);
+}
+
+function drillsNamed({ library }: Workspace, name: string): string[] {
+  if (isPath(name)) throw new UsageError('Name a drill or a fleet. Only the command line takes a file.');
+  return selectDrills(library, [name]);
+}
+
+/** If the name was taken while it trained, a free one is better than losing the policy. */
+function save(training: Training, name: string | undefined): PolicySummary {
+  try {
+    return training.save(name);
+  } catch (error) {
+    if (error instanceof UsageError) return training.save();
+    throw error;
+  }
+}
 
 /** The long work that the Agents screen starts. */
 export class AgentJobs {
   readonly evaluation: Background<EvaluationOrder, EvaluationJob['progress'], Pick<Report, 'agents' | 'comparison'>>;
+  readonly training: Background<TrainingOrder, CurvePoint[], PolicySummary>;
   readonly #workspace: Workspace;
 
   constructor(workspace: Workspace, push: (push: Push) => void) {
     this.#workspace = workspace;
     this.evaluation = new Background('An evaluation', (job) => push({ kind: 'evaluation', job }));
+    this.training = new Background('Training', (job) => push({ kind: 'training', job }));
   }
 
   evaluate(order: EvaluationOrder): void {
@@ -30,9 +56,8 @@ export class AgentJobs {
       const listing = listed.find(({ name }) => name === agent);
       if (listing?.problem !== null) throw new UsageError(listing?.problem ?? `There is no agent "${agent}".`);
     }
-    if (isPath(drills)) throw new UsageError('Name a drill or a fleet. A file is evaluated with `brownout eval`.');
     const seeds = Array.from({ length: order.seeds }, (_, index) => firstSeed + index);
-    const total = agents.length * seeds.length * selectDrills(workspace.library, [drills]).length;
+    const total = agents.length * seeds.length * drillsNamed(workspace, drills).length;
     const plan = Plan.parse({ agents, drills: [drills], seeds });
     this.evaluation.start(order, { done: 0, total }, async (report, signal) => {
       const onProgress = (done: number): void => report({ done, total });
@@ -45,8 +70,30 @@ export class AgentJobs {
     });
   }
 
+  train(order: TrainingOrder): void {
+    const workspace = this.#workspace;
+    const { algorithm, drills, minutes, seed, name } = order;
+    drillsNamed(workspace, drills);
+    prepareToSave(workspace, name);
+    const plan = { algorithm, drills: [drills], seed, until: { minutes }, workers: THREADS };
+    this.training.start(order, [], async (report, signal) => {
+      const training: Training = new Training(workspace, plan, () => report(thinned(training.curve)));
+      signal.addEventListener('abort', () => training.cancel());
+      await training.ended;
+      signal.throwIfAborted();
+      return save(training, name);
+    });
+  }
+
+  deletePolicy(name: string): void {
+    const { job } = this.evaluation;
+    if (job?.state === 'running' && agentsNamed(name).some((agent) => job.order.agents.includes(agent)))
+      throw new UserError(`The policy "${name}" is being evaluated. Wait for that, or cancel it.`);
+    deletePolicy(this.#workspace, name);
+  }
+
   /** Resolves when no thread is left. */
   async cancelAll(): Promise<void> {
-    await this.evaluation.cancel();
+    await Promise.all([this.evaluation.cancel(), this.training.cancel()]);
   }
 }

@@ -2,6 +2,7 @@ import type { AgentListing } from '#shared/agents.ts';
 import { AGENT_DESCRIPTIONS } from '../agents/roster.ts';
 import { castOfAgent } from './cast.ts';
 import { UserError } from './errors.ts';
+import { listPolicies } from './training-policies.ts';
 import type { Workspace } from './workspace.ts';
 
 /** An agent is ready if it can be hired, so this is the very error that playing it would give. */
@@ -15,8 +16,14 @@ function problemOf(workspace: Workspace, name: string): string | null {
   }
 }
 
+/** The agents that come with Brownout, and then one for each policy that the user has trained. */
 export function listAgents(workspace: Workspace): AgentListing[] {
-  return AGENT_DESCRIPTIONS.map(({ name, description }) => ({
+  const trained = listPolicies(workspace).flatMap((policy) =>
+    'agent' in policy && policy.agent !== policy.algorithm
+      ? { name: policy.agent, description: `Follows the saved policy “${policy.name}”` }
+      : [],
+  );
+  return [...AGENT_DESCRIPTIONS, ...trained].map(({ name, description }) => ({
     name,
     description,
     problem: problemOf(workspace, name),

@@ -16,6 +16,7 @@ import { reported, UsageError } from './errors.ts';
 import { leaderboard } from './evaluation.ts';
 import { LiveEpisodes } from './live-episodes.ts';
 import { readSettings } from './settings.ts';
+import { listPolicies } from './training-policies.ts';
 import type { Workspace } from './workspace.ts';
 
 type Handlers = {
@@ -45,6 +46,11 @@ function handlersFor(workspace: Workspace, live: LiveEpisodes, jobs: AgentJobs):
     'evaluation.start': (order) => jobs.evaluate(order),
     'evaluation.get': () => jobs.evaluation.job,
     'evaluation.cancel': () => jobs.evaluation.cancel(),
+    'training.start': (order) => jobs.train(order),
+    'training.get': () => jobs.training.job,
+    'training.cancel': () => jobs.training.cancel(),
+    'policies.list': () => listPolicies(workspace),
+    'policies.delete': ({ name }) => jobs.deletePolicy(name),
     'settings.get': () => readSettings(workspace),
     'settings.set': (changes) => {
       workspace.history.saveSettings(changes);

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { AlgorithmName, PolicyName, type PolicySummary } from '#shared/training.ts';
 import { type Policy, policiesIn, policyPath, policyText, readPolicy } from '../agents/rl/policy.ts';
@@ -57,4 +57,19 @@ export function savePolicy(
   prepareToSave(workspace, name);
   writeWhole(policyPath(workspace.dataFolder, name), policyText(policy));
   return summaryOf(workspace.dataFolder, name);
+}
+
+/** The agents that a policy of this name may be, since a corrupt file does not tell its algorithm. */
+export const agentsNamed = (name: string): string[] => AlgorithmName.options.map((algorithm) => `${algorithm}:${name}`);
+
+/** Its results go with it, or the next policy of that name would be ranked on them. */
+export function deletePolicy(workspace: Workspace, name: string): void {
+  const policy = listPolicies(workspace).find((each) => each.name === name && !each.isShipped);
+  if (!policy) throw new UsageError(`You have no policy "${name}". Those that come with Brownout cannot be deleted.`);
+  try {
+    rmSync(policy.path);
+  } catch (error) {
+    throw new UserError(`Cannot delete the policy (${(error as Error).message}).`, { cause: error });
+  }
+  for (const agent of agentsNamed(name)) workspace.history.evaluations.forget(agent);
 }

@@ -114,6 +114,7 @@ export class Training {
         seconds: rounded(seconds, 1),
         solveRate: rounded(meanOf(latest.map(({ outcome }) => Number(outcome === 'solved'))), 3),
         meanScore: rounded(meanOf(latest.map(({ score }) => score ?? 0)), 1),
+        meanReward: rounded(meanOf(latest.map(({ moves }) => sumOf(moves.map(({ reward }) => reward)))), 3),
       };
       this.curve.push(point);
       onPoint(point);

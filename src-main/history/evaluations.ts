@@ -46,6 +46,10 @@ export class Evaluations {
     );
   }
 
+  forget(agent: string): void {
+    this.#explaining(() => this.#database.prepare('DELETE FROM results WHERE agent = ?').run(agent));
+  }
+
   ranked(engineVersion: number): Result[] {
     return this.#explaining(() => this.#database.prepare<[number], Result>(LATEST).all(engineVersion));
   }

@@ -1,8 +1,9 @@
 import './agents.css';
 import * as Tabs from '@radix-ui/react-tabs';
-import { Gauge } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { Dumbbell, Gauge } from 'lucide-react';
+import { type ReactNode, useCallback, useRef, useState } from 'react';
 import type { AgentListing } from '#shared/agents.ts';
+import type { PolicySummary } from '#shared/training.ts';
 import { call, useLoaded } from '../app/api.ts';
 import { Mark } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
@@ -15,25 +16,33 @@ import { JOB_LOOKS } from './job.tsx';
 import { Leaderboard } from './leaderboard.tsx';
 import { Roster } from './roster.tsx';
 import { showTab, type Tab, useAgents } from './store.ts';
+import { TrainDialog } from './train-dialog.tsx';
+import { Training } from './training.tsx';
 
 const USUAL_AGENT = 'heuristic';
 
-type Dialog = { name: 'evaluate'; agent: string } | { name: 'evaluation' };
+type Dialog = { name: 'evaluate'; agent: string } | { name: 'evaluation' | 'train' };
 
-async function loadChoices(): Promise<{ agents: AgentListing[]; shelves: Shelf[] }> {
-  const [agents, { drills }] = await Promise.all([call('agents.list', {}), loadCatalogue()]);
-  return { agents, shelves: shelvesOf(drills) };
+async function loadChoices(): Promise<{ agents: AgentListing[]; policies: PolicySummary[]; shelves: Shelf[] }> {
+  const [agents, policies, { drills }] = await Promise.all([
+    call('agents.list', {}),
+    call('policies.list', {}),
+    loadCatalogue(),
+  ]);
+  return { agents, policies, shelves: shelvesOf(drills) };
 }
 
 export function Agents(): ReactNode {
-  const { tab, evaluation } = useAgents();
-  const loaded = useLoaded(loadChoices);
+  const { tab, evaluation, training } = useAgents();
+  // Training that has ended may have saved a policy.
+  const loaded = useLoaded(useCallback(() => loadChoices(), [training?.state]));
   const [dialog, setDialog] = useState<Dialog | null>(null);
   const leaderboardTab = useRef<HTMLButtonElement>(null);
   if (!loaded.value) return <NotLoaded what="the agents" loaded={loaded} />;
 
-  const { agents, shelves } = loaded.value;
+  const { agents, policies, shelves } = loaded.value;
   const isEvaluating = evaluation?.state === 'running';
+  const isTraining = training?.state === 'running';
   const close = (): void => setDialog(null);
 
   function showEvaluation(): void {
@@ -46,6 +55,16 @@ export function Agents(): ReactNode {
     else setDialog({ name: 'evaluate', agent });
   }
 
+  function showTraining(): void {
+    showTab('training');
+    close();
+  }
+
+  function train(): void {
+    if (isTraining) showTraining();
+    else setDialog({ name: 'train' });
+  }
+
   return (
     <Tabs.Root className="page agents" value={tab} onValueChange={(chosen) => showTab(chosen as Tab)}>
       <header className="row page-header">
@@ -53,7 +72,10 @@ export function Agents(): ReactNode {
         <p className="muted grow">
           {agents.filter(({ problem }) => problem === null).length} of {agents.length} ready
         </p>
-        <Button look="primary" icon={Gauge} onClick={() => evaluate()}>
+        <Button icon={Dumbbell} onClick={train}>
+          Train
+        </Button>
+        <Button icon={Gauge} onClick={() => evaluate()}>
           Evaluate
         </Button>
       </header>
@@ -62,6 +84,7 @@ export function Agents(): ReactNode {
         <Tabs.Trigger value="leaderboard" ref={leaderboardTab}>
           Leaderboard {isEvaluating && <Mark {...JOB_LOOKS.running} />}
         </Tabs.Trigger>
+        <Tabs.Trigger value="training">Training {isTraining && <Mark {...JOB_LOOKS.running} />}</Tabs.Trigger>
       </Tabs.List>
       <Tabs.Content className="stack" value="roster" tabIndex={-1}>
         <Roster agents={agents} onEvaluate={evaluate} />
@@ -70,6 +93,10 @@ export function Agents(): ReactNode {
         {evaluation && <EvaluationBanner job={evaluation} onOpen={showEvaluation} />}
         <Leaderboard shelves={shelves} onEvaluate={() => evaluate()} />
       </Tabs.Content>
+      <Tabs.Content className="stack" value="training" tabIndex={-1}>
+        <Training policies={policies} onTrain={train} onEvaluate={evaluate} onDeleted={loaded.reload} />
+      </Tabs.Content>
+      {dialog?.name === 'train' && <TrainDialog shelves={shelves} onStarted={showTraining} onClose={close} />}
       {dialog?.name === 'evaluate' && (
         <EvaluateDialog {...{ agents, shelves }} agent={dialog.agent} onStarted={showEvaluation} onClose={close} />
       )}

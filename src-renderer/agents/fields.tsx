@@ -45,7 +45,7 @@ export function FleetField({
 interface StartFormProps {
   submitLabel: string;
   children: ReactNode;
-  onStart(): Promise<unknown>;
+  onStart(field: (name: string) => string): Promise<unknown>;
   onClose(): void;
 }
 
@@ -53,9 +53,10 @@ interface StartFormProps {
 export function StartForm({ submitLabel, children, onStart, onClose }: StartFormProps): ReactNode {
   const [refusal, setRefusal] = useState<string | null>(null);
 
-  function submit(event: SubmitEvent): void {
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
-    onStart().catch((error: unknown) => setRefusal(messageOf(error)));
+    const data = new FormData(event.currentTarget);
+    onStart((name) => String(data.get(name) ?? '').trim()).catch((error: unknown) => setRefusal(messageOf(error)));
   }
 
   return (

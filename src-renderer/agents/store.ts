@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { EvaluationJob } from '#shared/evaluation.ts';
+import type { TrainingJob } from '#shared/training.ts';
 import { call } from '../app/api.ts';
 
 export type Tab = 'roster' | 'leaderboard' | 'training';
@@ -7,10 +8,11 @@ export type Tab = 'roster' | 'leaderboard' | 'training';
 interface AgentsState {
   tab: Tab;
   evaluation: EvaluationJob | null;
+  training: TrainingJob | null;
 }
 
 /** Outlives the screen, as its jobs do. */
-export const useAgents = create<AgentsState>(() => ({ tab: 'roster', evaluation: null }));
+export const useAgents = create<AgentsState>(() => ({ tab: 'roster', evaluation: null, training: null }));
 
 export function showTab(tab: Tab): void {
   useAgents.setState({ tab });
@@ -20,6 +22,8 @@ export function showTab(tab: Tab): void {
 export async function followJobs(): Promise<void> {
   window.brownout.subscribe((push) => {
     if (push.kind === 'evaluation') useAgents.setState({ evaluation: push.job });
+    else if (push.kind === 'training') useAgents.setState({ training: push.job });
   });
   useAgents.setState({ evaluation: await call('evaluation.get', {}) });
+  useAgents.setState({ training: await call('training.get', {}) });
 }

@@ -66,7 +66,10 @@ function optionsFor(props: () => ChartProps): UPlot.Options {
     padding: [12, 18, 0, 2],
     legend: { show: false },
     cursor: { y: false, sync: { key: cursorKey }, drag: { x: false, y: false } },
-    scales: { x: { time: false }, y: { range: (_plot, _min, max) => [0, Math.max(leastMax, (max ?? 0) * 1.05)] } },
+    scales: {
+      x: { time: false },
+      y: { range: (_plot, min, max) => [Math.min(0, min ?? 0), Math.max(leastMax, (max ?? 0) * 1.05)] },
+    },
     axes: [
       {
         ...axis,
