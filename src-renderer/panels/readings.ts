@@ -34,7 +34,7 @@ export function withUnit(value: number, unit: string): string {
   return `${formatCompact(value)}${unit === '%' || unit === '' ? '' : ' '}${unit}`;
 }
 
-export function gaugeText({ value, unit, limit }: Gauge): string {
+function gaugeText({ value, unit, limit }: Gauge): string {
   return limit === null || unit === '%' ? withUnit(value, unit) : `${formatCompact(value)} of ${withUnit(limit, unit)}`;
 }
 
