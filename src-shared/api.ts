@@ -1,5 +1,8 @@
 import { z } from 'zod';
 import type { AgentListing } from './agents.ts';
+import { type CrewState, Direction } from './crew.ts';
+import { Contestant, type MatchRecord, type MatchSummary } from './match.ts';
+import { Lineup } from './team.ts';
 import { type Briefing, type DrillSummary, Mode, Seed } from './drill.ts';
 import { type EvaluationJob, EvaluationOrder, type Standing } from './evaluation.ts';
 import type { EpisodeEvent, LiveEvent } from './events.ts';
@@ -40,8 +43,14 @@ export type Postmortem = z.infer<typeof Postmortem>;
 export interface EpisodeRecord {
   summary: EpisodeSummary;
   briefing: Briefing;
+  lineup: Lineup;
   events: EpisodeEvent[];
   postmortem: Postmortem | null;
+}
+
+export interface LiveRecord extends EpisodeRecord {
+  /** Null where no agent has a seat. */
+  crew: CrewState | null;
 }
 
 export const Settings = z.object({
@@ -55,21 +64,31 @@ export const ExportFormat = z.enum(['md', 'json']);
 export type ExportFormat = z.infer<typeof ExportFormat>;
 
 const id = z.string().min(1).max(64);
+const PersonInput = Input.refine((input) => !('reasoning' in input), 'Only an agent gives its reasoning.');
 const nothing = z.object({});
 
 /** Every call that the interface can make. The main process parses each request with its schema. */
 export const REQUESTS = {
   'drills.list': nothing,
-  /** With no drill, one is picked and its title is hidden. With no seed, a new one is drawn. */
-  'episode.start': z.object({ drill: z.string().max(200).optional(), mode: Mode, seed: Seed.optional() }),
+  /** With no drill, one is picked and its title is hidden. With no seed, a new one is drawn. With no lineup, the person plays alone. */
+  'episode.start': z.object({ drill: z.string().max(200).optional(), mode: Mode, seed: Seed.optional(), lineup: Lineup.optional() }),
   /** Also attaches to an episode that this process is already running, as after a reload. */
   'episode.resume': z.object({ id }),
-  'episode.input': z.object({ id, input: Input }),
+  'episode.input': z.object({ id, input: PersonInput }),
+  'episode.direct': Direction.extend({ id }),
   /** Stops simulated time. Any input but a resize starts it again. */
   'episode.pause': z.object({ id, paused: z.boolean() }),
   'episode.complete': z.object({ id, terminal: TerminalId, beforeCursor: z.string().max(COMMAND_LINE_BYTES) }),
   /** Puts the episode aside, to be resumed later. */
   'episode.leave': z.object({ id }),
+  /** With no seed, it is that of a stored contestant, or else a new one. Each side that is not stored is then a live episode. */
+  'match.start': z.object({ drill: z.string().max(200), seed: Seed.optional(), contestants: z.tuple([Contestant, Contestant]) }),
+  'match.get': z.object({ id }),
+  'match.list': z.object({ limit: z.int().min(1).max(1000) }),
+  /** Its episodes stay in the history. */
+  'match.delete': z.object({ id }),
+  /** The latest episodes that could be a contestant on this drill. */
+  'match.rivals': z.object({ drill: z.string().max(200) }),
   'history.list': z.object({
     search: z.string().max(200).optional(),
     outcome: Outcome.optional(),
@@ -102,12 +121,18 @@ export const REQUESTS = {
 
 export interface Responses {
   'drills.list': { drills: DrillListing[]; next: string | null };
-  'episode.start': EpisodeRecord;
-  'episode.resume': EpisodeRecord;
+  'episode.start': LiveRecord;
+  'episode.resume': LiveRecord;
+  'episode.direct': null;
   'episode.input': null;
   'episode.pause': null;
   'episode.complete': Completion;
   'episode.leave': null;
+  'match.start': MatchSummary;
+  'match.get': MatchRecord;
+  'match.list': MatchSummary[];
+  'match.delete': null;
+  'match.rivals': EpisodeSummary[];
   'history.list': { episodes: EpisodeSummary[]; total: number };
   'history.get': EpisodeRecord;
   'history.delete': null;
@@ -139,6 +164,7 @@ export type Push =
   | { kind: 'training'; job: TrainingJob }
   | { kind: 'events'; id: string; events: LiveEvent[] }
   | { kind: 'paused'; id: string; paused: boolean }
+  | { kind: 'crew'; id: string; crew: CrewState }
   /** The episode could not be recorded and has stopped. */
   | { kind: 'failed'; id: string; error: string };
 

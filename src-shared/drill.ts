@@ -38,6 +38,8 @@ export const Briefing = z.object({
   seats: z.array(Seat),
   mode: Mode,
   clock: Clock,
+  /** One side of a match, where a person too gets one resolve and no guide. */
+  contest: z.boolean().optional(),
   /** The simulated Unix time, in milliseconds, at which the player was paged. Every `at` counts from here. */
   pagedAt: z.number(),
   maxSteps: z.int(),

@@ -50,6 +50,8 @@ export const EpisodeEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('timeline'), at, kind: TimelineKind, text: z.string(), step: z.int().nullable() }),
   /** One seat hands the floor to another, with a request or a report. */
   z.object({ type: z.literal('delegation'), at, step: z.int(), from: Seat, to: Seat, message: z.string() }),
+  /** The share of the drill's objectives that hold, less harm, after a step that changed it. An exam has none. */
+  z.object({ type: z.literal('progress'), at, share: z.number() }),
   z.object({ type: z.literal('guide'), at, guide: GuideStep }),
   z.object({ type: z.literal('end'), at, scorecard: Scorecard }),
 ]);

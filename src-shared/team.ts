@@ -14,6 +14,9 @@ export const firstTerminalOf = (seat: Seat): number => (seat === 'solo' ? 1 : TE
 /** In a lineup, this stands for the person at the keyboard. Anything else is an agent's name. */
 export const PERSON = 'person';
 
+/** Fills every seat of a team that nobody chose a player for. */
+export const USUAL_TEAM_MATE = 'heuristic';
+
 const player = z.string().min(1).max(200);
 
 /** Who sits where. */
@@ -26,3 +29,10 @@ export type Lineup = z.infer<typeof Lineup>;
 export const isTeam = (lineup: Lineup): boolean => !('solo' in lineup);
 
 export const playersOf = (lineup: Lineup): [Seat, string][] => Object.entries(lineup) as [Seat, string][];
+
+export const ALONE: Lineup = { solo: PERSON };
+
+export const isAlone = (lineup: Lineup): boolean => 'solo' in lineup && lineup.solo === PERSON;
+
+export const seatsOfPerson = (lineup: Lineup): Seat[] =>
+  playersOf(lineup).flatMap(([seat, name]) => (name === PERSON ? [seat] : []));

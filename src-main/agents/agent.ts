@@ -33,7 +33,10 @@ export interface Action {
 
 /** One seat's player for one episode. Null means that it has no more to do: the drill is resolved, or the floor goes back. */
 export interface Agent {
+  /** After an abort its answer is dropped and the same news comes again, so it must keep nothing of that call. */
   act(observation: Observation, signal?: AbortSignal): Action | null | Promise<Action | null>;
+  /** Told each of its earlier turns when an episode is resumed. An agent without this is asked them all again. */
+  recall?(observation: Observation, action: Action): void;
 }
 
 /** What an agent is made with. */

@@ -13,6 +13,9 @@ export interface Player {
   agent: Agent;
 }
 
+/** What an agent decided, ready to be done. */
+export type Move = () => void;
+
 /** Lets agents take their turns in an episode. It must be shown every event, whoever caused it. */
 export class Driver {
   readonly #episode: Episode;
@@ -29,44 +32,56 @@ export class Driver {
     );
   }
 
-  /** An agent has the floor, and nothing is running at its terminal. */
+  /** An agent has the floor, nothing is running at its terminal, and no command there is half typed. */
   get isDue(): boolean {
     const seat = this.#seats.get(this.#episode.floor);
-    const kind = seat?.view.terminal?.prompt.kind ?? 'closed';
-    return seat !== undefined && !this.#episode.scorecard && (kind === 'line' || kind === 'closed');
+    const prompt = seat?.view.terminal?.prompt;
+    const isFree = !prompt || (prompt.kind === 'line' && !prompt.continuation);
+    return seat !== undefined && !this.#episode.scorecard && isFree;
   }
 
   see(events: readonly LiveEvent[]): void {
     for (const { view } of this.#seats.values()) view.see(events);
   }
 
-  /** Has the agent with the floor take one step. If it breaks down, the episode ends unscored. After an abort, nothing has run. */
-  async step(signal?: AbortSignal): Promise<void> {
+  /** Takes the agents through the log of a resumed episode, so that each goes on where it left off. */
+  async recall(log: readonly LiveEvent[]): Promise<void> {
+    for (const event of log) {
+      const input = event.type === 'input' ? event.input : undefined;
+      if (input?.kind === 'line' && input.reasoning !== undefined) {
+        const seat = this.#seats.get(this.#episode.seatAt(input.terminal));
+        const observation = seat?.view.observe();
+        const action = { command: input.text, reasoning: input.reasoning };
+        if (observation && seat?.agent.recall) seat.agent.recall(observation, action);
+        else if (observation) await seat?.agent.act(observation);
+      }
+      this.see([event]);
+    }
+  }
+
+  /** Asks the agent with the floor, and changes nothing until its move is made. After an abort there is no move. */
+  async think(signal?: AbortSignal): Promise<Move | undefined> {
     const episode = this.#episode;
     const seat = this.#seats.get(episode.floor);
     const terminal = seat?.view.terminal?.terminal;
     const observation = seat?.view.observe();
-    if (!seat || !observation) {
-      episode.finish();
-      return;
-    }
+    if (!seat || !observation) return () => episode.finish();
+    const takeBack = (): void => seat.view.takeBack(observation.news);
+    signal?.addEventListener('abort', takeBack);
     try {
       const isLeader = observation.seat === episode.briefing.seats[0];
       const action = (await seat.agent.act(observation, signal)) ?? (isLeader ? null : GIVE_BACK);
-      if (signal?.aborted) return;
-      if (action)
-        episode.runLine(action.command.trim() ? action.command : NOTHING, {
-          terminal,
-          actor: seat.name,
-          reasoning: action.reasoning,
-        });
-      else episode.finish();
+      return signal?.aborted ? undefined : () => this.#carryOut(action, seat.name, terminal);
     } catch (error) {
-      if (signal?.aborted) return;
-      episode.abandon(
-        `${seat.name} broke down, so this run does not count: ${error instanceof Error ? error.message : error}`,
-      );
+      return signal?.aborted ? undefined : () => this.#breakDown(seat.name, error);
+    } finally {
+      signal?.removeEventListener('abort', takeBack);
     }
+  }
+
+  /** Has the agent with the floor take one step. If it breaks down, the episode ends unscored. After an abort, nothing has run. */
+  async step(signal?: AbortSignal): Promise<void> {
+    (await this.think(signal))?.();
   }
 
   /** Plays to the end with agents in every seat. `record` gets each step's events. */
@@ -77,5 +92,22 @@ export class Driver {
       record(events);
       this.see(events);
     }
+  }
+
+  #carryOut(action: Action | null, actor: string, terminal: number | undefined): void {
+    try {
+      if (!action) this.#episode.finish();
+      else {
+        const { command, reasoning } = action;
+        this.#episode.runLine(command.trim() ? command : NOTHING, { terminal, actor, reasoning });
+      }
+    } catch (error) {
+      this.#breakDown(actor, error);
+    }
+  }
+
+  #breakDown(name: string, error: unknown): void {
+    const reason = error instanceof Error ? error.message : error;
+    this.#episode.abandon(`${name} broke down, so this run does not count: ${reason}`);
   }
 }

@@ -1,6 +1,6 @@
 import type { Episode } from '#engine/episode.ts';
 import { nearest, UserError } from '#engine/errors.ts';
-import { type Lineup, PERSON, playersOf, type Seat, TEAM_SEATS } from '#shared/team.ts';
+import { type Lineup, PERSON, playersOf, type Seat, TEAM_SEATS, USUAL_TEAM_MATE } from '#shared/team.ts';
 import { type AgentKind, type Hiring, recital } from './agent.ts';
 import type { Player } from './driver.ts';
 import { heuristic } from './heuristic/heuristic.ts';
@@ -8,7 +8,6 @@ import { referenceAgent } from './reference.ts';
 import { LEARNERS } from './rl/learners.ts';
 
 const TEAM = 'team';
-const USUAL_TEAM_MATE = 'heuristic';
 
 export class UnknownAgent extends UserError {}
 
@@ -32,6 +31,14 @@ export function lineupOf(name: string): Lineup {
   const [orchestrator, netops, dataops, ...more] = names;
   if (orchestrator && netops && dataops && more.length === 0) return { orchestrator, netops, dataops };
   throw new UnknownAgent(`A team is written team:A,B,C, for ${TEAM_SEATS.join(', ')}; not "${name}".`);
+}
+
+/** What the history calls a lineup. For agents alone, it is what `lineupOf` takes. */
+export function nameOf(lineup: Lineup, person: string): string {
+  const names = playersOf(lineup).map(([, name]) => name);
+  if ('solo' in lineup) return lineup.solo === PERSON ? person : lineup.solo;
+  if (names.includes(PERSON)) return `${person} and ${TEAM}`;
+  return names.every((name) => name === USUAL_TEAM_MATE) ? TEAM : `${TEAM}:${names.join(',')}`;
 }
 
 function kindOf(name: string): AgentKind {

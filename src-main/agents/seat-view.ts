@@ -67,6 +67,11 @@ export class SeatView {
     };
   }
 
+  /** Takes back news that was given in vain, to give it again. */
+  takeBack(news: readonly News[]): void {
+    this.#news.unshift(...news);
+  }
+
   #stepEnded({ step, seat, actor, command, status }: EventOf<'step'>): void {
     const whole = plain(this.#outputs.get(step) ?? '');
     const output = whole.length > this.#maxOutput ? `${whole.slice(0, this.#maxOutput)}\n[output cut]\n` : whole;

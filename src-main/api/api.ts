@@ -11,6 +11,8 @@ import {
 import { exportFileName, exportText } from '../history/exports/exports.ts';
 import { AgentJobs } from './agent-jobs.ts';
 import { listAgents } from './agent-list.ts';
+import { bothOf } from '#shared/match.ts';
+import { enter, matchRecord, rivalsOn, seedOfStored, startMatch } from './arena.ts';
 import { chooserFor, drawSeed, drillFor, listDrills } from './catalogue.ts';
 import { reported, UsageError } from './errors.ts';
 import { leaderboard } from './evaluation.ts';
@@ -26,13 +28,23 @@ type Handlers = {
 function handlersFor(workspace: Workspace, live: LiveEpisodes, jobs: AgentJobs): Handlers {
   return {
     'drills.list': () => listDrills(workspace),
-    'episode.start': ({ drill, mode, seed = drawSeed() }) =>
-      live.start(drill === undefined ? undefined : drillFor(chooserFor(workspace), drill, seed), mode, seed),
+    'episode.start': ({ drill, mode, seed = drawSeed(), lineup }) =>
+      live.start(drill === undefined ? undefined : drillFor(chooserFor(workspace), drill, seed), mode, seed, lineup),
     'episode.resume': ({ id }) => live.resume(id),
-    'episode.input': ({ id, input }) => live.get(id).feed(input),
+    'episode.input': ({ id, input }) => live.feed(id, input),
+    'episode.direct': ({ id, ...direction }) => live.direct(id, direction),
     'episode.pause': ({ id, paused }) => live.get(id).setPaused(paused),
     'episode.complete': ({ id, terminal, beforeCursor }) => live.get(id).complete(terminal, beforeCursor),
     'episode.leave': ({ id }) => live.leave(id),
+    'match.start': ({ drill: name, contestants, seed = seedOfStored(workspace, contestants) ?? drawSeed() }) => {
+      const drill = drillFor(chooserFor(workspace), name, seed);
+      const entrants = bothOf(contestants, (contestant) => enter(workspace, live, contestant, drill, seed));
+      return startMatch(workspace, live, { drill, seed, entrants });
+    },
+    'match.get': ({ id }) => matchRecord(workspace, id),
+    'match.list': ({ limit }) => workspace.history.matches.list(limit),
+    'match.delete': ({ id }) => workspace.history.matches.delete(id),
+    'match.rivals': ({ drill }) => rivalsOn(workspace, workspace.library.drill(drill, 0)),
     'history.list': (filter) => workspace.history.list(filter),
     'history.get': ({ id }) => workspace.history.get(id).record,
     'history.delete': ({ ids }) => workspace.history.delete(ids),

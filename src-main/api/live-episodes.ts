@@ -1,23 +1,48 @@
 import { type Drill, parseDrill } from '#engine/drills/drill.ts';
-import type { EpisodeRecord, Push } from '#shared/api.ts';
+import type { Episode } from '#engine/episode.ts';
+import type { LiveRecord, Push } from '#shared/api.ts';
+import { type CrewState, type Direction, seatsAtKeyboard } from '#shared/crew.ts';
 import type { Mode } from '#shared/drill.ts';
-import { PERSON } from '#shared/team.ts';
+import { ALONE, isAlone, type Lineup, PERSON, playersOf, type Seat, seatsOfPerson } from '#shared/team.ts';
+import type { Input } from '#shared/terminal.ts';
+import { Driver } from '../agents/driver.ts';
+import { nameOf } from '../agents/roster.ts';
 import { divergence } from '../history/history.ts';
 import type { Recorder } from '../history/recorder.ts';
+import { type Cast, castOfLineup } from './cast.ts';
 import { chooserFor } from './catalogue.ts';
 import { catchUp } from './catch-up.ts';
 import { surpriseDrill } from './choosing.ts';
-import { reported, UserError } from './errors.ts';
+import { Crew } from './crew.ts';
+import { reported, UsageError, UserError } from './errors.ts';
 import { PacedEpisode } from './paced-episode.ts';
-import { buildEpisode, type Recording, startRecording } from './recording.ts';
+import { buildEpisode, type Recording, type Setup, startRecording } from './recording.ts';
 import { readSettings } from './settings.ts';
 import type { Workspace } from './workspace.ts';
 
-/** The episodes that people are playing in this process. */
+interface Running {
+  episode: Episode;
+  paced: PacedEpisode;
+  recorder: Recorder;
+  lineup: Lineup;
+  crew: Crew | null;
+  /** What the record calls whoever is at the keyboard. */
+  person: string;
+}
+
+type Pace = Omit<CrewState, 'thinking'>;
+
+const USUAL_PACE: Pace = { status: 'playing', speed: 1 };
+
+function seatOf(episode: Episode, input: Exclude<Input, { kind: 'wait' }>): Seat | undefined {
+  return input.kind === 'open' ? (input.seat ?? episode.briefing.seats[0]) : episode.seatAt(input.terminal);
+}
+
+/** The episodes that are being played or watched in this process. */
 export class LiveEpisodes {
   readonly #workspace: Workspace;
   readonly #push: (push: Push) => void;
-  readonly #running = new Map<string, { paced: PacedEpisode; recorder: Recorder }>();
+  readonly #running = new Map<string, Running>();
   readonly #resuming = new Map<string, Promise<void>>();
 
   constructor(workspace: Workspace, push: (push: Push) => void = (): void => {}) {
@@ -26,23 +51,30 @@ export class LiveEpisodes {
   }
 
   /** With no drill, it is a surprise. */
-  start(drill: Drill | undefined, mode: Mode, seed: number): EpisodeRecord {
-    const player = readSettings(this.#workspace).playerName;
-    const setup = {
-      seed,
-      mode,
-      player,
-      attended: true,
-      root: false,
-      surprise: drill === undefined,
-      lineup: { solo: PERSON },
-    };
-    const recording = startRecording(this.#workspace, drill ?? surpriseDrill(chooserFor(this.#workspace), seed), setup);
-    this.#run(recording);
-    return this.#workspace.history.get(recording.id).record;
+  start(drill: Drill | undefined, mode: Mode, seed: number, lineup: Lineup = ALONE): LiveRecord {
+    if (mode === 'on-call' && !isAlone(lineup))
+      throw new UsageError('Agents play on the turn clock, so only a person alone can go on call.');
+    const cast = this.cast(lineup, seed);
+    const terms = { seed, mode, attended: true, surprise: drill === undefined };
+    return this.#record(this.launch(drill ?? surpriseDrill(chooserFor(this.#workspace), seed), cast, terms));
   }
 
-  async resume(id: string): Promise<EpisodeRecord> {
+  /** Throws if an agent cannot be had. */
+  cast(lineup: Lineup, seed: number): Cast {
+    return castOfLineup(this.#workspace, nameOf(lineup, readSettings(this.#workspace).playerName), lineup, seed);
+  }
+
+  /** Gives the new episode's id. */
+  launch(drill: Drill, cast: Cast, terms: Omit<Setup, 'player' | 'lineup' | 'root'>, speed = USUAL_PACE.speed): string {
+    const { name: player, lineup } = cast;
+    const recording = startRecording(this.#workspace, drill, { ...terms, root: false, player, lineup });
+    const driver = new Driver(recording.episode, cast.seat(recording.episode));
+    driver.see(recording.opening);
+    this.#run(recording, lineup, driver, { ...USUAL_PACE, speed });
+    return recording.id;
+  }
+
+  async resume(id: string): Promise<LiveRecord> {
     if (!this.#running.has(id)) {
       const resuming = this.#resuming.get(id) ?? this.#rebuild(id).finally(() => this.#resuming.delete(id));
       this.#resuming.set(id, resuming);
@@ -50,13 +82,29 @@ export class LiveEpisodes {
     }
     // A record does not say that it is paused, so whoever attaches finds the clock running.
     this.get(id).setPaused(false);
-    return this.#workspace.history.get(id).record;
+    return this.#record(id);
   }
 
   get(id: string): PacedEpisode {
-    const running = this.#running.get(id);
-    if (!running) throw new UserError('This episode is not running. If it is unfinished, resume it from History.');
-    return running.paced;
+    return this.#find(id).paced;
+  }
+
+  /** Takes an input from the person, in their name, unless it is for a seat that an agent holds. */
+  feed(id: string, input: Input): void {
+    const { episode, paced, lineup, crew, person } = this.#find(id);
+    const held: (Seat | undefined)[] = seatsAtKeyboard(lineup, crew?.state ?? null);
+    const isAllowed = !crew || (input.kind === 'wait' ? held.length > 0 : held.includes(seatOf(episode, input)));
+    if (isAllowed) paced.feed(input, person);
+    // A resize may have been on its way when the keyboard was handed back.
+    else if (input.kind !== 'resize') throw new UserError('An agent has this terminal.');
+  }
+
+  direct(id: string, direction: Direction): void {
+    const { episode, lineup, crew } = this.#find(id);
+    if (!crew) throw new UserError('No agent plays in this episode.');
+    if (direction.order === 'take' && (episode.briefing.contest || seatsOfPerson(lineup).length > 0))
+      throw new UserError('The keyboard can only be taken while watching, not in a match or from a team mate.');
+    crew.direct(direction);
   }
 
   /** Does nothing to an episode that is not running. */
@@ -64,6 +112,7 @@ export class LiveEpisodes {
     const running = this.#running.get(id);
     if (!running) return;
     this.#running.delete(id);
+    running.crew?.stop();
     running.paced.stop();
     try {
       running.recorder.release();
@@ -77,26 +126,46 @@ export class LiveEpisodes {
     for (const id of this.#running.keys()) this.leave(id);
   }
 
+  #find(id: string): Running {
+    const running = this.#running.get(id);
+    if (!running) throw new UserError('This episode is not running. If it is unfinished, resume it from History.');
+    return running;
+  }
+
+  #record(id: string): LiveRecord {
+    return { ...this.#workspace.history.get(id).record, crew: this.#find(id).crew?.state ?? null };
+  }
+
   async #rebuild(id: string): Promise<void> {
     const { history, library } = this.#workspace;
     const { record, setup, recorder } = history.takeOver(id);
     try {
+      const { lineup, seed } = setup;
+      const cast = this.cast(lineup, seed);
       const episode = buildEpisode(library, parseDrill(setup.drillText, 'the stored drill'), setup);
+      const driver = new Driver(episode, cast.seat(episode));
       const differsAt = await catchUp(episode, record.events);
       if (differsAt !== null) {
         recorder.markDiverged(differsAt);
         throw new UserError(divergence(differsAt));
       }
-      this.#run({ id, episode, recorder, opening: record.events });
+      await driver.recall(record.events);
+      // Someone who only watches gets a moment to see where things stand.
+      const status = seatsOfPerson(lineup).length > 0 ? 'playing' : 'paused';
+      this.#run({ id, episode, recorder, opening: record.events }, lineup, driver, { ...USUAL_PACE, status });
     } catch (error) {
       recorder.release();
       throw error;
     }
   }
 
-  #run({ id, episode, recorder }: Recording): void {
+  #run({ id, episode, recorder }: Recording, lineup: Lineup, driver: Driver, pace: Pace): void {
+    const person = readSettings(this.#workspace).playerName;
     const paced = new PacedEpisode(episode, (events) => recorder.append(events));
-    this.#running.set(id, { paced, recorder });
+    const hasAgents = playersOf(lineup).some(([, name]) => name !== PERSON);
+    const crew = hasAgents ? new Crew(episode, paced, driver, pace) : null;
+    this.#running.set(id, { episode, paced, recorder, lineup, crew, person });
+    crew?.on('changed', (state) => this.#push({ kind: 'crew', id, crew: state }));
     paced.on('paused', (paused) => this.#push({ kind: 'paused', id, paused }));
     paced.on('events', (events) => {
       if (episode.scorecard) this.leave(id);

@@ -36,11 +36,20 @@ export class PacedEpisode extends EventEmitter<Signals> {
     this.#schedule();
   }
 
-  feed(input: Input): void {
+  get isRunning(): boolean {
+    return this.#state === 'running';
+  }
+
+  feed(input: Input, actor?: string): void {
     if (this.#state === 'stopped') throw new UserError('This episode is no longer running.');
-    this.#episode.feed(input);
+    this.#episode.feed(input, actor);
     if (input.kind !== 'resize') this.setPaused(false);
     this.#turn(() => {});
+  }
+
+  /** Makes an agent's move, and records what comes of it. */
+  perform(move: () => void): void {
+    if (this.#state !== 'stopped') this.#turn(move);
   }
 
   complete(terminal: number, beforeCursor: string): Completion {

@@ -19,7 +19,7 @@ export interface Recording {
 }
 
 export function buildEpisode(library: Library, drill: Drill, setup: Setup): Episode {
-  const { seed, mode, attended, root, player, surprise, lineup, maxSteps } = setup;
+  const { seed, mode, attended, root, player, surprise, lineup, contest, maxSteps } = setup;
   // The engine never learns a surprise's title, so no command can print it.
   const shown = surprise ? { ...drill, title: SURPRISE_TITLE } : drill;
   return new Episode({
@@ -31,6 +31,8 @@ export function buildEpisode(library: Library, drill: Drill, setup: Setup): Epis
     root,
     actor: player,
     team: isTeam(lineup),
+    contest,
+    reportsProgress: mode !== 'exam',
     maxSteps,
   });
 }

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { reported, UsageError } from '../api/errors.ts';
 import { Workspace } from '../api/workspace.ts';
+import { addArena } from './commands/arena.ts';
 import { addCheck } from './commands/check.ts';
 import { addDrills } from './commands/drills.ts';
 import { addEval, addLeaderboard } from './commands/eval.ts';
@@ -27,7 +28,7 @@ function programFor(workspace: Workspace): Command {
   for (const add of [
     addDrills,
     addPlay,
-    addRun,
+    addRun, addArena,
     addSh,
     addCheck,
     addEval,

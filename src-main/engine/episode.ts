@@ -135,6 +135,10 @@ export class Episode {
     return this.#play.session(terminal).terminal.prompt;
   }
 
+  seatAt(terminal: number): Seat {
+    return this.#play.session(terminal).seat;
+  }
+
   /** Changes nothing, so it is no input. */
   complete(terminal: number, beforeCursor: string): Completion {
     const bytes = encodeUtf8(beforeCursor);

@@ -6,10 +6,11 @@ import { UserError } from '#engine/errors.ts';
 import type { DrillListing, EpisodeRecord, EpisodeSummary, Postmortem, Responses } from '#shared/api.ts';
 import { Briefing, type Mode } from '#shared/drill.ts';
 import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
-import { Lineup } from '#shared/team.ts';
+import { isAlone, Lineup } from '#shared/team.ts';
 import { explainingFailures, openDatabase } from './database.ts';
 import { Evaluations } from './evaluations.ts';
 import { EventCodec, type StoredEvent } from './event-codec.ts';
+import { Matches } from './matches.ts';
 import * as sql from './queries.ts';
 import { Recorder } from './recorder.ts';
 import { summarise } from './summary.ts';
@@ -26,6 +27,8 @@ export interface StoredSetup {
   surprise: boolean;
   player: string;
   lineup: Lineup;
+  /** One side of a match. */
+  contest?: boolean;
   maxSteps?: number;
 }
 
@@ -64,6 +67,7 @@ const ID_BYTES = 8;
 /** The episodes and settings of one data folder. Any number of processes may have it open. */
 export class History {
   readonly evaluations: Evaluations;
+  readonly matches: Matches;
   readonly #database: Database;
   readonly #writers: Writers;
 
@@ -71,6 +75,7 @@ export class History {
     const file = join(folder, 'history.db');
     this.#database = explainingFailures(file, () => openDatabase(file));
     this.evaluations = new Evaluations(this.#database);
+    this.matches = new Matches(this.#database, (row) => this.#summary(row));
     this.#writers = new Writers(join(folder, 'writers'));
   }
 
@@ -91,8 +96,8 @@ export class History {
       const startedAt = new Date().toISOString();
       const { lastInsertRowid } = this.#database
         .prepare(
-          `INSERT INTO episodes (id, drill, title, fleet, level, faults, surprise, seed, mode, attended, player, started_at, writer)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+          `INSERT INTO episodes (id, drill, title, fleet, level, faults, surprise, seed, mode, attended, alone, player, started_at, writer)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         )
         .run(
           id,
@@ -105,6 +110,7 @@ export class History {
           seed,
           mode,
           Number(attended),
+          Number(attended && isAlone(setup.lineup) && !setup.contest),
           player,
           startedAt,
           writer,
@@ -163,7 +169,7 @@ export class History {
     });
   }
 
-  /** How people have done, by drill id. Scripts and agents do not count. */
+  /** How people have done, by drill id. Only what a person played alone counts. */
   progress(): Map<string, Progress> {
     type Row = { drill: string; attempts: number; bestScore: number | null; solved: 0 | 1 };
     const rows = this.#reading(() => this.#database.prepare<[], Row>(sql.PROGRESS_BY_DRILL).all());
@@ -238,8 +244,9 @@ export class History {
       .get(row.number);
     const summary = this.#summary(row);
     const briefing = { ...Briefing.parse(JSON.parse(setup.briefing)), title: summary.title };
+    const lineup = Lineup.parse(JSON.parse(setup.lineup));
     return {
-      record: { summary, briefing, events: this.#events(row, codec), postmortem: postmortem ?? null },
+      record: { summary, briefing, lineup, events: this.#events(row, codec), postmortem: postmortem ?? null },
       setup: {
         drillText: setup.drill_text,
         engineVersion: setup.engine_version,
@@ -249,7 +256,8 @@ export class History {
         root: setup.root === 1,
         surprise: row.surprise === 1,
         player: row.player,
-        lineup: Lineup.parse(JSON.parse(setup.lineup)),
+        lineup,
+        contest: briefing.contest,
         maxSteps: briefing.maxSteps,
       },
     };

@@ -13,11 +13,13 @@ export const MIGRATIONS: readonly string[] = [
     seed         INTEGER NOT NULL,
     mode         TEXT NOT NULL,
     attended     INTEGER NOT NULL,
+    alone        INTEGER NOT NULL,
     player       TEXT NOT NULL,
     started_at   TEXT NOT NULL,
     writer       TEXT,
     diverged_at  INTEGER,
     outcome      TEXT,
+    end_reason   TEXT,
     score        INTEGER,
     events       INTEGER NOT NULL DEFAULT 0,
     steps        INTEGER NOT NULL DEFAULT 0,
@@ -25,7 +27,7 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX episodes_by_outcome ON episodes (outcome);
   CREATE INDEX episodes_by_player ON episodes (attended, player);
-  CREATE INDEX episodes_played ON episodes (attended, drill, outcome, score, surprise);
+  CREATE INDEX episodes_played ON episodes (alone, drill, outcome, score, surprise);
 
   -- Apart from episodes, so that lists and searches read only short rows.
   CREATE TABLE setups (
@@ -52,6 +54,18 @@ export const MIGRATIONS: readonly string[] = [
     factors TEXT NOT NULL,
     actions TEXT NOT NULL
   ) STRICT;
+
+  CREATE TABLE matches (
+    number     INTEGER PRIMARY KEY,
+    id         TEXT NOT NULL UNIQUE,
+    started_at TEXT NOT NULL,
+    a          TEXT NOT NULL REFERENCES episodes (id) ON DELETE CASCADE,
+    b          TEXT NOT NULL REFERENCES episodes (id) ON DELETE CASCADE,
+    a_stored   INTEGER NOT NULL,
+    b_stored   INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX matches_by_a ON matches (a);
+  CREATE INDEX matches_by_b ON matches (b);
 
   CREATE TABLE evaluations (
     number         INTEGER PRIMARY KEY,

@@ -1,6 +1,6 @@
 import type { Request } from '#shared/api.ts';
 import type { Mode } from '#shared/drill.ts';
-import type { Outcome } from '#shared/scorecard.ts';
+import type { EndReason, Outcome } from '#shared/scorecard.ts';
 
 export interface EpisodeRow {
   number: number;
@@ -16,6 +16,7 @@ export interface EpisodeRow {
   writer: string | null;
   diverged_at: number | null;
   outcome: Outcome | null;
+  end_reason: EndReason | null;
   score: number | null;
   events: number;
   steps: number;
@@ -32,12 +33,12 @@ export const IDS_BY_PREFIX = "SELECT id FROM episodes WHERE id >= :prefix AND id
 export const EVENTS_OF_EPISODE = 'SELECT data FROM events WHERE episode = ? ORDER BY position';
 export const PROGRESS_BY_DRILL = `
   SELECT drill, count(*) AS attempts, max(score) AS bestScore, max(outcome IS 'solved') AS solved
-  FROM episodes WHERE attended = 1 AND ${REVEALED} GROUP BY drill`;
+  FROM episodes WHERE alone = 1 AND ${REVEALED} GROUP BY drill`;
 
 const attemptsWhere = (condition: string): string => `
   SELECT drill, level, faults, outcome = 'solved' AS solved FROM episodes
   WHERE ${condition} AND score IS NOT NULL ORDER BY number DESC LIMIT 5000`;
-export const ATTEMPTS_OF_PEOPLE = attemptsWhere('attended = 1');
+export const ATTEMPTS_OF_PEOPLE = attemptsWhere('alone = 1');
 export const ATTEMPTS_OF_AGENT = attemptsWhere('attended = 0 AND player = :agent');
 
 /** The queries for one page of episodes and for their number. The filter's fields are their named parameters. */

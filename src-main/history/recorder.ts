@@ -12,7 +12,7 @@ export interface Lease {
 const ADD_TO_TOTALS = `
   UPDATE episodes
   SET events = events + :events, steps = steps + :steps, simulated_ms = max(simulated_ms, :at),
-      outcome = :outcome, score = :score
+      outcome = :outcome, end_reason = :endReason, score = :score
   WHERE number = :episode AND writer = :writer AND outcome IS NULL
   RETURNING events - :events`;
 
@@ -60,6 +60,7 @@ export class Recorder {
       steps: events.filter((event) => event.type === 'step').length,
       at: events.reduce((latest, event) => Math.max(latest, event.at), 0),
       outcome: scorecard?.outcome ?? null,
+      endReason: scorecard?.endReason ?? null,
       score: scorecard?.score ?? null,
     });
     if (firstPosition === undefined) throw new UserError('This episode has ended or is being recorded elsewhere.');

@@ -146,7 +146,7 @@ export class LiveEpisode {
     if (!('id' in push) || push.id !== this.id) return;
     if (push.kind === 'events') this.#show(push.events);
     else if (push.kind === 'paused') this.store.setState({ paused: push.paused });
-    else this.store.setState({ failure: push.error });
+    else if (push.kind === 'failed') this.store.setState({ failure: push.error });
   }
 
   #show(events: LiveEvent[]): void {

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { EpisodeRecord } from '#shared/api.ts';
 import { Mode } from '#shared/drill.ts';
+import { isAlone } from '#shared/team.ts';
 import { chooserFor, drawSeed, drillOrFileFor } from '../../api/catalogue.ts';
 import { findEpisode } from '../../api/episodes.ts';
 import { UsageError } from '../../api/errors.ts';
@@ -37,7 +38,7 @@ async function play(
   let record: EpisodeRecord;
   if (drill !== undefined && resume === undefined)
     record = live.start(drillOrFileFor(chooserFor(workspace), drill, seed), mode, seed);
-  else if (drill === undefined && resume !== undefined) record = await live.resume(findEpisode(workspace, resume));
+  else if (drill === undefined && resume !== undefined) record = await live.resume(findOwnEpisode(workspace, resume));
   else throw new UsageError('Name either a drill (`brownout drills` lists them) or an episode to --resume.');
 
   const { id } = record.summary;
@@ -49,6 +50,14 @@ async function play(
   } finally {
     live.leave(id);
   }
+}
+
+function findOwnEpisode(workspace: Workspace, prefix: string): string {
+  const id = findEpisode(workspace, prefix);
+  const { summary, lineup } = workspace.history.get(id).record;
+  if (summary.state === 'interrupted' && !isAlone(lineup))
+    throw new UsageError('This episode was watched, or played with a team. Resume it in the app.');
+  return id;
 }
 
 /** The drill's own briefing follows, as the first output of its terminal. */

@@ -4,7 +4,7 @@ import type { World } from '../world/world.ts';
 import { type Conduct, TOLERATED_ERRORS } from './conduct.ts';
 
 /** With everything done but the hold, progress is this. No solved drill that did no harm scores less. */
-const BEFORE_THE_HOLD = 0.5;
+export const BEFORE_THE_HOLD = 0.5;
 const WEIGHTS = { clues: 1, served: 2, repairs: 2 };
 
 const shareOf = (flags: readonly boolean[]): number => flags.filter(Boolean).length / flags.length;

@@ -8,6 +8,7 @@ import { COMMANDS } from '../commands/index.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import { UserError } from '../errors.ts';
 import { Observer } from '../grading/observer.ts';
+import { BEFORE_THE_HOLD, progressOf } from '../grading/progress.ts';
 import { describeChanges } from '../grading/scorecard.ts';
 import { Job } from '../kernel/job.ts';
 import { login } from '../kernel/login.ts';
@@ -40,11 +41,14 @@ export interface Terms {
   root: boolean;
   actor: string;
   team?: boolean;
+  contest?: boolean;
+  /** Emits `progress` events, which training and checks have no use for. */
+  reportsProgress?: boolean;
   /** In place of the usual limit. */
   maxSteps?: number;
 }
 
-function briefingFor({ drill, world }: Scenario, { mode, attended, team = false, maxSteps }: Terms): Briefing {
+function briefingFor({ drill, world }: Scenario, { mode, attended, team = false, contest, maxSteps }: Terms): Briefing {
   return {
     title: drill.title,
     story: drill.story,
@@ -53,6 +57,7 @@ function briefingFor({ drill, world }: Scenario, { mode, attended, team = false,
     seats: [...seatsOf(team)],
     mode,
     clock: mode === 'on-call' && attended ? 'live' : 'turn',
+    ...(contest ? { contest } : {}),
     pagedAt: world.now,
     maxSteps: maxSteps ?? (attended ? STEPS_FOR_PEOPLE : (drill.steps ?? STEPS_FOR_AGENTS) * (team ? 2 : 1)),
     maxMs: Math.max(SHORTEST_TIME_LIMIT_MS, TIME_LIMIT_TIMES_PAR * drill.minutes * MINUTE),
@@ -73,6 +78,7 @@ export class Play implements SessionHost {
   events: LiveEvent[] = [];
   #alerts: readonly Alert[] = [];
   #guideNumber = 0;
+  #progress = 0;
 
   constructor(scenario: Scenario, terms: Terms) {
     this.scenario = scenario;
@@ -132,6 +138,7 @@ export class Play implements SessionHost {
     if (record.changeCount > 0)
       this.#post('change', describeChanges(record), record.number, record.startedAt - this.briefing.pagedAt);
     this.#updateGuide();
+    this.#reportProgress();
   };
 
   session(id: number): Session {
@@ -243,8 +250,15 @@ export class Play implements SessionHost {
     this.#updateGuide();
   }
 
+  #reportProgress(): void {
+    if (!this.terms.reportsProgress) return;
+    const share = Math.max(0, progressOf(this.scenario, this.world, this.observer.conduct) / BEFORE_THE_HOLD);
+    if (share !== this.#progress) this.emit({ type: 'progress', at: this.at(), share });
+    this.#progress = share;
+  }
+
   #updateGuide(): void {
-    if (!this.scenario.drill.guided || this.terms.mode === 'exam') return;
+    if (!this.scenario.drill.guided || this.terms.mode === 'exam' || this.terms.contest) return;
     const guide = guideStep(this.scenario, this.world, this.observer.conduct);
     if (!guide || guide.number === this.#guideNumber) return;
     this.#guideNumber = guide.number;

@@ -1,4 +1,6 @@
 import type { EpisodeRecord, Postmortem } from '#shared/api.ts';
+import { type Delegation, delegationsOf } from '#shared/delegations.ts';
+import { isAlone, isTeam, playersOf } from '#shared/team.ts';
 import { type EpisodeEvent, type Step, stepsOf } from '#shared/events.ts';
 import type { Reason, Scorecard } from '#shared/scorecard.ts';
 import { clockTime } from '#shared/time.ts';
@@ -6,7 +8,7 @@ import { bullets, codeBlock, inline, prose, section, table } from './markdown.ts
 
 /** An episode as an incident report in Markdown. */
 export function markdownReport(record: EpisodeRecord): string {
-  const { summary, briefing, events, postmortem } = record;
+  const { summary, briefing, lineup, events, postmortem } = record;
   const scorecard = events.find((event) => event.type === 'end')?.scorecard;
   const report = section(
     `# ${inline(summary.title)}`,
@@ -14,18 +16,20 @@ export function markdownReport(record: EpisodeRecord): string {
     facts(record, scorecard),
     scorecard ? debrief(scorecard) : 'This episode is unfinished, so it has no score.',
     timeline(events),
+    section('## Delegations', ...delegationsOf(events).map(delegationSection)),
     postmortem ? postmortemSection(postmortem) : '',
-    section('## Steps', ...stepsOf(events).map((step) => stepSection(step, scorecard))),
+    section('## Steps', ...stepsOf(events).map((step) => stepSection(step, scorecard, !isAlone(lineup)))),
     scorecard ? solution(scorecard) : '',
   );
   return `${report}\n`;
 }
 
-function facts({ summary }: EpisodeRecord, scorecard: Scorecard | undefined): string {
+function facts({ summary, lineup }: EpisodeRecord, scorecard: Scorecard | undefined): string {
   const time = (at: number | null): string => (at === null ? 'not reached' : clockTime(at));
   const rows = [
     ['Drill', `${summary.drill ?? 'hidden'}, seed ${summary.seed}, ${summary.mode}`],
     ['Player', summary.player],
+    ...(isTeam(lineup) ? [['Seats', playersOf(lineup).map(([seat, name]) => `${seat}: ${name}`).join(', ')]] : []),
     ['Started', summary.startedAt],
   ];
   if (scorecard) {
@@ -81,10 +85,26 @@ function postmortemSection({ impact, factors, actions }: Postmortem): string {
   );
 }
 
-function stepSection(step: Step, scorecard: Scorecard | undefined): string {
+function delegationSection({ at, step, from, to, request, steps, result }: Delegation): string {
+  const ending = result?.kind === 'report' ? `${result.from} reported: ${result.message}` : 'There was no report.';
+  return section(
+    `### ${from} to ${to} at ${clockTime(at)} (step ${step})`,
+    prose(request),
+    table(['Step', 'Command', 'Exit status'], steps.map((each) => [String(each.step), each.command, String(each.status)])),
+    prose(result?.kind === 'called-off' ? 'The orchestrator called it off.' : ending),
+  );
+}
+
+function authorLine({ actor, seat, reasoning }: Step): string {
+  const who = `${actor}${reasoning === null ? ' (person)' : ''}${seat === 'solo' ? '' : ` as ${seat}`}`;
+  return reasoning ? `**${inline(who)}:** ${inline(reasoning)}` : `**${inline(who)}**`;
+}
+
+function stepSection(step: Step, scorecard: Scorecard | undefined, namesAuthor: boolean): string {
   const status = step.status === 0 ? '' : `, exit status ${step.status}`;
   return section(
     `### Step ${step.step} at ${clockTime(step.startedAt)}${status}`,
+    namesAuthor ? authorLine(step) : '',
     codeBlock('console', `$ ${step.command}\n${step.output}`),
     prose(scorecard?.reviews.find((review) => review.step === step.step)?.note ?? ''),
   );

@@ -1,4 +1,5 @@
 import type { EpisodeRecord, EpisodeSummary } from '#shared/api.ts';
+import { type Delegation, delegationsOf } from '#shared/delegations.ts';
 import { type Step, stepsOf } from '#shared/events.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
 import type { StoredEpisode, StoredSetup } from '../history.ts';
@@ -6,6 +7,8 @@ import type { StoredEpisode, StoredSetup } from '../history.ts';
 /** What was done in an episode and how it was graded. */
 export interface Transcript extends Omit<EpisodeSummary, 'steps'> {
   steps: Step[];
+  /** Empty but for a team. */
+  delegations: Delegation[];
   scorecard: Scorecard | null;
 }
 
@@ -19,16 +22,17 @@ export interface EpisodeDocument extends Transcript, Omit<EpisodeRecord, 'summar
 
 export function transcriptOf({ summary, events }: EpisodeRecord): Transcript {
   const scorecard = events.find((event) => event.type === 'end')?.scorecard ?? null;
-  return { ...summary, steps: stepsOf(events), scorecard };
+  return { ...summary, steps: stepsOf(events), delegations: delegationsOf(events), scorecard };
 }
 
 export function documentOf({ record, setup }: StoredEpisode): EpisodeDocument {
-  const { summary, briefing, postmortem, events } = record;
+  const { summary, briefing, lineup, postmortem, events } = record;
   return {
     format: 'brownout-episode',
     version: 1,
     ...transcriptOf(record),
     briefing,
+    lineup,
     postmortem,
     setup: summary.state === 'ended' ? setup : null,
     events,
