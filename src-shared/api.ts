@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { AgentListing } from './agents.ts';
 import { type CrewState, Direction } from './crew.ts';
-import { Contestant, type MatchRecord, type MatchSummary } from './match.ts';
-import { Lineup } from './team.ts';
 import { type Briefing, type DrillSummary, Mode, Seed } from './drill.ts';
 import { type EvaluationJob, EvaluationOrder, type Standing } from './evaluation.ts';
 import type { EpisodeEvent, LiveEvent } from './events.ts';
 import { COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from './limits.ts';
+import { Contestant, type MatchRecord, type MatchSummary } from './match.ts';
 import { Outcome } from './scorecard.ts';
+import { Lineup } from './team.ts';
 import { type Completion, Input, TerminalId } from './terminal.ts';
 import { type PolicySummary, type TrainingJob, TrainingOrder } from './training.ts';
 
@@ -71,7 +71,12 @@ const nothing = z.object({});
 export const REQUESTS = {
   'drills.list': nothing,
   /** With no drill, one is picked and its title is hidden. With no seed, a new one is drawn. With no lineup, the person plays alone. */
-  'episode.start': z.object({ drill: z.string().max(200).optional(), mode: Mode, seed: Seed.optional(), lineup: Lineup.optional() }),
+  'episode.start': z.object({
+    drill: z.string().max(200).optional(),
+    mode: Mode,
+    seed: Seed.optional(),
+    lineup: Lineup.optional(),
+  }),
   /** Also attaches to an episode that this process is already running, as after a reload. */
   'episode.resume': z.object({ id }),
   'episode.input': z.object({ id, input: PersonInput }),
@@ -82,7 +87,11 @@ export const REQUESTS = {
   /** Puts the episode aside, to be resumed later. */
   'episode.leave': z.object({ id }),
   /** With no seed, it is that of a stored contestant, or else a new one. Each side that is not stored is then a live episode. */
-  'match.start': z.object({ drill: z.string().max(200), seed: Seed.optional(), contestants: z.tuple([Contestant, Contestant]) }),
+  'match.start': z.object({
+    drill: z.string().max(200),
+    seed: Seed.optional(),
+    contestants: z.tuple([Contestant, Contestant]),
+  }),
   'match.get': z.object({ id }),
   'match.list': z.object({ limit: z.int().min(1).max(1000) }),
   /** Its episodes stay in the history. */

@@ -90,6 +90,8 @@ export function linesOf({ summary, records }: MatchRecord): VerdictLine[] {
       line('Failed requests', ({ failedRequests }) => fewer(failedRequests)),
       line('Steps', (_, { steps }) => fewer(steps)),
       line('Hints', ({ hints }) => fewer(hints.length)),
-    ].map((each) => (a.scorecard.outcome === 'solved' && b.scorecard.outcome === 'solved' ? each : { ...each, better: null })),
+    ].map((each) =>
+      a.scorecard.outcome === 'solved' && b.scorecard.outcome === 'solved' ? each : { ...each, better: null },
+    ),
   ];
 }

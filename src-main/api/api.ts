@@ -8,10 +8,10 @@ import {
   type Responses,
   type Result,
 } from '#shared/api.ts';
+import { bothOf } from '#shared/match.ts';
 import { exportFileName, exportText } from '../history/exports/exports.ts';
 import { AgentJobs } from './agent-jobs.ts';
 import { listAgents } from './agent-list.ts';
-import { bothOf } from '#shared/match.ts';
 import { enter, matchRecord, rivalsOn, seedOfStored, startMatch } from './arena.ts';
 import { chooserFor, drawSeed, drillFor, listDrills } from './catalogue.ts';
 import { reported, UsageError } from './errors.ts';

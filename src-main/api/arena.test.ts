@@ -8,7 +8,8 @@ afterEach(() => void vi.useRealTimers());
 
 const pass = (ms = 600_000) => vi.advanceTimersByTimeAsync(ms);
 const solo = (name) => ({ kind: 'lineup', lineup: { solo: name } });
-const start = (client, a, b, rest = { seed: 7 }) => client.call('match.start', { drill: DRILL, contestants: [a, b], ...rest });
+const start = (client, a, b, rest = { seed: 7 }) =>
+  client.call('match.start', { drill: DRILL, contestants: [a, b], ...rest });
 
 async function play(client, a, b, rest) {
   const { id } = await start(client, a, b, rest);
@@ -26,7 +27,10 @@ it('plays both sides at once in separate worlds, and compares them line by line'
   expect(resultOf(match.summary)).toMatchObject({ result: 'win', winner: 1 });
   expect(linesOf(match)).toContainEqual({ label: 'Outcome', values: ['Unsolved', 'Solved'], better: 1 });
   expect(linesOf(match).find(({ label }) => label === 'Steps').better).toBe(null);
-  expect(match.records.map(({ events }) => events.findLast(({ type }) => type === 'progress')?.share)).toEqual([undefined, 1]);
+  expect(match.records.map(({ events }) => events.findLast(({ type }) => type === 'progress')?.share)).toEqual([
+    undefined,
+    1,
+  ]);
   expect(await client.call('match.list', { limit: 5 })).toEqual([match.summary]);
 });
 
@@ -63,7 +67,9 @@ it('tells two of one name apart, and scores no match that was left early', async
   const { id, sides } = await start(client, solo('reference'), solo('reference'));
   await client.call('episode.leave', { id: sides[1].id });
   await pass();
-  expect(resultOf((await client.call('match.get', { id })).summary).text).toContain('before reference (B) had finished');
+  expect(resultOf((await client.call('match.get', { id })).summary).text).toContain(
+    'before reference (B) had finished',
+  );
 });
 
 it('takes a stored episode with its seed, and no episode of another', async () => {

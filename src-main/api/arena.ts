@@ -49,7 +49,13 @@ function whyUnfit({ history }: Workspace, id: string, drill: Drill, seed: number
 }
 
 /** Stores nothing, so that a bad contestant on either side leaves no trace. */
-export function enter(workspace: Workspace, live: LiveEpisodes, contestant: Contestant, drill: Drill, seed: number): Entrant {
+export function enter(
+  workspace: Workspace,
+  live: LiveEpisodes,
+  contestant: Contestant,
+  drill: Drill,
+  seed: number,
+): Entrant {
   if (contestant.kind === 'lineup') return live.cast(contestant.lineup, seed);
   if (contestant.kind === 'script') return castOfScript(contestant.text);
   const reason = whyUnfit(workspace, contestant.id, drill, seed);
@@ -68,11 +74,19 @@ export function startMatch(
     const episodes = bothOf(entrants, (entrant) => {
       if (typeof entrant === 'string') return entrant;
       const attended = seatsOfPerson(entrant.lineup).length > 0;
-      const id = live.launch(drill, entrant, { seed, mode: 'practice', attended, surprise: false, contest: true }, speed);
+      const id = live.launch(
+        drill,
+        entrant,
+        { seed, mode: 'practice', attended, surprise: false, contest: true },
+        speed,
+      );
       launched.push(id);
       return id;
     });
-    return history.matches.create(episodes, bothOf(entrants, (entrant) => typeof entrant === 'string'));
+    return history.matches.create(
+      episodes,
+      bothOf(entrants, (entrant) => typeof entrant === 'string'),
+    );
   } catch (error) {
     for (const id of launched) live.leave(id);
     throw error;
@@ -96,7 +110,8 @@ export async function playMatch(
   let playing = contestants.filter(({ kind }) => kind !== 'episode').length;
   const live = new LiveEpisodes(workspace, (push) => {
     if (push.kind === 'failed') failures.push(push.error);
-    const hasEnded = push.kind === 'failed' || (push.kind === 'events' && push.events.some(({ type }) => type === 'end'));
+    const hasEnded =
+      push.kind === 'failed' || (push.kind === 'events' && push.events.some(({ type }) => type === 'end'));
     if (hasEnded && --playing === 0) over.resolve();
   });
   const entrants = bothOf(contestants, (contestant) => enter(workspace, live, contestant, drill, seed));

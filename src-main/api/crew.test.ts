@@ -50,7 +50,8 @@ describe('watching', () => {
     await pass();
     const [first, second, third] = stepsOf(client.events);
     expect(second).toMatchObject({ actor: 'Sam', reasoning: null, output: 'mine\n' });
-    for (const step of [first, third]) expect(step).toMatchObject({ actor: 'reference', reasoning: expect.any(String) });
+    for (const step of [first, third])
+      expect(step).toMatchObject({ actor: 'reference', reasoning: expect.any(String) });
     const { text } = await client.call('history.export', { id: client.id, format: 'md' });
     expect(text).toMatch(/\*\*reference:\*\* \w+[^]*\*\*Sam \(person\)\*\*/);
     const { drills } = await client.call('drills.list', {});
@@ -167,7 +168,9 @@ describe('a team with a person in it', () => {
     const client = await seat({ orchestrator: 'person', netops: 'idle', dataops: 'idle' });
     const send = (input) => client.call('episode.input', { id: client.id, input });
     await expect(send({ kind: 'line', terminal: 2, text: 'ls' })).rejects.toThrow('An agent has');
-    await expect(send({ kind: 'open', terminal: 4, seat: 'dataops', columns: 80, rows: 24 })).rejects.toThrow('An agent has');
+    await expect(send({ kind: 'open', terminal: 4, seat: 'dataops', columns: 80, rows: 24 })).rejects.toThrow(
+      'An agent has',
+    );
     await expect(direct(client, { order: 'take' })).rejects.toThrow('only be taken while watching');
   });
 });

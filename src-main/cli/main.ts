@@ -28,7 +28,8 @@ function programFor(workspace: Workspace): Command {
   for (const add of [
     addDrills,
     addPlay,
-    addRun, addArena,
+    addRun,
+    addArena,
     addSh,
     addCheck,
     addEval,

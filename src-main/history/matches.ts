@@ -51,7 +51,12 @@ export class Matches {
   /** Newest first. */
   list(limit: number): MatchSummary[] {
     const query = 'SELECT * FROM matches ORDER BY number DESC LIMIT ?';
-    return this.#reading(() => this.#database.prepare<[number], MatchRow>(query).all(limit).map((row) => this.#summary(row)));
+    return this.#reading(() =>
+      this.#database
+        .prepare<[number], MatchRow>(query)
+        .all(limit)
+        .map((row) => this.#summary(row)),
+    );
   }
 
   delete(id: string): void {

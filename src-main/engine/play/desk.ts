@@ -161,7 +161,8 @@ export class Desk {
 
   resolve(step: number): string {
     const verdict = this.judge();
-    const mayTryAgain = this.briefing.mode === 'practice' && !this.briefing.contest && this.#authors.get(step)?.isPerson;
+    const mayTryAgain =
+      this.briefing.mode === 'practice' && !this.briefing.contest && this.#authors.get(step)?.isPerson;
     if (verdict.outcome === 'solved' || !mayTryAgain) return this.#finish(step, 'resolved', verdict);
     const missed = verdict.checks
       .filter((check) => !check.passed)

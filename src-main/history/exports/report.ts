@@ -1,8 +1,8 @@
 import type { EpisodeRecord, Postmortem } from '#shared/api.ts';
 import { type Delegation, delegationsOf } from '#shared/delegations.ts';
-import { isAlone, isTeam, playersOf } from '#shared/team.ts';
 import { type EpisodeEvent, type Step, stepsOf } from '#shared/events.ts';
 import type { Reason, Scorecard } from '#shared/scorecard.ts';
+import { isAlone, isTeam, playersOf } from '#shared/team.ts';
 import { clockTime } from '#shared/time.ts';
 import { bullets, codeBlock, inline, prose, section, table } from './markdown.ts';
 
@@ -29,7 +29,16 @@ function facts({ summary, lineup }: EpisodeRecord, scorecard: Scorecard | undefi
   const rows = [
     ['Drill', `${summary.drill ?? 'hidden'}, seed ${summary.seed}, ${summary.mode}`],
     ['Player', summary.player],
-    ...(isTeam(lineup) ? [['Seats', playersOf(lineup).map(([seat, name]) => `${seat}: ${name}`).join(', ')]] : []),
+    ...(isTeam(lineup)
+      ? [
+          [
+            'Seats',
+            playersOf(lineup)
+              .map(([seat, name]) => `${seat}: ${name}`)
+              .join(', '),
+          ],
+        ]
+      : []),
     ['Started', summary.startedAt],
   ];
   if (scorecard) {
@@ -90,7 +99,10 @@ function delegationSection({ at, step, from, to, request, steps, result }: Deleg
   return section(
     `### ${from} to ${to} at ${clockTime(at)} (step ${step})`,
     prose(request),
-    table(['Step', 'Command', 'Exit status'], steps.map((each) => [String(each.step), each.command, String(each.status)])),
+    table(
+      ['Step', 'Command', 'Exit status'],
+      steps.map((each) => [String(each.step), each.command, String(each.status)]),
+    ),
     prose(result?.kind === 'called-off' ? 'The orchestrator called it off.' : ending),
   );
 }
