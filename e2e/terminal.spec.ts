@@ -63,7 +63,10 @@ for (const [name, newline] of Object.entries({ LF: '\n', CRLF: '\r\n' })) {
   test(`a block with ${name} is pasted once and whole, and waits for Enter`, async ({ app: { page, electron } }) => {
     const lines = ['echo "one $((0 + 1))"', 'echo "two $((1 + 1))"'];
     await electron.evaluate(({ clipboard }, text) => clipboard.writeText(text), lines.join(newline) + newline);
+    // The X server hands the clipboard over in its own time.
+    await expect.poll(() => electron.evaluate(({ clipboard }) => clipboard.readText())).toContain(lines[1]);
     await page.keyboard.press('Control+Shift+V');
+    await expect(screen(page)).toContainText(lines[1]);
     await page.keyboard.type('echo typed');
     const typed = `user@sre-lab:~$ ${lines.join('')}echo typed`;
     await expect(screen(page)).toHaveText(typed);
