@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Piscina } from 'piscina';
+import { unlessAborted } from './abortable.ts';
 import type { Answer, check, play } from './batch-worker.ts';
 import { UserError } from './errors.ts';
 
@@ -40,7 +41,7 @@ export async function runBatch<Name extends keyof Tasks>(
   const waiting = jobs.entries();
   const work = async (): Promise<void> => {
     for (const [index, job] of waiting) {
-      const answer: Answer<ValueOf<Name>> = await pool.run(job, { name, signal });
+      const answer: Answer<ValueOf<Name>> = await unlessAborted(signal, () => pool.run(job, { name }));
       if ('refusal' in answer) throw new UserError(answer.refusal);
       take(answer.value, index);
     }

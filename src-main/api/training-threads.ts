@@ -2,6 +2,7 @@ import { extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Piscina } from 'piscina';
 import type { Trajectory } from '../agents/rl/learning/task.ts';
+import { unlessAborted } from './abortable.ts';
 import type { learn, Played, play, Setup } from './training-worker.ts';
 
 /** It lies beside this file, both as a source and in the build. */
@@ -24,14 +25,15 @@ export class TrainingThreads {
     const played: Played[] = [];
     const waiting = jobs.entries();
     const work = async (thread: Piscina): Promise<void> => {
-      for (const [index, job] of waiting) played[index] = await thread.run(job, { name: 'play', signal: this.#signal });
+      for (const [index, job] of waiting)
+        played[index] = await unlessAborted(this.#signal, () => thread.run(job, { name: 'play' }));
     };
     await Promise.all(this.#threads.map(work));
     return played;
   }
 
   learn(round: readonly Trajectory[], done: number): Promise<ReturnType<typeof learn>> {
-    return this.#threads[0].run({ round, done }, { name: 'learn', signal: this.#signal });
+    return unlessAborted(this.#signal, () => this.#threads[0].run({ round, done }, { name: 'learn' }));
   }
 
   async close(): Promise<void> {
