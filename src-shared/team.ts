@@ -14,6 +14,9 @@ export const firstTerminalOf = (seat: Seat): number => (seat === 'solo' ? 1 : TE
 /** In a lineup, this stands for the person at the keyboard. Anything else is an agent's name. */
 export const PERSON = 'person';
 
+/** Stands for a script, whose text is in the log and nowhere else. */
+export const SCRIPT = 'script';
+
 /** Fills every seat of a team that nobody chose a player for. */
 export const USUAL_TEAM_MATE = 'heuristic';
 

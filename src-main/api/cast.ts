@@ -1,14 +1,12 @@
 import type { Episode } from '#engine/episode.ts';
 import { hash } from '#engine/world/chance.ts';
-import { type Lineup, PERSON, playersOf, type Seat } from '#shared/team.ts';
+import { type Lineup, PERSON, playersOf, SCRIPT, type Seat } from '#shared/team.ts';
 import type { Player } from '../agents/driver.ts';
 import { hire, lineupOf, UnknownAgent } from '../agents/roster.ts';
 import { scriptAgent } from '../agents/script.ts';
 import { UsageError } from './errors.ts';
 import { RESOURCES } from './library.ts';
 import type { Workspace } from './workspace.ts';
-
-const SCRIPT = 'script';
 
 /** Who plays one episode, ready to be seated in it. */
 export interface Cast {

@@ -53,7 +53,7 @@ describe('watching', () => {
     for (const step of [first, third])
       expect(step).toMatchObject({ actor: 'reference', reasoning: expect.any(String) });
     const { text } = await client.call('history.export', { id: client.id, format: 'md' });
-    expect(text).toMatch(/\*\*reference:\*\* \w+[^]*\*\*Sam \(person\)\*\*/);
+    expect(text).toMatch(/\*\*reference:\*\* \w+.*\*\*Sam \(person\)\*\*/s);
     const { drills } = await client.call('drills.list', {});
     expect(drills.find(({ id }) => id === DRILL)).toMatchObject({ attempts: 0, solved: false });
   });
@@ -160,7 +160,7 @@ describe('a team with a person in it', () => {
       ['orchestrator > netops: Rather you', [], null],
     ]);
     const { text } = await client.call('history.export', { id: client.id, format: 'md' });
-    expect(text).toMatch(/## Delegations[^]*Check the links[^]*whoami[^]*netops reported: dataops has looked/);
+    expect(text).toMatch(/## Delegations.*Check the links.*whoami.*netops reported: dataops has looked/s);
     expect((await recordOf(client)).summary.player).toBe('Sam and team');
   });
 

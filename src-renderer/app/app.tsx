@@ -2,6 +2,11 @@ import './app.css';
 import { CircleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Agents } from '../agents/agents.tsx';
+import { Arena } from '../arena/arena.tsx';
+import { useMatch } from '../arena/live-match.ts';
+import { Match } from '../arena/match.tsx';
+import { MatchReplay } from '../arena/match-replay.tsx';
+import { Verdict } from '../arena/verdict.tsx';
 import { IconButton } from '../components/button.tsx';
 import { Debrief } from '../debrief/debrief.tsx';
 import { Drills } from '../drills/drills.tsx';
@@ -29,6 +34,13 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <Debrief key={route.id} id={route.id} />;
     case 'replay':
       return <Replay key={route.id} id={route.id} step={route.step} />;
+    case 'arena':
+      return <Arena />;
+    case 'verdict':
+      return <Verdict key={route.id} id={route.id} />;
+    case 'match-replay':
+      return <MatchReplay key={route.id} id={route.id} />;
+    case 'match':
     case 'playing':
       return null;
   }
@@ -49,6 +61,7 @@ function Notice(): ReactNode {
 export function App(): ReactNode {
   const { route } = useRoute();
   const { episode } = useCurrent();
+  const match = useMatch((state) => state.match);
   return (
     <div className="app">
       <Rail />
@@ -56,6 +69,7 @@ export function App(): ReactNode {
         <Screen route={route} />
         {/* It stays mounted behind the other screens, so that a visit to Settings loses nothing. */}
         {episode && <Playing key={episode.id} episode={episode} visible={route.screen === 'playing'} />}
+        {match && <Match key={match.record.summary.id} match={match} visible={route.screen === 'match'} />}
         {/* A live region stays audible while a dialog hides the rest of the page. */}
         <div aria-live="assertive">
           <Notice />

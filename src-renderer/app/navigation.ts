@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 
 export type Route =
-  | { screen: 'drills' | 'agents' | 'history' | 'settings' | 'playing' }
-  | { screen: 'debrief'; id: string }
+  | { screen: 'drills' | 'arena' | 'match' | 'agents' | 'history' | 'settings' | 'playing' }
+  | { screen: 'debrief' | 'verdict' | 'match-replay'; id: string }
   | { screen: 'replay'; id: string; step?: number };
 
 export const useRoute = create<{ route: Route }>(() => ({ route: { screen: 'drills' } }));

@@ -19,6 +19,8 @@ interface ChartProps {
   values: (number | null)[];
   marks: ChartMark[];
   colour: Colour;
+  /** A second line over the same times, which is dashed. */
+  rival?: { values: (number | null)[]; colour: Colour };
   /** The axis reaches at least this high, so that noise on a quiet graph does not look like an incident. */
   leastMax: number;
   format(value: number): string;
@@ -56,8 +58,12 @@ function drawMarks(plot: UPlot, marks: ChartMark[]): void {
   ctx.restore();
 }
 
+function dataOf({ times, values, rival }: Pick<ChartProps, 'times' | 'values' | 'rival'>): UPlot.AlignedData {
+  return rival ? [times, values, rival.values] : [times, values];
+}
+
 function optionsFor(props: () => ChartProps): UPlot.Options {
-  const { colour, leastMax, format, cursorKey } = props();
+  const { colour, rival, leastMax, format, cursorKey } = props();
   const axis = { stroke: token('--muted'), font: `10px ${token('--sans')}`, ticks: { show: false }, gap: 3 };
   const grid = { stroke: token('--line'), width: 1 };
   return {
@@ -82,7 +88,11 @@ function optionsFor(props: () => ChartProps): UPlot.Options {
       },
       { ...axis, grid, size: 44, space: 18, values: (_plot, ticks) => ticks.map(format) },
     ],
-    series: [{}, { stroke: token(colour), fill: `${token(colour)}22`, width: 1.5, points: { show: false } }],
+    series: [
+      {},
+      { stroke: token(colour), fill: `${token(colour)}22`, width: 1.5, points: { show: false } },
+      ...(rival ? [{ stroke: token(rival.colour), dash: [6, 4], width: 2, points: { show: false } }] : []),
+    ],
     hooks: {
       draw: [(plot) => drawMarks(plot, props().marks)],
       setCursor: [(plot) => props().onHover(plot.cursor.idx ?? null)],
@@ -92,7 +102,7 @@ function optionsFor(props: () => ChartProps): UPlot.Options {
 
 /** One signal over simulated time. Its colour, format and axis are fixed for as long as it is mounted. */
 export function Chart(props: ChartProps): ReactNode {
-  const { description, times, values, marks } = props;
+  const { description, times, values, rival, marks } = props;
   const scheme = useSettings((settings) => settings.scheme);
   const box = useRef<HTMLDivElement>(null);
   const plot = useRef<UPlot>(null);
@@ -102,7 +112,7 @@ export function Chart(props: ChartProps): ReactNode {
   useEffect(() => {
     const element = box.current;
     if (!element) return;
-    const created = new UPlot(optionsFor(latest), [latest().times, latest().values], element);
+    const created = new UPlot(optionsFor(latest), dataOf(latest()), element);
     const observer = new ResizeObserver(() =>
       created.setSize({ width: element.clientWidth, height: element.clientHeight }),
     );
@@ -115,7 +125,7 @@ export function Chart(props: ChartProps): ReactNode {
   }, [scheme]);
 
   // New marks need a redraw too.
-  useEffect(() => plot.current?.setData([times, values]), [times, values, marks]);
+  useEffect(() => plot.current?.setData(dataOf({ times, values, rival })), [times, values, rival, marks]);
 
   return <div ref={box} className="chart" role="img" aria-label={description} />;
 }

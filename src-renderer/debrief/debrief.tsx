@@ -3,10 +3,12 @@ import { CirclePause, Film, RotateCcw } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo } from 'react';
 import type { EpisodeRecord } from '#shared/api.ts';
 import { stepsOf } from '#shared/events.ts';
+import { isAlone, isTeam, SCRIPT } from '#shared/team.ts';
 import { call, useLoaded } from '../app/api.ts';
 import { navigate } from '../app/navigation.ts';
 import { Button } from '../components/button.tsx';
 import { EmptyState, NotLoaded } from '../components/empty-state.tsx';
+import { DelegationLog } from '../crew/delegation-log.tsx';
 import { ExportButton } from '../episode/export-dialog.tsx';
 import { advance, OPENING_SCENE } from '../episode/scene.ts';
 import { formatDate, MODE_NAMES } from '../format.ts';
@@ -16,6 +18,7 @@ import { Causes, Solution } from './explanation.tsx';
 import { PostmortemForm } from './postmortem.tsx';
 import { Review } from './review.tsx';
 import { Checks, Clues, ScoreParts } from './score.tsx';
+import { Section } from './section.tsx';
 import { Summary } from './summary.tsx';
 
 /** The terminal that had the focus is gone, so the keyboard starts again from the heading. */
@@ -23,9 +26,10 @@ function takeFocus(heading: HTMLElement | null): void {
   heading?.focus();
 }
 
-function Header({ summary }: EpisodeRecord): ReactNode {
+function Header({ summary, lineup }: EpisodeRecord): ReactNode {
   const { id, drill, title, mode, seed, player, startedAt } = summary;
   const { starting } = useCurrent();
+  const isScripted = 'solo' in lineup && lineup.solo === SCRIPT;
   return (
     <header className="row">
       <div className="grow">
@@ -42,7 +46,12 @@ function Header({ summary }: EpisodeRecord): ReactNode {
         Replay
       </Button>
       {drill !== null && (
-        <Button look="primary" icon={RotateCcw} disabled={starting} onClick={() => startEpisode({ drill, mode })}>
+        <Button
+          look="primary"
+          icon={RotateCcw}
+          disabled={starting}
+          onClick={() => startEpisode({ drill, mode, lineup: isScripted ? undefined : lineup })}
+        >
           Retry with a new seed
         </Button>
       )}
@@ -71,8 +80,13 @@ function Report({ record }: { record: EpisodeRecord }): ReactNode {
         <ScoreParts {...scorecard} />
       </div>
       <ErrorGraph scene={scene} steps={steps} />
+      {isTeam(record.lineup) && (
+        <Section title="Who asked whom">
+          <DelegationLog scene={scene} />
+        </Section>
+      )}
       <div className="columns uneven">
-        <Review episode={record.summary.id} steps={steps} />
+        <Review episode={record.summary.id} alone={isAlone(record.lineup)} steps={steps} />
         <div className="stack">
           <Solution {...scorecard} />
           <Clues {...scorecard} />

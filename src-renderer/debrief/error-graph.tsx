@@ -39,10 +39,10 @@ export function ErrorGraph({ scene, steps }: { scene: Scene; steps: ReviewedStep
   const { name: _name, read: _read, ...style } = SIGNALS.errors;
 
   return (
-    <Section title="Errors that customers saw" aside={reading || 'The numbers are your steps'}>
+    <Section title="Errors that customers saw" aside={reading || 'The numbers are the steps'}>
       <div className="error-graph">
         <Chart
-          description="The share of requests that failed, over time, with your steps marked"
+          description="The share of requests that failed, over time, with the steps marked"
           cursorKey="debrief"
           onHover={setHovered}
           {...style}

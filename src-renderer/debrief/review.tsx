@@ -8,6 +8,8 @@ import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { Prose } from '../components/prose.tsx';
 import { ScrollRegion } from '../components/scroll-region.tsx';
+import { authorOf } from '../crew/commentary.tsx';
+import { playerIcon } from '../crew/players.ts';
 import { formatClock, formatCount } from '../format.ts';
 import { EFFECTS } from './effects.ts';
 import { stepAnchor } from './findings.tsx';
@@ -17,7 +19,26 @@ export interface ReviewedStep extends Step {
   review: StepReview | undefined;
 }
 
-function ReviewRow({ episode, step }: { episode: string; step: ReviewedStep }): ReactNode {
+interface ReviewProps {
+  episode: string;
+  /** A person played every step, so none needs to say who did. */
+  alone: boolean;
+}
+
+function Author(step: Step): ReactNode {
+  const isPerson = step.reasoning === null;
+  const Icon = playerIcon(isPerson);
+  return (
+    <span className="review-author">
+      <Icon className={isPerson ? 'accent' : 'violet'} />
+      <span>
+        <strong>{authorOf(step)}</strong> <Prose text={step.reasoning ?? 'typed this.'} />
+      </span>
+    </span>
+  );
+}
+
+function ReviewRow({ episode, alone, step }: ReviewProps & { step: ReviewedStep }): ReactNode {
   const { review } = step;
   const [open, setOpen] = useState(false);
   const replay = (): void => navigate({ screen: 'replay', id: episode, step: step.step });
@@ -27,6 +48,7 @@ function ReviewRow({ episode, step }: { episode: string; step: ReviewedStep }): 
         <span className="step-number">{step.step}</span>
         <code>{step.command}</code>
         <ChevronRight className="muted" />
+        {!alone && <Author {...step} />}
         <span className="review-verdict muted">
           {review && <Badge {...EFFECTS[review.effect]} />}
           <time>{formatClock(step.startedAt)}</time>
@@ -57,14 +79,14 @@ function ReviewRow({ episode, step }: { episode: string; step: ReviewedStep }): 
   );
 }
 
-export function Review({ episode, steps }: { episode: string; steps: ReviewedStep[] }): ReactNode {
+export function Review({ episode, alone, steps }: ReviewProps & { steps: ReviewedStep[] }): ReactNode {
   return (
-    <Section title="Your path" aside={formatCount(steps.length, 'step')}>
+    <Section title={alone ? 'Your path' : 'The path taken'} aside={formatCount(steps.length, 'step')}>
       {steps.length === 0 && <p className="muted">No command was run.</p>}
       <ol className="path-list">
         {steps.map((step) => (
           <li key={step.step}>
-            <ReviewRow episode={episode} step={step} />
+            <ReviewRow episode={episode} alone={alone} step={step} />
           </li>
         ))}
       </ol>

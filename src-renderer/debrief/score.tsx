@@ -29,7 +29,7 @@ const HINT: Look = { label: 'Hint', icon: Lightbulb, tone: 'warn' };
 export function ScoreParts({ parts, harms }: Scorecard): ReactNode {
   if (parts.length === 0) return null;
   return (
-    <Section title="Your score">
+    <Section title="The score">
       {parts.map(({ name, points, max, reasons }) => (
         <div key={name} className="score-part">
           <h3>{PARTS[name]}</h3>

@@ -5,8 +5,8 @@ import { Prose } from '../components/prose.tsx';
 import { formatClock, formatNumber } from '../format.ts';
 
 const ENDINGS: Record<EndReason, string> = {
-  resolved: 'You declared it resolved',
-  'gave-up': 'You asked for the solution',
+  resolved: 'Declared resolved',
+  'gave-up': 'Ended early for the solution',
   'step-limit': 'The drill reached its limit of commands',
   'time-limit': 'The drill reached its time limit',
   'agent-error': 'The agent broke down',

@@ -1,12 +1,14 @@
-import { Dumbbell, GraduationCap, LoaderCircle, type LucideIcon, Siren } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import { Bot, Dumbbell, GraduationCap, LoaderCircle, type LucideIcon, Siren, Users } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { DrillListing } from '#shared/api.ts';
 import type { Mode } from '#shared/drill.ts';
 import { LARGEST_SEED } from '#shared/limits.ts';
+import type { Lineup } from '#shared/team.ts';
 import { Field } from '../components/fields.tsx';
 import { Modal } from '../components/modal.tsx';
 import { OptionButton } from '../components/option-button.tsx';
 import { Prose } from '../components/prose.tsx';
+import { COMPANY, type Company, CompanyDialog } from '../crew/company-dialog.tsx';
 import { startEpisode, useCurrent } from '../playing/current.ts';
 import { DrillFacts } from './drill-card.tsx';
 
@@ -32,11 +34,16 @@ const SURPRISE = 'A new incident, made for you. As on a real shift, you learn wh
 export function StartDialog({ drill, onClose }: { drill: DrillListing | null; onClose(): void }): ReactNode {
   const { starting, episode } = useCurrent();
   const seed = useRef<HTMLInputElement>(null);
+  const [company, setCompany] = useState<Company | null>(null);
 
-  function start(mode: Mode): void {
+  function start(mode: Mode, lineup?: Lineup): void {
     const input = seed.current;
     if (!input?.reportValidity()) return;
-    void startEpisode({ drill: drill?.id, mode, seed: input.value === '' ? undefined : input.valueAsNumber });
+    void startEpisode({ drill: drill?.id, mode, seed: input.value === '' ? undefined : input.valueAsNumber, lineup });
+  }
+
+  function choose(chosen: Company): void {
+    if (seed.current?.reportValidity()) setCompany(chosen);
   }
 
   return (
@@ -52,6 +59,14 @@ export function StartDialog({ drill, onClose }: { drill: DrillListing | null; on
             {meaning}
           </OptionButton>
         ))}
+        <div className="option-pair">
+          <OptionButton icon={Bot} label={COMPANY.watch.label} disabled={starting} onClick={() => choose('watch')}>
+            See how it thinks.
+          </OptionButton>
+          <OptionButton icon={Users} label={COMPANY.team.label} disabled={starting} onClick={() => choose('team')}>
+            Lead two specialists.
+          </OptionButton>
+        </div>
       </div>
       <Field label="Seed" help="Optional. The same seed gives the same incident, so that others can play yours.">
         {(control) => (
@@ -75,6 +90,13 @@ export function StartDialog({ drill, onClose }: { drill: DrillListing | null; on
         )}
       </p>
       {episode && <p className="muted">The incident you are in will be put aside. You can resume it from History.</p>}
+      {company && (
+        <CompanyDialog
+          company={company}
+          onStart={(lineup) => start('practice', lineup)}
+          onClose={() => setCompany(null)}
+        />
+      )}
     </Modal>
   );
 }

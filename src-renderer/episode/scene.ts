@@ -1,5 +1,6 @@
 import type { EventOf, GuideStep, LiveEvent } from '#shared/events.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
+import type { Seat } from '#shared/team.ts';
 import type { Input, Prompt, TerminalId } from '#shared/terminal.ts';
 
 type EditorPrompt = Extract<Prompt, { kind: 'editor' }>;
@@ -19,6 +20,7 @@ export interface OpenFile extends Omit<EditorPrompt, 'kind' | 'text'> {
 
 export interface Tab {
   id: TerminalId;
+  seat: Seat;
   host: string;
   file: OpenFile | null;
   /** A file whose editor was told to quit. It comes back if its last save fails. */
@@ -30,6 +32,11 @@ export interface Scene {
   at: number;
   frames: EventOf<'frame'>[];
   timeline: EventOf<'timeline'>[];
+  steps: EventOf<'step'>[];
+  handovers: EventOf<'delegation'>[];
+  /** The seat of a team whose turn it is. */
+  floor: Seat;
+  progress: number;
   guide: GuideStep | null;
   tabs: Tab[];
   /** The terminal that was last typed into. */
@@ -43,6 +50,10 @@ export const OPENING_SCENE: Scene = {
   at: 0,
   frames: [],
   timeline: [],
+  steps: [],
+  handovers: [],
+  floor: 'orchestrator',
+  progress: 0,
   guide: null,
   tabs: [],
   lastUsed: 1,
@@ -61,11 +72,11 @@ function fileAfter(scene: Scene, file: OpenFile | null, { kind: _, text, ...stat
   return { ...status, visit: scene.editorVisits, opened: text, written: text, submitted: text, pending: null };
 }
 
-function foldPrompt(scene: Scene, { terminal: id, host, prompt }: EventOf<'prompt'>): void {
+function foldPrompt(scene: Scene, { terminal: id, seat, host, prompt }: EventOf<'prompt'>): void {
   const others = scene.tabs.filter((tab) => tab.id !== id);
   const before = scene.tabs.find((tab) => tab.id === id);
   const file = before?.file ?? before?.closingFile ?? null;
-  const tab: Tab = { id, host, file: null, closingFile: null };
+  const tab: Tab = { id, seat, host, file: null, closingFile: null };
   if (prompt.kind === 'editor') tab.file = fileAfter(scene, file, prompt);
   else if (prompt.kind === 'busy' && file?.pending === 'save') tab.file = file;
   else if (prompt.kind === 'busy' && file?.pending === 'quit') tab.closingFile = file;
@@ -91,11 +102,17 @@ export function advance(before: Scene, events: readonly LiveEvent[]): Scene {
     scene.at = Math.max(scene.at, event.at);
     if (event.type === 'prompt') foldPrompt(scene, event);
     else if (event.type === 'input') foldInput(scene, event.input);
+    else if (event.type === 'delegation') scene.floor = event.to;
+    else if (event.type === 'progress') scene.progress = event.share;
     else if (event.type === 'guide') scene.guide = event.guide;
     else if (event.type === 'end') scene.scorecard = event.scorecard;
   }
   const frames = events.filter((event) => event.type === 'frame');
   const timeline = events.filter((event) => event.type === 'timeline');
+  const steps = events.filter((event) => event.type === 'step');
+  const handovers = events.filter((event) => event.type === 'delegation');
+  if (steps.length > 0) scene.steps = before.steps.concat(steps);
+  if (handovers.length > 0) scene.handovers = before.handovers.concat(handovers);
   if (frames.length > 0) scene.frames = before.frames.concat(frames);
   // A change is announced when its step ends, which may be after the recovery that it caused.
   if (timeline.length > 0) scene.timeline = before.timeline.concat(timeline).sort((a, b) => a.at - b.at);
@@ -103,6 +120,6 @@ export function advance(before: Scene, events: readonly LiveEvent[]): Scene {
 }
 
 /** The wanted tab, or the last one if that has closed. */
-export function shownTab({ tabs }: Scene, wanted: TerminalId): Tab | undefined {
+export function shownTab({ tabs }: Pick<Scene, 'tabs'>, wanted: TerminalId): Tab | undefined {
   return tabs.find((tab) => tab.id === wanted) ?? tabs.at(-1);
 }

@@ -6,7 +6,7 @@ import { Meter } from '../components/meter.tsx';
 import type { Scene } from '../episode/scene.ts';
 import { formatClock, formatPercent } from '../format.ts';
 
-const LOOKS: Record<Alert['severity'] | 'quiet', Look> = {
+export const ALERT_LOOKS: Record<Alert['severity'] | 'quiet', Look> = {
   page: { label: 'Firing', icon: BellRing, tone: 'bad' },
   ticket: { label: 'Ticket', icon: Ticket, tone: 'warn' },
   quiet: { label: 'Quiet', icon: CircleCheck, tone: 'good' },
@@ -17,7 +17,11 @@ function toneOfBudget(left: number): Tone {
   return left < 0.5 ? 'warn' : 'good';
 }
 
-function toneOfHealth(health: number): Tone {
+export function worstOf(alerts: readonly Alert[]): Alert | undefined {
+  return alerts.find(({ severity }) => severity === 'page') ?? alerts[0];
+}
+
+export function toneOfHealth(health: number): Tone {
   if (health < 0.5) return 'bad';
   return health < 0.95 ? 'warn' : 'good';
 }
@@ -25,12 +29,12 @@ function toneOfHealth(health: number): Tone {
 /** The worst alert, global health, the error budget and the clock. `children` follow the clock. */
 export function AlertBar({ scene, children }: { scene: Scene; children?: ReactNode }): ReactNode {
   const { alerts = [], budget = 1, health = 1 } = scene.frames.at(-1)?.frame ?? {};
-  const worst = alerts.find(({ severity }) => severity === 'page') ?? alerts[0];
+  const worst = worstOf(alerts);
   const severity = worst?.severity ?? 'quiet';
   return (
     <div className={`alert-bar severity-${severity}`}>
       <div className="row grow" role="status" aria-label="Alert">
-        <Badge {...LOOKS[severity]} />
+        <Badge {...ALERT_LOOKS[severity]} />
         <strong className="truncate" title={worst?.summary}>
           {worst?.summary ?? 'No alert is firing'}
         </strong>

@@ -38,15 +38,37 @@ const NARROWEST_MONITORING_PX = 340;
 /** A cell is 0.6 of the font's size wide. The rest is the terminal's margin and scroll bar. */
 const widthOf80Columns = (fontSize: number): number => Math.ceil(80 * 0.6 * fontSize) + 30;
 
+function OverLog({ log, children }: { log: ReactNode; children: ReactNode }): ReactNode {
+  const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id: 'terminal-over-log' });
+  return (
+    <Group orientation="vertical" defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
+      <Panel id="shell" className="pane" defaultSize="62%" minSize={160}>
+        {children}
+      </Panel>
+      <Separator aria-label="Resize the log" />
+      <Panel id="log" minSize={90}>
+        {log}
+      </Panel>
+    </Group>
+  );
+}
+
+interface WorkbenchProps {
+  scene: Scene;
+  /** Goes under the terminal, and takes over the timeline. */
+  log?: ReactNode;
+  children: ReactNode;
+}
+
 /** The terminal, given as `children`, with the monitoring panels beside it. */
-export function Workbench({ scene, children }: { scene: Scene; children: ReactNode }): ReactNode {
+export function Workbench({ scene, log, children }: WorkbenchProps): ReactNode {
   const { frames, timeline } = scene;
   const frame = frames.at(-1)?.frame;
   const size = frame && (frame.links.length > 0 || frame.services.length > MOST_SERVICES_OF_SMALL) ? 'large' : 'small';
   const shares = SHARES[size];
   const [service, setService] = useState<string | null>(null);
   const across = useDefaultLayout({ id: `workbench-${size}` });
-  const down = useDefaultLayout({ id: `monitoring-${size}` });
+  const down = useDefaultLayout({ id: `monitoring-${size}${log ? '-beside-log' : ''}` });
   const [ref, room] = useSize();
   const wanted = widthOf80Columns(useSettings((settings) => settings.terminalSize));
   const narrowest = Math.max(0, Math.min(wanted, (room?.width ?? 0) - NARROWEST_MONITORING_PX - 1));
@@ -58,22 +80,26 @@ export function Workbench({ scene, children }: { scene: Scene; children: ReactNo
       onLayoutChanged={across.onLayoutChanged}
     >
       <Panel id="terminal" className="pane" defaultSize={`${shares.terminal}%`} minSize={narrowest}>
-        {children}
+        {log ? <OverLog log={log}>{children}</OverLog> : children}
       </Panel>
       <Separator aria-label="Resize the terminal" />
       <Panel id="monitoring" minSize={NARROWEST_MONITORING_PX}>
         <Group orientation="vertical" defaultLayout={down.defaultLayout} onLayoutChanged={down.onLayoutChanged}>
-          <Panel id="health" defaultSize={`${shares.health}%`} minSize={100}>
+          <Panel id="health" defaultSize={`${Math.max(shares.health, log ? 50 : 0)}%`} minSize={100}>
             <Health frame={frame} selected={service} onSelect={setService} />
           </Panel>
           <Separator aria-label="Resize service health" />
-          <Panel id="graphs" defaultSize={`${shares.graphs}%`} minSize={180}>
+          <Panel id="graphs" defaultSize={log ? undefined : `${shares.graphs}%`} minSize={180}>
             <Graphs frames={frames} timeline={timeline} service={service} onClearService={() => setService(null)} />
           </Panel>
-          <Separator aria-label="Resize the timeline" />
-          <Panel id="timeline" minSize={70}>
-            <TimelinePane timeline={timeline} isCramped={size === 'large'} />
-          </Panel>
+          {!log && (
+            <>
+              <Separator aria-label="Resize the timeline" />
+              <Panel id="timeline" minSize={70}>
+                <TimelinePane timeline={timeline} isCramped={size === 'large'} />
+              </Panel>
+            </>
+          )}
         </Group>
       </Panel>
     </Group>

@@ -1,9 +1,12 @@
 import {
   ArrowRightLeft,
   BookOpen,
+  Bot,
   CircleCheck,
   FlagOff,
+  Forward,
   Hourglass,
+  Keyboard,
   Lightbulb,
   LogOut,
   Megaphone,
@@ -22,19 +25,36 @@ import type { LiveEpisode } from './live-episode.ts';
 
 const WAIT_SECONDS = 30;
 
-/** Everything that has a button on the playing screen. What the drill's mode rules out is null. */
+/** Everything that has a button on the playing screen. What the drill's mode or the person's seat rules out is null. */
 interface Actions
-  extends Record<'briefing' | 'update' | 'escalate' | 'diagnose', Action>,
-    Record<'resolve' | 'giveUp' | 'leave' | 'newTab' | 'closeTab' | 'nextTab' | 'find', Action>,
-    Record<'hint' | 'answer' | 'wait' | 'pause', Action | null> {}
+  extends Record<'briefing' | 'leave' | 'nextTab' | 'find', Action>,
+    Record<'update' | 'escalate' | 'diagnose' | 'resolve' | 'giveUp' | 'newTab' | 'closeTab', Action | null>,
+    Record<'hint' | 'answer' | 'wait' | 'pause' | 'delegate' | 'keyboard', Action | null> {}
+
+function keyboardAction(episode: LiveEpisode): Action | null {
+  if (!episode.isWatched || episode.briefing.contest) return null;
+  const shortcut = 'Ctrl+Shift+K';
+  return episode.store.getState().crew?.status === 'taken'
+    ? { label: 'Hand it back', icon: Bot, shortcut, run: () => episode.direct({ order: 'play' }) }
+    : { label: 'Take the keyboard', icon: Keyboard, shortcut, run: () => episode.direct({ order: 'take' }) };
+}
 
 export function actionsOf(episode: LiveEpisode): Actions {
-  const { mode, clock, question } = episode.briefing;
-  const { paused } = episode.store.getState();
+  const { mode, clock, question, seats, contest } = episode.briefing;
+  const { paused, scene } = episode.store.getState();
+  const seat = episode.shownTab?.seat ?? 'solo';
+  const typed = (action: Action, isOffered = true): Action | null => (isOffered && episode.holds(seat) ? action : null);
+  const leads = seat === seats[0];
 
   function wait(): void {
     void episode.send({ kind: 'wait', ms: WAIT_SECONDS * 1000 });
     episode.focusTerminal();
+  }
+
+  function resolve(): void {
+    // In practice a failed resolve costs nothing, so there is nothing to confirm.
+    if (mode === 'practice' && !contest) episode.incident('resolve');
+    else episode.open('resolve');
   }
 
   function newTab(): void {
@@ -49,24 +69,24 @@ export function actionsOf(episode: LiveEpisode): Actions {
 
   return {
     briefing: { label: 'Briefing', icon: BookOpen, run: () => episode.open('briefing') },
-    hint: mode === 'exam' ? null : { label: 'Hint', icon: Lightbulb, run: () => episode.incident('hint') },
-    update: { label: 'Update', icon: Megaphone, run: () => episode.open('update') },
-    escalate: { label: 'Escalate', icon: PhoneCall, run: () => episode.open('escalate') },
-    diagnose: { label: 'Diagnose', icon: Stethoscope, run: () => episode.open('diagnose') },
-    answer: question === null ? null : { label: 'Answer', icon: MessageSquareReply, run: () => episode.open('answer') },
-    resolve: {
-      label: 'Resolve',
-      icon: CircleCheck,
-      // In practice a failed resolve costs nothing, so there is nothing to confirm.
-      run: () => (mode === 'practice' ? episode.incident('resolve') : episode.open('resolve')),
-    },
-    wait: clock === 'turn' ? { label: `Wait ${WAIT_SECONDS} s`, icon: Hourglass, run: wait } : null,
+    hint: typed({ label: 'Hint', icon: Lightbulb, run: () => episode.incident('hint') }, mode !== 'exam'),
+    update: typed({ label: 'Update', icon: Megaphone, run: () => episode.open('update') }),
+    escalate: typed({ label: 'Escalate', icon: PhoneCall, run: () => episode.open('escalate') }),
+    diagnose: typed({ label: 'Diagnose', icon: Stethoscope, run: () => episode.open('diagnose') }),
+    answer: typed({ label: 'Answer', icon: MessageSquareReply, run: () => episode.open('answer') }, question !== null),
+    resolve: typed({ label: 'Resolve', icon: CircleCheck, run: resolve }, leads),
+    delegate: typed(
+      { label: 'Delegate', icon: Forward, shortcut: 'Ctrl+Shift+D', run: () => episode.open('delegate') },
+      seats.length > 1 && (leads || seat === scene.floor),
+    ),
+    keyboard: keyboardAction(episode),
+    wait: typed({ label: `Wait ${WAIT_SECONDS} s`, icon: Hourglass, run: wait }, clock === 'turn'),
     pause:
       clock === 'live' ? { label: paused ? 'Continue' : 'Pause', icon: paused ? Play : Pause, run: togglePause } : null,
-    giveUp: { label: 'Give up', icon: FlagOff, run: () => episode.open('giveup') },
+    giveUp: typed({ label: 'Give up', icon: FlagOff, run: () => episode.open('giveup') }, leads),
     leave: { label: 'Leave', icon: LogOut, run: leaveEpisode },
-    newTab: { label: 'New terminal', icon: Plus, shortcut: 'Ctrl+Shift+T', run: newTab },
-    closeTab: { label: 'Close terminal', icon: X, shortcut: 'Ctrl+Shift+W', run: () => episode.closeTab() },
+    newTab: typed({ label: 'New terminal', icon: Plus, shortcut: 'Ctrl+Shift+T', run: newTab }),
+    closeTab: typed({ label: 'Close terminal', icon: X, shortcut: 'Ctrl+Shift+W', run: () => episode.closeTab() }),
     nextTab: {
       label: 'Next terminal',
       icon: ArrowRightLeft,

@@ -1,8 +1,9 @@
 import { create } from 'zustand';
-import type { EpisodeRecord, EpisodeSummary, Request } from '#shared/api.ts';
+import type { EpisodeSummary, LiveRecord, Request } from '#shared/api.ts';
 import { call } from '../app/api.ts';
 import { navigate, useRoute } from '../app/navigation.ts';
 import { dismissNotice, reportError } from '../app/notices.ts';
+import { isInCurrentMatch } from '../arena/live-match.ts';
 import { LiveEpisode } from './live-episode.ts';
 
 /** Session storage outlives a reload of the window, and no more. */
@@ -26,7 +27,7 @@ async function putAside(): Promise<void> {
   release();
 }
 
-function play(record: EpisodeRecord): void {
+function play(record: LiveRecord): void {
   const episode = new LiveEpisode(record);
   const finish = (): void => {
     if (!episode.store.getState().scene.scorecard || useCurrent.getState().episode !== episode) return;
@@ -40,7 +41,7 @@ function play(record: EpisodeRecord): void {
   finish();
 }
 
-async function enter(load: () => Promise<EpisodeRecord>): Promise<void> {
+async function enter(load: () => Promise<LiveRecord>): Promise<void> {
   if (useCurrent.getState().starting) return;
   useCurrent.setState({ starting: true });
   dismissNotice();
@@ -65,7 +66,8 @@ export function isResumable({ state }: EpisodeSummary): boolean {
 
 export async function resumeEpisode(id: string): Promise<void> {
   const { episode } = useCurrent.getState();
-  if (episode?.id === id && episode.store.getState().failure === null) navigate({ screen: 'playing' });
+  if (isInCurrentMatch(id)) navigate({ screen: 'match' });
+  else if (episode?.id === id && episode.store.getState().failure === null) navigate({ screen: 'playing' });
   else await enter(() => call('episode.resume', { id }));
 }
 

@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { CAUSES, UPDATE_STATUSES } from '#shared/causes.ts';
+import { playersOf } from '#shared/team.ts';
 import { Field } from '../components/fields.tsx';
 import { FormModal } from '../components/modal.tsx';
 import { Prose } from '../components/prose.tsx';
+import { playerTitle } from '../crew/players.ts';
 import { BriefingDialog } from '../episode/briefing-dialog.tsx';
 import { capitalise } from '../format.ts';
 import type { DialogName, LiveEpisode } from './live-episode.ts';
@@ -168,6 +170,32 @@ function GiveUp({ episode, ...modal }: DialogProps): ReactNode {
   );
 }
 
+function Delegate({ episode, ...modal }: DialogProps): ReactNode {
+  const own = episode.shownTab?.seat;
+  const others = playersOf(episode.lineup).filter(([seat]) => seat !== own);
+  return (
+    <FormModal
+      title="Delegate"
+      description="Hand the floor over with a request or a report. They cannot see your terminal, so say what you saw."
+      submitLabel="Hand over"
+      onSubmit={(field) => episode.run('delegate', field('seat'), field('text'))}
+      {...modal}
+    >
+      <fieldset className="choices">
+        <legend>To</legend>
+        {others.map(([seat, player], index) => (
+          <label key={seat}>
+            <input type="radio" name="seat" value={seat} defaultChecked={index === 0} />
+            <strong>{seat}</strong>
+            <span className="muted">{playerTitle(player)}</span>
+          </label>
+        ))}
+      </fieldset>
+      <Message label="Message" required />
+    </FormModal>
+  );
+}
+
 const DIALOGS: Record<DialogName, (props: DialogProps) => ReactNode> = {
   briefing: BriefingWithKeys,
   update: Update,
@@ -176,6 +204,7 @@ const DIALOGS: Record<DialogName, (props: DialogProps) => ReactNode> = {
   answer: Answer,
   resolve: Resolve,
   giveup: GiveUp,
+  delegate: Delegate,
 };
 
 export function IncidentDialog({ episode, name }: { episode: LiveEpisode; name: DialogName }): ReactNode {

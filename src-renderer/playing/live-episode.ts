@@ -1,23 +1,26 @@
 import { createStore, type StoreApi } from 'zustand';
-import type { EpisodeRecord, Push } from '#shared/api.ts';
+import type { LiveRecord, Push } from '#shared/api.ts';
+import { type CrewState, type Direction, seatsAtKeyboard } from '#shared/crew.ts';
 import type { Briefing } from '#shared/drill.ts';
 import type { LiveEvent } from '#shared/events.ts';
 import { OPEN_TERMINALS } from '#shared/limits.ts';
 import { quoteWord } from '#shared/shell-words.ts';
+import { type Lineup, type Seat, seatsOfPerson } from '#shared/team.ts';
 import type { Input, TerminalId } from '#shared/terminal.ts';
 import { call } from '../app/api.ts';
 import { reportError } from '../app/notices.ts';
 import { forgetDrafts } from '../editor/drafts.ts';
-import { advance, OPENING_SCENE, type Scene, shownTab } from '../episode/scene.ts';
+import { advance, OPENING_SCENE, type Scene, shownTab, type Tab } from '../episode/scene.ts';
 import { Deck } from '../terminal/deck.ts';
-import type { TerminalSession } from '../terminal/session.ts';
+import type { LeastSize, TerminalSession } from '../terminal/session.ts';
 
-export type DialogName = 'briefing' | 'update' | 'escalate' | 'diagnose' | 'answer' | 'resolve' | 'giveup';
+export type DialogName = 'briefing' | 'update' | 'escalate' | 'diagnose' | 'answer' | 'resolve' | 'giveup' | 'delegate';
 
 interface LiveState {
   scene: Scene;
   wantedTab: TerminalId;
   paused: boolean;
+  crew: CrewState | null;
   /** Why the episode stopped, if it could not be recorded. */
   failure: string | null;
   dialog: DialogName | null;
@@ -30,31 +33,62 @@ interface LiveState {
 export class LiveEpisode {
   readonly id: string;
   readonly briefing: Briefing;
+  readonly lineup: Lineup;
   readonly store: StoreApi<LiveState>;
   readonly deck: Deck;
   readonly disconnect: () => void;
   #highestTerminal: TerminalId;
 
-  constructor({ summary: { id }, briefing, events }: EpisodeRecord) {
+  constructor({ summary: { id }, briefing, lineup, events, crew }: LiveRecord, fit: LeastSize | null = null) {
     const scene = advance(OPENING_SCENE, events);
     this.id = id;
     this.briefing = briefing;
+    this.lineup = lineup;
     this.#highestTerminal = scene.highestTerminal;
     this.store = createStore<LiveState>(() => ({
       scene,
-      wantedTab: scene.lastUsed,
+      wantedTab: scene.tabs.find(({ seat }) => seat === scene.floor)?.id ?? scene.lastUsed,
       paused: false,
+      crew,
       failure: null,
       dialog: null,
       finding: false,
       focusRequests: 0,
     }));
-    this.deck = new Deck({
-      send: (input) => void this.send(input),
-      complete: (terminal, beforeCursor) => call('episode.complete', { id, terminal, beforeCursor }),
-    });
+    this.deck = new Deck(
+      {
+        accepts: (terminal) => this.#accepts(terminal),
+        send: (input) => void this.send(input),
+        complete: (terminal, beforeCursor) => call('episode.complete', { id, terminal, beforeCursor }),
+      },
+      fit,
+    );
     this.deck.replay(events);
     this.disconnect = window.brownout.subscribe((push) => this.#receive(push));
+  }
+
+  /** The person has no seat of their own. */
+  get isWatched(): boolean {
+    return seatsOfPerson(this.lineup).length === 0;
+  }
+
+  /** Someone who has a seat in a team sees no other seat's terminal. */
+  get tabs(): Tab[] {
+    const { tabs } = this.store.getState().scene;
+    return this.isWatched ? tabs : tabs.filter(({ seat }) => this.holds(seat));
+  }
+
+  get shownTab(): Tab | undefined {
+    return shownTab(this, this.store.getState().wantedTab);
+  }
+
+  /** Whether the person may type in this seat just now. */
+  holds(seat: Seat): boolean {
+    return seatsAtKeyboard(this.lineup, this.store.getState().crew).includes(seat);
+  }
+
+  direct(direction: Direction): void {
+    call('episode.direct', { id: this.id, ...direction }).catch(reportError);
   }
 
   /** False if the input was refused; the player has then been told why. */
@@ -91,14 +125,14 @@ export class LiveEpisode {
   }
 
   cycleTabs(direction: -1 | 1): void {
-    const { scene, wantedTab } = this.store.getState();
-    const index = scene.tabs.findIndex(({ id }) => id === shownTab(scene, wantedTab)?.id);
-    const next = scene.tabs.at((index + direction) % scene.tabs.length);
+    const { tabs } = this;
+    const index = tabs.findIndex(({ id }) => id === this.shownTab?.id);
+    const next = tabs.at((index + direction) % tabs.length);
     if (next) this.selectTab(next.id);
     this.focusTerminal();
   }
 
-  openTab(): TerminalSession | undefined {
+  openTab(seat = this.shownTab?.seat): TerminalSession | undefined {
     if (this.store.getState().scene.tabs.length >= OPEN_TERMINALS) {
       reportError(
         `${OPEN_TERMINALS} terminals are open, which is the most. Close one, or go to one that is at a prompt.`,
@@ -109,14 +143,13 @@ export class LiveEpisode {
     const session = this.deck.session(terminal);
     if (!session) return undefined;
     session.knownSize = session.size;
-    void this.send({ kind: 'open', terminal, ...session.size }).then((sent) => sent || this.deck.close(terminal));
+    void this.send({ kind: 'open', terminal, seat, ...session.size }).then((sent) => sent || this.deck.close(terminal));
     this.selectTab(terminal);
     return session;
   }
 
   closeTab(): void {
-    const { scene, wantedTab } = this.store.getState();
-    const tab = shownTab(scene, wantedTab);
+    const tab = this.shownTab;
     if (tab?.file)
       reportError(`${tab.file.path} is open in this terminal. Quit the editor first, so that no change is lost.`);
     else if (tab) void this.send({ kind: 'close', terminal: tab.id });
@@ -124,7 +157,11 @@ export class LiveEpisode {
 
   /** Types `incident …` for the player. */
   incident(...words: string[]): void {
-    this.#freeShell()?.editor.run(['incident', ...words].map(quoteWord).join(' '));
+    this.run('incident', ...words);
+  }
+
+  run(...words: string[]): void {
+    this.#freeShell()?.editor.run(words.map(quoteWord).join(' '));
   }
 
   suggest(command: string): void {
@@ -133,8 +170,7 @@ export class LiveEpisode {
 
   /** The shown terminal if it is at a bash prompt, or else a new one. */
   #freeShell(): TerminalSession | undefined {
-    const { scene, wantedTab } = this.store.getState();
-    const tab = shownTab(scene, wantedTab);
+    const tab = this.shownTab;
     const shown = tab && this.deck.session(tab.id);
     const session = shown?.editor.atShellPrompt ? shown : this.openTab();
     session?.scrollToBottom();
@@ -142,10 +178,26 @@ export class LiveEpisode {
     return session;
   }
 
+  #accepts(terminal: TerminalId): boolean {
+    const { scene } = this.store.getState();
+    const tab = scene.tabs.find(({ id }) => id === terminal);
+    // A terminal that has no tab yet is one that the person has just opened.
+    return !scene.scorecard && (!tab || this.holds(tab.seat));
+  }
+
+  #showCrew(crew: CrewState): void {
+    const wasTaken = this.store.getState().crew?.status === 'taken';
+    this.store.setState({ crew });
+    if (wasTaken || crew.status !== 'taken') return;
+    this.deck.refit();
+    this.focusTerminal();
+  }
+
   #receive(push: Push): void {
     if (!('id' in push) || push.id !== this.id) return;
     if (push.kind === 'events') this.#show(push.events);
     else if (push.kind === 'paused') this.store.setState({ paused: push.paused });
+    else if (push.kind === 'crew') this.#showCrew(push.crew);
     else if (push.kind === 'failed') this.store.setState({ failure: push.error });
   }
 
@@ -156,6 +208,10 @@ export class LiveEpisode {
     this.store.setState({ scene });
     if (scene.scorecard) forgetDrafts(this.id, []);
     else if (scene.tabs !== before.tabs) forgetDrafts(this.id, scene.tabs);
-    if (scene.tabs.length === 0 && before.tabs.length > 0 && !scene.scorecard) this.openTab();
+    if (scene.scorecard) return;
+    const next = this.tabs.find(({ seat }) => seat === scene.floor);
+    if (next && scene.floor !== before.floor) this.selectTab(next.id);
+    for (const seat of new Set(before.tabs.map((tab) => tab.seat)))
+      if (this.holds(seat) && !scene.tabs.some((tab) => tab.seat === seat)) this.openTab(seat);
   }
 }

@@ -3,7 +3,6 @@ import { useStore } from 'zustand';
 import { draftKey } from '../editor/drafts.ts';
 import { Nano } from '../editor/nano.tsx';
 import { Vi } from '../editor/vi.tsx';
-import { shownTab } from '../episode/scene.ts';
 import { FindBar } from '../terminal/find-bar.tsx';
 import { TerminalPane } from '../terminal/terminal-pane.tsx';
 import { ActionButton } from './action-button.tsx';
@@ -13,14 +12,14 @@ import type { LiveEpisode } from './live-episode.ts';
 const EDITORS = { vi: Vi, nano: Nano };
 
 export function LiveTerminals({ episode, visible }: { episode: LiveEpisode; visible: boolean }): ReactNode {
-  const { scene, wantedTab, finding, focusRequests } = useStore(episode.store);
-  const shown = shownTab(scene, wantedTab);
+  const { scene, finding, focusRequests } = useStore(episode.store);
+  const { tabs, shownTab: shown } = episode;
   const session = shown && episode.deck.session(shown.id);
   const actions = actionsOf(episode);
   const shownEditor = useRef<HTMLDivElement>(null);
 
   const focusShown = useEffectEvent(() => {
-    if (!visible || !shown) return;
+    if (!visible || !shown || !episode.holds(shown.seat)) return;
     if (shown.file) shownEditor.current?.querySelector<HTMLElement>('.cm-content')?.focus();
     else episode.deck.session(shown.id)?.focus();
   });
@@ -43,13 +42,14 @@ export function LiveTerminals({ episode, visible }: { episode: LiveEpisode; visi
   return (
     <TerminalPane
       deck={episode.deck}
-      tabs={scene.tabs}
+      tabs={tabs}
+      floor={scene.floor}
       shown={shown}
       onSelect={(id) => episode.selectTab(id)}
       onEnter={() => episode.focusTerminal()}
       tools={tools}
     >
-      {scene.tabs.map(({ id, file }) => {
+      {tabs.map(({ id, file }) => {
         if (!file) return null;
         const Editor = EDITORS[file.flavour];
         return (

@@ -2,18 +2,23 @@ import './playing.css';
 import { CircleAlert, CirclePause } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { useStore } from 'zustand';
+import { isAlone } from '#shared/team.ts';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
+import { CrewBar } from '../crew/crew-bar.tsx';
+import { LogPane } from '../crew/log-pane.tsx';
 import { MODE_NAMES } from '../format.ts';
 import { AlertBar } from '../panels/alert-bar.tsx';
 import { Workbench } from '../panels/workbench.tsx';
 import { ActionButton } from './action-button.tsx';
-import { actionsOf, runShortcut } from './actions.ts';
+import { actionsOf } from './actions.ts';
 import { resumeEpisode } from './current.ts';
 import { IncidentDialog } from './dialogs.tsx';
 import { GuideCard } from './guide-card.tsx';
+import { IncidentButtons } from './incident-buttons.tsx';
 import type { LiveEpisode } from './live-episode.ts';
 import { LiveTerminals } from './live-terminals.tsx';
+import { followVisibility, useShortcuts } from './presence.ts';
 
 function Failure({ id, failure }: { id: string; failure: string }): ReactNode {
   return (
@@ -32,18 +37,10 @@ export function Playing({ episode, visible }: { episode: LiveEpisode; visible: b
   const { title, mode } = episode.briefing;
   const actions = actionsOf(episode);
 
-  useEffect(() => {
-    // Customers should not suffer while the player is on another screen. A live clock waits to be continued.
-    const follows = !visible || episode.briefing.clock === 'turn';
-    if (follows && episode.store.getState().failure === null) episode.setPaused(!visible);
-  }, [episode, visible]);
-
-  useEffect(() => {
-    if (!visible) return;
-    const onKeyDown = (event: KeyboardEvent): void => runShortcut(episode, event);
-    window.addEventListener('keydown', onKeyDown, true);
-    return () => window.removeEventListener('keydown', onKeyDown, true);
-  }, [episode, visible]);
+  const { lineup } = episode;
+  const hasCompany = !isAlone(lineup);
+  useEffect(() => followVisibility(episode, visible), [episode, visible]);
+  useShortcuts(visible ? episode : undefined);
 
   return (
     <div className="cockpit" inert={!visible}>
@@ -52,18 +49,9 @@ export function Playing({ episode, visible }: { episode: LiveEpisode; visible: b
           <h1 className="truncate" title={title}>
             {title}
           </h1>
-          <span className="badge muted mode">{MODE_NAMES[mode]}</span>
+          <span className="badge muted mode">{episode.isWatched ? 'Watching' : MODE_NAMES[mode]}</span>
         </div>
-        <ActionButton action={actions.briefing} />
-        <ActionButton action={actions.hint} />
-        <hr />
-        <ActionButton action={actions.update} />
-        <ActionButton action={actions.escalate} />
-        <ActionButton action={actions.diagnose} />
-        <ActionButton action={actions.answer} />
-        <ActionButton action={actions.resolve} look="primary" />
-        <hr />
-        <ActionButton action={actions.giveUp} />
+        <IncidentButtons episode={episode} />
         <ActionButton action={actions.leave} />
       </header>
       <AlertBar scene={scene}>
@@ -72,10 +60,14 @@ export function Playing({ episode, visible }: { episode: LiveEpisode; visible: b
         <ActionButton action={actions.wait} look="plain" />
       </AlertBar>
       {failure !== null && <Failure id={episode.id} failure={failure} />}
-      <Workbench scene={scene}>
+      <Workbench
+        scene={scene}
+        log={hasCompany && <LogPane scene={scene} lineup={lineup} seated={!episode.isWatched} />}
+      >
         <LiveTerminals episode={episode} visible={visible} />
-        {scene.guide && <GuideCard guide={scene.guide} onUse={(command) => episode.suggest(command)} />}
+        {scene.guide && !hasCompany && <GuideCard guide={scene.guide} onUse={(command) => episode.suggest(command)} />}
       </Workbench>
+      {hasCompany && <CrewBar episode={episode} />}
       {dialog && visible && <IncidentDialog episode={episode} name={dialog} />}
     </div>
   );

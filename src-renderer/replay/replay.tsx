@@ -1,66 +1,26 @@
 import './replay.css';
 import { BookOpen, ClipboardList, Film, Play } from 'lucide-react';
-import { type ReactNode, useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { EpisodeRecord } from '#shared/api.ts';
-import type { EpisodeEvent } from '#shared/events.ts';
+import { isAlone } from '#shared/team.ts';
 import { call, useLoaded } from '../app/api.ts';
 import { navigate } from '../app/navigation.ts';
 import { Badge, lookOfEpisode } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { NotLoaded } from '../components/empty-state.tsx';
-import { RecordedEdit } from '../editor/recorded-edit.tsx';
+import { LogPane } from '../crew/log-pane.tsx';
 import { BriefingDialog } from '../episode/briefing-dialog.tsx';
 import { ExportButton } from '../episode/export-dialog.tsx';
-import { advance, OPENING_SCENE, type Scene, shownTab } from '../episode/scene.ts';
+import { advance, OPENING_SCENE } from '../episode/scene.ts';
 import { AlertBar } from '../panels/alert-bar.tsx';
 import { Workbench } from '../panels/workbench.tsx';
 import { isResumable, resumeEpisode } from '../playing/current.ts';
-import { Deck } from '../terminal/deck.ts';
-import { TerminalPane } from '../terminal/terminal-pane.tsx';
-import { fullScreenSize } from './full-screen.ts';
+import { RecordedTerminals } from './recorded-terminals.tsx';
 import { Transport } from './transport.tsx';
 import { usePlayback } from './use-playback.ts';
 
-function RecordedTerminals({
-  events,
-  count,
-  scene,
-}: {
-  events: EpisodeEvent[];
-  count: number;
-  scene: Scene;
-}): ReactNode {
-  const [deck] = useState(() => new Deck(null));
-  /** A tab that the viewer picked stays in front until the player moves to another. */
-  const [picked, setPicked] = useState({ id: 0, over: 0 });
-  const shown = shownTab(scene, picked.over === scene.lastUsed ? picked.id : scene.lastUsed);
-  const drawn = useRef(0);
-
-  useLayoutEffect(() => {
-    const leastSize = fullScreenSize(events.slice(0, count), shown?.id);
-    if (count < drawn.current || leastSize !== deck.leastSize) {
-      deck.rewind(leastSize);
-      drawn.current = 0;
-    }
-    deck.replay(events.slice(drawn.current, count));
-    deck.bringToFront(shown?.id);
-    drawn.current = count;
-  }, [deck, events, count, shown?.id]);
-
-  return (
-    <TerminalPane
-      deck={deck}
-      tabs={scene.tabs}
-      shown={shown}
-      onSelect={(id) => setPicked({ id, over: scene.lastUsed })}
-    >
-      {shown?.file && <RecordedEdit file={shown.file} />}
-    </TerminalPane>
-  );
-}
-
 function Player({ record, step }: { record: EpisodeRecord; step: number | undefined }): ReactNode {
-  const { summary, briefing, events } = record;
+  const { summary, briefing, lineup, events } = record;
   const playback = usePlayback(events, step);
   const { count, at } = playback.position;
   const scene = useMemo(() => advance(OPENING_SCENE, events.slice(0, count)), [events, count]);
@@ -90,7 +50,7 @@ function Player({ record, step }: { record: EpisodeRecord; step: number | undefi
         )}
       </header>
       <AlertBar scene={{ ...scene, at }} />
-      <Workbench scene={scene}>
+      <Workbench scene={scene} log={!isAlone(lineup) && <LogPane scene={scene} lineup={lineup} />}>
         <RecordedTerminals events={events} count={count} scene={scene} />
       </Workbench>
       <Transport events={events} playback={playback} />

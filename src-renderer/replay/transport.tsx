@@ -1,4 +1,4 @@
-import { Pause, Play, SkipBack, SkipForward, StepBack, StepForward } from 'lucide-react';
+import { Forward, Pause, Play, SkipBack, SkipForward, StepBack, StepForward } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useMemo } from 'react';
 import type { EpisodeEvent } from '#shared/events.ts';
 import { IconButton } from '../components/button.tsx';
@@ -30,6 +30,18 @@ function marksOf(events: EpisodeEvent[], endAt: number): ReactNode[] {
   const left = (at: number): string => `${(Math.max(0, at) / Math.max(1, endAt)) * 100}%`;
   return Array.from(events.entries(), ([index, event]) => {
     if (event.type === 'step') return <i key={index} style={{ left: left(event.startedAt) }} title={event.command} />;
+    if (event.type === 'delegation') {
+      return (
+        <span
+          key={index}
+          className="violet"
+          style={{ left: left(event.at) }}
+          title={`${event.from} to ${event.to}: ${event.message}`}
+        >
+          <Forward />
+        </span>
+      );
+    }
     if (event.type !== 'timeline') return null;
     const { icon: Icon, tone, label } = TIMELINE_KINDS[event.kind];
     return (
@@ -43,9 +55,11 @@ function marksOf(events: EpisodeEvent[], endAt: number): ReactNode[] {
 interface TransportProps {
   events: EpisodeEvent[];
   playback: Playback;
+  /** In place of the step that is on the screen. */
+  caption?: string;
 }
 
-export function Transport({ events, playback }: TransportProps): ReactNode {
+export function Transport({ events, playback, caption }: TransportProps): ReactNode {
   const { position, endAt, playing, speed } = playback;
   const stepCount = useMemo(() => events.filter((event) => event.type === 'step').length, [events]);
   const step = useMemo(() => stepAt(events, position.count), [events, position.count]);
@@ -80,8 +94,12 @@ export function Transport({ events, playback }: TransportProps): ReactNode {
         <IconButton icon={StepForward} label="Step forward" shortcut="→" onClick={playback.forward} />
         <IconButton icon={SkipForward} label="Go to the end" shortcut="End" onClick={playback.toEnd} />
         <p className="grow truncate replay-step" aria-live={playing ? 'off' : 'polite'}>
-          <strong>{step ? `Step ${step.step} of ${stepCount}` : formatCount(stepCount, 'step')}</strong>{' '}
-          <code className="muted">{step?.command}</code>
+          {caption ?? (
+            <>
+              <strong>{step ? `Step ${step.step} of ${stepCount}` : formatCount(stepCount, 'step')}</strong>{' '}
+              <code className="muted">{step?.command}</code>
+            </>
+          )}
         </p>
         <time className="muted">
           {formatClock(position.at)} / {formatClock(endAt)}

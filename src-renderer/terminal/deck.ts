@@ -1,9 +1,8 @@
 import type { LiveEvent } from '#shared/events.ts';
 import { History } from '#shared/line-editor/history.ts';
-import type { Size } from '#shared/line-editor/screen.ts';
 import type { Input, TerminalId } from '#shared/terminal.ts';
 import { useSettings } from '../app/settings.ts';
-import { type Link, TerminalSession } from './session.ts';
+import { type LeastSize, type Link, TerminalSession } from './session.ts';
 
 /** A drag makes many sizes, and each one that is reported is recorded. */
 const RESIZE_SETTLE_MS = 80;
@@ -13,17 +12,18 @@ export class Deck {
   readonly #link: Link | null;
   readonly #sessions = new Map<TerminalId, TerminalSession>();
   readonly #closed = new Set<TerminalId>();
-  #leastSize: Size | null = null;
+  #leastSize: LeastSize | null;
   #history = new History();
   #container: HTMLElement | null = null;
   /** Events wait here until there is a box to measure. */
   #unshown: LiveEvent[][] = [];
 
-  constructor(link: Link | null) {
+  constructor(link: Link | null, leastSize: LeastSize | null = null) {
+    this.#leastSize = leastSize;
     this.#link = link;
   }
 
-  get leastSize(): Size | null {
+  get leastSize(): LeastSize | null {
     return this.#leastSize;
   }
 
@@ -34,11 +34,11 @@ export class Deck {
     let timer = 0;
     const observer = new ResizeObserver(() => {
       clearTimeout(timer);
-      timer = window.setTimeout(() => this.#refit(), RESIZE_SETTLE_MS);
+      timer = window.setTimeout(() => this.refit(), RESIZE_SETTLE_MS);
     });
     observer.observe(container);
-    const unsubscribe = useSettings.subscribe(() => this.#refit());
-    this.#refit();
+    const unsubscribe = useSettings.subscribe(() => this.refit());
+    this.refit();
     return () => {
       clearTimeout(timer);
       observer.disconnect();
@@ -56,9 +56,9 @@ export class Deck {
     return this.#sessions.get(id);
   }
 
-  /** Shows live events. Their inputs were drawn as they were typed. */
+  /** Shows live events. The person's inputs were drawn as they were typed, but not an agent's. */
   play(events: readonly LiveEvent[]): void {
-    this.replay(events.filter((event) => event.type !== 'input'));
+    this.replay(events.filter((event) => event.type !== 'input' || 'reasoning' in event.input));
   }
 
   /** Shows recorded events, typing their inputs again. */
@@ -77,7 +77,7 @@ export class Deck {
   }
 
   /** Blanks every terminal. From now on the font shrinks until `leastSize` fits. */
-  rewind(leastSize: Size | null): void {
+  rewind(leastSize: LeastSize | null): void {
     this.#leastSize = leastSize;
     this.#history = new History();
     this.#unshown = [];
@@ -95,14 +95,14 @@ export class Deck {
     this.#closed.add(id);
   }
 
+  refit(): void {
+    for (const session of this.#sessions.values()) session.refit();
+  }
+
   #retype(input: Input): void {
     const session = input.kind === 'wait' ? undefined : this.session(input.terminal);
     if (!session) return;
     if (input.kind === 'open' || input.kind === 'resize') session.knownSize = input;
     else session.editor.replay(input);
-  }
-
-  #refit(): void {
-    for (const session of this.#sessions.values()) session.refit();
   }
 }

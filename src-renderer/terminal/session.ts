@@ -12,8 +12,15 @@ import { Outlet } from './outlet.ts';
 
 /** The way to the engine. A replay has none. */
 export interface Link {
+  /** False for a terminal that an agent has, which can only be read. */
+  accepts(terminal: TerminalId): boolean;
   send(input: Input): void;
   complete(terminal: TerminalId, beforeCursor: string): Promise<Completion>;
+}
+
+/** The size that the font shrinks to make room for, as far as `smallestPx`. */
+export interface LeastSize extends Size {
+  smallestPx?: number;
 }
 
 const SCROLLBACK_ROWS = 10_000;
@@ -51,9 +58,15 @@ export class TerminalSession {
   readonly #terminal: Terminal;
   readonly #fit = new FitAddon();
   readonly #outlet: Outlet;
-  #leastSize: Size | null;
+  #leastSize: LeastSize | null;
 
-  constructor(id: TerminalId, container: HTMLElement, history: History, link: Link | null, leastSize: Size | null) {
+  constructor(
+    id: TerminalId,
+    container: HTMLElement,
+    history: History,
+    link: Link | null,
+    leastSize: LeastSize | null,
+  ) {
     this.#id = id;
     this.#leastSize = leastSize;
     this.#link = link;
@@ -66,8 +79,8 @@ export class TerminalSession {
     });
     for (const addon of [this.#fit, this.search, new Unicode11Addon()]) this.#terminal.loadAddon(addon);
     this.#terminal.unicode.activeVersion = '11';
-    this.#terminal.attachCustomKeyEventHandler((event) => link !== null && isForShell(event));
-    this.#terminal.onData((data) => this.editor.feed(data));
+    this.#terminal.attachCustomKeyEventHandler((event) => this.#takesKeys && isForShell(event));
+    this.#terminal.onData((data) => this.#takesKeys && this.editor.feed(data));
     this.element.className = 'terminal-session';
     container.append(this.element);
     this.#terminal.open(this.element);
@@ -79,6 +92,10 @@ export class TerminalSession {
 
   get size(): Size {
     return { columns: this.#terminal.cols, rows: this.#terminal.rows };
+  }
+
+  get #takesKeys(): boolean {
+    return this.#link?.accepts(this.#id) ?? false;
   }
 
   focus(): void {
@@ -101,7 +118,7 @@ export class TerminalSession {
   }
 
   /** Blanks the terminal, for a replay that goes back in time. */
-  reset(history: History, leastSize: Size | null): void {
+  reset(history: History, leastSize: LeastSize | null): void {
     this.#outlet.discard();
     this.#outlet.write(FULL_RESET);
     this.#leastSize = leastSize;
@@ -118,7 +135,8 @@ export class TerminalSession {
   #fillBox(): void {
     const options = appearance();
     this.#terminal.options = options;
-    for (let px = (options.fontSize ?? 0) - 1; px >= SMALLEST_FONT_PX && this.#isCramped(); px--) {
+    const smallest = this.#leastSize?.smallestPx ?? SMALLEST_FONT_PX;
+    for (let px = (options.fontSize ?? 0) - 1; px >= smallest && this.#isCramped(); px--) {
       this.#terminal.options.fontSize = px;
     }
     this.#fit.fit();
@@ -132,6 +150,7 @@ export class TerminalSession {
 
   #reportSize(): void {
     const { size } = this;
+    if (!this.#takesKeys) return;
     if (size.columns === this.knownSize?.columns && size.rows === this.knownSize.rows) return;
     this.knownSize = size;
     this.#link?.send({ kind: 'resize', terminal: this.#id, ...size });

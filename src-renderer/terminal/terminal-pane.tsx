@@ -1,8 +1,10 @@
 import './terminal.css';
 import * as Tabs from '@radix-ui/react-tabs';
-import { FilePen, SquareTerminal } from 'lucide-react';
+import { FilePen, Mic, SquareTerminal } from 'lucide-react';
 import { type ReactNode, useCallback, useLayoutEffect } from 'react';
+import { firstTerminalOf, type Seat } from '#shared/team.ts';
 import type { TerminalId } from '#shared/terminal.ts';
+import { Mark } from '../components/badge.tsx';
 import type { Tab } from '../episode/scene.ts';
 import type { Deck } from './deck.ts';
 
@@ -10,6 +12,7 @@ interface TerminalPaneProps {
   deck: Deck;
   tabs: Tab[];
   shown: Tab | undefined;
+  floor: Seat;
   onSelect(id: TerminalId): void;
   /** A tab was clicked, or chosen with Enter. */
   onEnter?(): void;
@@ -19,7 +22,21 @@ interface TerminalPaneProps {
   children?: ReactNode;
 }
 
-export function TerminalPane({ deck, tabs, shown, onSelect, onEnter, tools, children }: TerminalPaneProps): ReactNode {
+function titleOf({ id, seat, host }: Tab): string {
+  const name = seat === 'solo' ? host : seat;
+  return id === firstTerminalOf(seat) ? name : `${name} (${id})`;
+}
+
+export function TerminalPane({
+  deck,
+  tabs,
+  shown,
+  floor,
+  onSelect,
+  onEnter,
+  tools,
+  children,
+}: TerminalPaneProps): ReactNode {
   const attach = useCallback((container: HTMLDivElement) => deck.attach(container), [deck]);
   const value = String(shown?.id);
   useLayoutEffect(() => deck.bringToFront(shown?.id));
@@ -28,10 +45,11 @@ export function TerminalPane({ deck, tabs, shown, onSelect, onEnter, tools, chil
     <Tabs.Root className="terminal-pane" value={value} onValueChange={(id) => onSelect(Number(id))}>
       <div className="pane-header">
         <Tabs.List className="tabs" aria-label="Terminals">
-          {tabs.map(({ id, host, file }) => (
-            <Tabs.Trigger key={id} value={String(id)} onClick={onEnter}>
-              {file ? <FilePen /> : <SquareTerminal />}
-              {id === 1 ? host : `${host} (${id})`}
+          {tabs.map((tab) => (
+            <Tabs.Trigger key={tab.id} value={String(tab.id)} onClick={onEnter}>
+              {tab.file ? <FilePen /> : <SquareTerminal />}
+              {titleOf(tab)}
+              {tab.seat === floor && <Mark label="has the floor" icon={Mic} tone="accent" />}
             </Tabs.Trigger>
           ))}
         </Tabs.List>

@@ -1,0 +1,76 @@
+import { expect, type Locator, type Page } from '@playwright/test';
+import { test } from './app.ts';
+import { audit } from './audit.ts';
+import { press, run } from './terminal.ts';
+
+const RIVAL = 'heuristic';
+
+const side = (page: Page, letter: string): Locator => page.getByRole('region', { name: `Side ${letter}` });
+const verdict = (page: Page): Locator => page.locator('.match-verdict h1');
+
+async function choose(page: Page, drill: string, a: string, b: string): Promise<void> {
+  await press(page, 'Arena');
+  await page.getByLabel('Drill', { exact: true }).selectOption(drill);
+  await page.getByLabel('Seed').fill('7');
+  await page.getByLabel('Contestant A').selectOption(a);
+  await page.getByLabel('Contestant B').selectOption(b);
+}
+
+test(`a person plays against ${RIVAL}, and the match is kept`, async ({ launch }) => {
+  const { page } = await launch();
+  await choose(page, 'process_recovery', 'person', RIVAL);
+  await expect(page.getByText('No matches yet')).toBeVisible();
+  await press(page, 'Start the match');
+  await run(page, 'systemctl status postgres | head');
+  await page.getByLabel('Speed').selectOption('16');
+  await expect(side(page, 'B').getByRole('status')).toContainText('Solved', { timeout: 60_000 });
+  await expect(side(page, 'B').locator('.xterm, code')).toHaveCount(0);
+  await expect(side(page, 'A')).not.toContainText('No alert is firing');
+  await audit(page, 'arena-hidden');
+  await press(page, 'Open monitoring');
+  await audit(page, 'arena-monitoring');
+  await page.keyboard.press('Escape');
+
+  await page.reload();
+  await run(page, 'sudo systemctl start postgres');
+  await press(page, 'Look anyway');
+  await expect(side(page, 'B').getByRole('log', { name: 'Reasoning' })).toContainText('systemctl');
+  await audit(page, 'arena-looking');
+  await press(page, 'Resolve');
+  await page.getByRole('dialog').getByRole('button', { name: 'Resolve' }).click();
+  await expect(verdict(page)).toHaveText(/wins, \d+ to \d+|A tie/);
+  await expect(page.getByRole('row', { name: /^Outcome/ }).getByRole('cell')).toHaveText(['Solved', 'Solved']);
+  await audit(page, 'verdict');
+
+  await press(page, 'New match');
+  await page.getByRole('list', { name: 'Matches' }).getByRole('button', { name: 'Replay' }).click();
+  await expect(side(page, 'A')).toContainText('0 steps');
+  await press(page, 'Go to the end');
+  await expect(side(page, 'A').locator('.xterm-rows')).toContainText('sudo systemctl start postgres');
+  await expect(side(page, 'B').getByRole('status')).toContainText('Solved');
+  await audit(page, 'arena-replay');
+});
+
+test('a team races an agent, and a script races the stored episode', async ({ launch }) => {
+  const { page } = await launch();
+  await page.emulateMedia({ colorScheme: 'light' });
+  await choose(page, 'replication_storm', 'team', 'reference');
+  await press(page, 'Start the match');
+  await expect(side(page, 'A').getByRole('log', { name: 'Delegations' }).locator('code').first()).toBeAttached({
+    timeout: 60_000,
+  });
+  await press(page, 'Pause');
+  await audit(page, 'arena-team');
+  await page.getByLabel('Speed').selectOption('16');
+  await press(page, 'Play');
+  await expect(verdict(page)).toBeVisible({ timeout: 90_000 });
+
+  await choose(page, 'replication_storm', 'script', 'episode');
+  await page.getByLabel('Script', { exact: true }).fill('uptime\nsleep 20\nuptime');
+  await page.getByLabel('Episode', { exact: true }).selectOption({ index: 1 });
+  await expect(page.getByLabel('Seed')).toBeDisabled();
+  await audit(page, 'arena');
+  await press(page, 'Start the match');
+  await expect(side(page, 'B').getByRole('listitem').first()).toBeVisible();
+  await expect(verdict(page)).toHaveText(/reference wins/, { timeout: 60_000 });
+});

@@ -1,0 +1,57 @@
+import './crew.css';
+import { ArrowRight, CornerDownRight, Ellipsis, X } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { type Delegation, delegationsOf } from '#shared/delegations.ts';
+import { Mark } from '../components/badge.tsx';
+import type { Scene } from '../episode/scene.ts';
+import { formatClock } from '../format.ts';
+import { Commentary } from './commentary.tsx';
+
+function Result({ to, result }: Delegation): ReactNode {
+  if (result?.kind === 'report') {
+    return (
+      <p className="delegation-result">
+        <CornerDownRight className="good" />
+        <span>
+          <strong>{result.from} reports:</strong> {result.message}
+        </span>
+      </p>
+    );
+  }
+  return (
+    <p className="delegation-result muted">
+      {result ? <X /> : <Ellipsis />}
+      {result ? 'Called off by the orchestrator.' : `No report from ${to} yet.`}
+    </p>
+  );
+}
+
+export function DelegationLog({ scene: { handovers, steps } }: { scene: Scene }): ReactNode {
+  const log = useMemo(() => delegationsOf([...handovers, ...steps]), [handovers, steps]);
+  if (log.length === 0) {
+    return (
+      <p className="muted">
+        Nothing has been delegated. Each request is listed here, with the commands that followed and the report.
+      </p>
+    );
+  }
+  return (
+    <ol className="delegations">
+      {log.map((delegation, index) => (
+        <li key={index}>
+          <time className="muted">{formatClock(delegation.at)}</time>
+          <div>
+            <p>
+              <strong>
+                {delegation.from} <Mark label="asks" icon={ArrowRight} tone="muted" /> {delegation.to}:
+              </strong>{' '}
+              {delegation.request}
+            </p>
+            {delegation.steps.length > 0 && <Commentary steps={delegation.steps} />}
+            <Result {...delegation} />
+          </div>
+        </li>
+      ))}
+    </ol>
+  );
+}
