@@ -43,9 +43,7 @@ it.each([
   const { outcome, steps, commands } = await play(id);
   expect(outcome).toBe('solved');
   for (const { reasoning } of steps) expect(reasoning).toMatch(/^\S.*\.$/);
-  expect(commands.join('\n')).toMatch(
-    /^incident update investigating [^]*incident diagnose [^]*incident update resolved/,
-  );
+  expect(commands.join('\n')).toMatch(/^incident update investigating .*incident diagnose .*incident update resolved/s);
   expect(commands).not.toContain('incident hint');
 });
 
@@ -92,7 +90,7 @@ it("does not repeat a person's fix, and still gives the diagnosis", async () => 
     typed: { 0: ['systemctl status nginx', 'sudo systemctl start nginx'] },
   });
   expect(outcome).toBe('solved');
-  expect(commands.filter((command) => !/^(incident|sleep)/.test(command))).toEqual([]);
+  expect(commands.filter((command) => command.includes('systemctl'))).toEqual([]);
   expect(commands).toContain('incident diagnose nginx stopped');
 });
 

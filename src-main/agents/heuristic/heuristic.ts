@@ -21,7 +21,7 @@ class RunbookAgent implements Agent {
   readonly #notebook = new Notebook();
   readonly #findings = new Findings();
   #done: Step[] = [];
-  #noticed = new Set<string>();
+  #noticed = new Map<string, string>();
 
   act(observation: Observation): Action | null {
     this.#notebook.read(observation);
@@ -29,7 +29,7 @@ class RunbookAgent implements Agent {
       if (news.kind !== 'message') continue;
       this.#findings.hear(news.text, observation.briefing.components);
       this.#done = [];
-      this.#noticed = new Set();
+      this.#noticed = new Map();
     }
     const situation = new Situation(this.#notebook, observation);
     const step: Step | undefined =

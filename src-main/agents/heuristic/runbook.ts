@@ -7,6 +7,7 @@ import { ledger } from './pages/ledger.ts';
 import { logins } from './pages/logins.ts';
 import { memory } from './pages/memory.ts';
 import { proxy } from './pages/proxy.ts';
+import { releases } from './pages/releases.ts';
 import { routes } from './pages/routes.ts';
 import { scheduledJobs } from './pages/scheduled-jobs.ts';
 import { sessionStore } from './pages/session-store.ts';
@@ -26,6 +27,7 @@ const PAGES: readonly Page[] = [
   healthChecks,
   scheduledJobs,
   logins,
+  releases,
 ];
 
 /** After a change, failures that no page explains are given this long to die down. */
@@ -42,9 +44,11 @@ export function* triage(situation: Situation): Steps<Symptom[]> {
   return isSettled && symptoms.every(({ lingers }) => lingers) ? [...lastResort(situation), ...symptoms] : symptoms;
 }
 
-/** Whether a symptom may be only the effect of another: its service needs the other's, directly or not. */
+/** Whether a symptom must wait for another: its service needs the other's. The front door needs all, and waits for none. */
 export function follows(situation: Situation, symptom: Symptom, other: Symptom): boolean {
-  const needed = new Set(situation.service(symptom.suspect.component)?.needs);
+  const { component } = symptom.suspect;
+  if (!situation.frame.services.some(({ needs }) => needs.includes(component))) return false;
+  const needed = new Set(situation.service(component)?.needs);
   for (const name of needed) for (const need of situation.service(name)?.needs ?? []) needed.add(need);
   return needed.has(other.suspect.component);
 }

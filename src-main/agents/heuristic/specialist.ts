@@ -18,8 +18,8 @@ export interface Assignment {
   stepsLeft: number;
   /** The fixes that the runbook chose since the seat was last given the floor, and what each treated. */
   done: readonly Step[];
-  /** What it has seen in its own area in that time. */
-  noticed: Set<string>;
+  /** What it has seen in its own area in that time, as first seen, by component. */
+  noticed: Map<string, string>;
 }
 
 const mentions = (text: string, name: string): boolean =>
@@ -53,7 +53,7 @@ function report({ situation, seat, done, noticed }: Assignment, left: readonly S
       ? 'This is not my area, and I changed nothing.'
       : 'I found nothing wrong in my area, and changed nothing.';
   const sentences = [
-    noticed.size > 0 ? `I found that ${[...noticed].join(', and that ')}.` : nothing,
+    noticed.size > 0 ? `I found that ${[...noticed.values()].join(', and that ')}.` : nothing,
     causes.size > 0 ? `Cause: ${[...causes].join(', then ')}.` : '',
     ...done.flatMap(({ command }) => situation.notebook.lastRun(command) ?? []).map(outcomeOf),
     ...own.map(({ seen }) => `It is still so that ${seen}.`),
@@ -76,7 +76,7 @@ export function* serve(assignment: Assignment): Steps {
   const ready = own.filter(
     (symptom) => !symptoms.some((other) => other.owner !== seat && follows(situation, symptom, other)),
   );
-  if (done.length === 0) for (const { seen } of own) if (noticed.size < own.length) noticed.add(seen);
+  for (const { seen, suspect } of own) if (!noticed.has(suspect.component)) noticed.set(suspect.component, seen);
   for (const symptom of ready) yield* symptom.treat();
   if (hasTime && noticed.size === 0) yield* followPointer(situation, request);
   yield {

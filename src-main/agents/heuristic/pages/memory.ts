@@ -2,34 +2,23 @@ import type { ProcessFact } from '../../evidence/host-readers.ts';
 import { ownerOf } from '../owners.ts';
 import type { Steps, Symptom } from '../page.ts';
 import { percent, type Situation } from '../situation.ts';
+import { recentRelease, rollBack } from './releases.ts';
 
 const TIGHT = 0.75;
 /** In percent of the host's memory. */
 const OUTSIZED = 30;
-const RECENT_MS = 24 * 3_600_000;
 
-function* rollBack(situation: Situation, service: string): Steps {
-  const diagnosis = { component: service, cause: 'memory-leak' } as const;
-  const releases = yield* situation.find(
-    'release',
-    () => true,
-    'tail -n 3 /var/log/deploy.log',
+function* reclaim(situation: Situation, service: string): Steps {
+  const release = yield* recentRelease(
+    situation,
     `Growth like this often comes with a release, so see when ${service} last had one.`,
   );
-  const latest = releases.toSorted((a, b) => a.time - b.time).at(-1);
-  const age = situation.pagedAt - (latest?.time ?? 0);
-  if (latest && age > 0 && age < RECENT_MS)
-    yield* situation.fix({
-      run: `/home/user/scripts/deploy.sh ${latest.previous}`,
-      why: `${latest.version} went out shortly before the page, and a restart would only buy time, so go back to ${latest.previous}.`,
-      diagnosis,
-      settles: 5,
-    });
+  if (release) yield* rollBack(situation, service, release);
   else
     yield* situation.fix({
       run: `sudo systemctl restart ${service}`,
       why: 'No release explains it, so get the memory back with a restart.',
-      diagnosis,
+      diagnosis: { component: service, cause: 'memory-leak' },
       settles: 5,
     });
 }
@@ -41,7 +30,7 @@ function symptomOf(situation: Situation, host: string, { pid, user, memory, comm
       request: 'find out why it grew, and roll back if a release did it',
       owner: ownerOf(user),
       suspect: { component: user, cause: 'memory-leak' },
-      treat: () => rollBack(situation, user),
+      treat: () => reclaim(situation, user),
     };
   const diagnosis = { component: host, cause: 'resource-hog' } as const;
   return {
