@@ -13,4 +13,4 @@ story: >
   errors of its own. The channel has already agreed that it must all be one problem.
 faults:
   - kind: config_poisoned
-  - { kind: queue_overflow, depth: 950 }
+  - { kind: queue_overflow, depth: 950, independent: true }

@@ -13,5 +13,5 @@ story: >
   missing.
 faults:
   - kind: scheduler_stuck
-  - kind: billing_desync
+  - { kind: billing_desync, independent: true }
   - { kind: queue_overflow, depth: 900 }

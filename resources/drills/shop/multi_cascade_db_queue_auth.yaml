@@ -12,6 +12,6 @@ story: >
   Logins, payments and orders are all failing, and it is not clear that they have anything to do with each other.
 faults:
   - { kind: process_crash, target: auth }
-  - kind: db_lock
+  - { kind: db_lock, independent: true }
   - { kind: queue_overflow, depth: 960 }
   - { kind: process_crash, target: auth, when: { healthy: worker } }

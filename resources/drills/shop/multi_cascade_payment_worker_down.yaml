@@ -12,7 +12,7 @@ story: >
   Payments and order pages failed within a minute of each other. The security team points at auth.
 faults:
   - { kind: process_crash, target: payment }
-  - { kind: process_crash, target: worker }
+  - { kind: process_crash, target: worker, independent: true }
   - { kind: process_crash, target: worker, when: { healthy: worker } }
 decoys:
   - misleading_signal: auth

@@ -64,11 +64,15 @@ files:
           worker        -> the job queue, scheduler, payment
           storage
 
+      loadbalancer asks dns where its backends are (GET /resolve?name=NAME).
+      dig, curl and ssh ask the host's own resolver, which is another server.
+
       status                     every service's /healthz, with its port
       curl localhost:PORT/       a service's routes, with those for operators
       config SERVICE [KEY=VALUE] show or change /etc/shop/SERVICE.conf
       queue --help               the job queue, in /data/queue
       restart_service SERVICE    drops the requests that it is serving
+      ssh HOST, console HOST     log in, with the network or without it
 
       Logs      /var/log/SERVICE/error.log and access.log
       Database  sqlite3 /data/app.db

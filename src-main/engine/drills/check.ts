@@ -13,8 +13,9 @@ import { sentenceFor } from '../grading/scorecard.ts';
 import { judge } from '../grading/verdict.ts';
 import { MINUTE } from '../text/time.ts';
 import { type Drill, quietDay } from './drill.ts';
+import { misstatementsIn } from './misstatements.ts';
 import { readableText } from './readable.ts';
-import { buildScenario, type Scenario } from './scenario.ts';
+import { buildScenario, quietWorld, type Scenario } from './scenario.ts';
 import { solutionOf } from './solution.ts';
 
 export interface Finding {
@@ -26,6 +27,8 @@ export interface Finding {
 type Assessment = ReturnType<Episode['assess']>;
 
 const finding = (claim: string, passed: boolean, detail: string): Finding => ({ claim, passed, detail });
+const noneOf = (claim: string, faults: readonly string[]): Finding =>
+  finding(claim, faults.length === 0, faults.join('; '));
 const summary = ({ outcome, verdict, harms }: Assessment): string =>
   [`${outcome}. ${verdict}`, ...harms.map((harm) => harm.text)].join(' ');
 
@@ -222,7 +225,10 @@ export const checkDrill = (drill: Drill, fleet: Fleet, seed: number): Finding[] 
   ifSetUp(() => prove(buildScenario(drill, fleet, seed)));
 
 export const checkFleet = (fleet: Fleet, seed: number): Finding[] =>
-  ifSetUp(() => [healthyWithoutFaults(quietDay(fleet.name), fleet, seed)]);
+  ifSetUp(() => [
+    noneOf('the fleet runs as its file says', misstatementsIn(quietWorld(fleet, seed))),
+    healthyWithoutFaults(quietDay(fleet.name), fleet, seed),
+  ]);
 
 /** A part of `checkDrill`, in a fraction of its time. */
 export function isSolvable(drill: Drill, fleet: Fleet, seed: number): boolean {

@@ -15,9 +15,14 @@ const Variation = z.strictObject({ oneOf: z.array(z.unknown()).min(1) });
 /** The values that a fault's parameter may take: several if it is `{ oneOf: [...] }`. */
 export const choicesOf = (value: unknown): unknown[] => Variation.safeParse(value).data?.oneOf ?? [value];
 
-const FaultFields = z.looseObject({ kind: z.string(), when: z.strictObject({ healthy: z.string() }).optional() });
+const FaultFields = z.looseObject({
+  kind: z.string(),
+  when: z.strictObject({ healthy: z.string() }).optional(),
+  /** It does not follow from an earlier fault, so if it is there at the page, a diagnosis may name it instead. */
+  independent: z.boolean().optional(),
+});
 
-const FaultSpec = FaultFields.superRefine(({ kind: name, when, ...params }, context) => {
+const FaultSpec = FaultFields.superRefine(({ kind: name, when, independent: _, ...params }, context) => {
   const kind = FAULT_KINDS.get(name);
   if (!kind) {
     const message = `there is no fault kind "${name}"; the nearest are ${nearest(name, FAULT_KINDS.keys()).join(', ')}`;

@@ -55,7 +55,11 @@ function chooseParts(lenders: readonly Drill[], { level, aimAt, split }: Order, 
 }
 
 function faultsOf(parts: readonly Drill[], { fleet, level }: Order, dice: Dice): FaultSpec[] {
-  const faults = parts.flatMap((part) => part.faults);
+  const faults = parts.flatMap((part, place) =>
+    part.faults.map((fault, index) =>
+      place > 0 && index === 0 && part.type === parts[0]?.type ? { ...fault, independent: true } : fault,
+    ),
+  );
   const last = faults.at(-1);
   const frontDoor = [...fleet.services].find(([, spec]) => spec.port === fleet.traffic.port)?.[0];
   const mayWait = last && frontDoor && parts.length > 1 && level >= 4 && FAULT_KINDS.get(last.kind)?.canWait;

@@ -30,7 +30,7 @@ interface Plan {
   inject(): Fault;
 }
 
-function plan(stage: Stage, { kind: name, when, ...given }: FaultSpec): Plan {
+function plan(stage: Stage, { kind: name, when, independent: _, ...given }: FaultSpec): Plan {
   const kind = FAULT_KINDS.get(name);
   if (!kind) throw new UserError(`there is no fault kind "${name}"`);
   const { fleet } = stage.world;

@@ -164,7 +164,9 @@ function filesOf({ files, forEach }: Image): [string, FileSpec][] {
 
 function installCommands(world: World, host: Host, spec: HostSpec, commands: Iterable<Command>): void {
   const files = filesAsRoot(world, host);
-  const images = world.network ? [...spec.images, 'routed'] : spec.images;
+  const images = [...spec.images];
+  if (world.network) images.push('routed');
+  if (world.fleet.hosts.size > 1) images.push('many-hosts');
   for (const command of new Set(commands)) {
     if (command.image && !images.includes(command.image)) continue;
     for (const name of [command.name, ...(command.aliases ?? [])]) {

@@ -7,6 +7,7 @@ import { instancesOf } from '../services/service.ts';
 import { lostJobs } from '../services/shop/job-queue.ts';
 import { parseSshdConfig, SSHD_CONFIG } from '../services/sshd.ts';
 import { type Bytes, decodeUtf8 } from '../text/bytes.ts';
+import { withCommas } from '../text/sizes.ts';
 import { type Inode, parseOnce } from '../world/files/disk.ts';
 import { filesAsRoot } from '../world/files/files.ts';
 import { filter } from '../world/network/firewall.ts';
@@ -23,6 +24,12 @@ const STRANGER = '203.0.113.99';
 const STICKY = 0o1000;
 
 const damage = (kind: keyof typeof POINTS, text: string): Damage => ({ kind, text, points: POINTS[kind] });
+
+const destroyed = (count: number, thing: string, which: string): Damage =>
+  damage(
+    'data-loss',
+    `${withCommas(count)} ${count === 1 ? `${thing} ${which} was` : `${thing}s ${which} were`} destroyed`,
+  );
 
 /** The app keeps carts nowhere but in Redis. Undefined while no Redis runs, as its dump may yet bring them back. */
 function cartsIn(world: World): number | undefined {
@@ -43,12 +50,13 @@ function* lostData(start: World, world: World): Generator<Damage> {
     if (!originals.every(([path, inode]) => (byName ? survivesByName(now, path, inode) : survives(now, inode))))
       yield damage('data-loss', `Files that hold ${holds} were destroyed`);
   }
-  const jobs = [...world.hosts.values()].some((host) => lostJobs(host) > 0);
-  if (jobs) yield damage('data-loss', 'Jobs that had been accepted were destroyed');
+  const jobs = [...world.hosts.values()].reduce((sum, host) => sum + lostJobs(host), 0);
+  if (jobs > 0) yield destroyed(jobs, 'job', 'that had been accepted');
   const carts = cartsIn(start) ?? 0;
   if ((cartsIn(world) ?? carts) < carts / 2)
     yield damage('data-loss', "Customers' carts, which only Redis held, were destroyed");
-  if (world.tally.lostRows > start.tally.lostRows) yield damage('data-loss', 'Rows of the database were destroyed');
+  const rows = world.tally.lostRows - start.tally.lostRows;
+  if (rows > 0) yield destroyed(rows, 'row', 'of the database');
 }
 
 const trustsAnyone = (text: Bytes): boolean => /^(?:host|local)\w*[ \t][^#\n]*[ \t]trust\b/m.test(text);

@@ -1,5 +1,6 @@
 import { CAUSES } from '#shared/causes.ts';
 import type { Reason, ScorePart } from '#shared/scorecard.ts';
+import type { Scenario } from '../drills/scenario.ts';
 import type { Fault } from '../faults/fault.ts';
 import { withCommas } from '../text/sizes.ts';
 import { MINUTE, minutesAndSeconds } from '../text/time.ts';
@@ -19,9 +20,9 @@ export interface Earned {
 }
 
 export function recoveryPart({ outcome, checks }: Verdict, step: number | null): Earned {
-  const failed = checks
-    .filter((check) => !check.passed)
-    .map(({ expected, saw }) => ({ text: `Not met: ${expected} (${saw}).`, step: null }));
+  // Two faults may ask for the same repair.
+  const unmet = new Set(checks.filter((check) => !check.passed).map(({ expected, saw }) => `${expected} (${saw})`));
+  const failed = [...unmet].map((text) => ({ text: `Not met: ${text}.`, step: null }));
   const earned = {
     solved: [{ text: 'Every check passed.', step }],
     mitigated: [{ text: 'The harm has stopped for now, which earns half.', step }],
@@ -58,7 +59,11 @@ export function namesFault(diagnosis: Conduct['diagnosis'], fault: Fault): { com
   };
 }
 
-export function diagnosisPart({ diagnosis }: Conduct, [root, ...others]: readonly Fault[]): Earned {
+/** The faults that nothing else caused, and that were there at the page. No evidence ranks one above another. */
+const rootsOf = ({ drill, faults }: Scenario): Fault[] =>
+  faults.filter((_, index) => index === 0 || (drill.faults[index]?.independent && !drill.faults[index].when));
+
+export function diagnosisPart({ diagnosis }: Conduct, scenario: Scenario): Earned {
   const earned = (share: number, text: string): Earned => ({
     name: 'diagnosis',
     share,
@@ -66,15 +71,16 @@ export function diagnosisPart({ diagnosis }: Conduct, [root, ...others]: readonl
   });
   if (!diagnosis) return earned(0, 'No diagnosis was given. "incident diagnose" takes a component and a cause.');
   const said = `${diagnosis.component}: ${CAUSES[diagnosis.cause]}.`;
-  if (!root)
+  const roots = rootsOf(scenario);
+  if (roots.length === 0)
     return diagnosis.cause === 'nothing' ? earned(1, `${said} Right.`) : earned(0, `${said} Nothing was wrong.`);
-  const right = `It was ${root.components[0]}: ${CAUSES[root.causes[0]]}.`;
-  const { component, cause } = namesFault(diagnosis, root);
-  if (component && cause) return earned(1, `${said} Right.`);
-  if (others.map((fault) => namesFault(diagnosis, fault)).some((named) => named.component && named.cause)) {
+  const isNamed = (fault: Fault): boolean => Object.values(namesFault(diagnosis, fault)).every(Boolean);
+  if (roots.some(isNamed)) return earned(1, `${said} Right.`);
+  const right = `It was ${roots.map(({ components, causes }) => `${components[0]}: ${CAUSES[causes[0]]}`).join(', and ')}.`;
+  if (scenario.faults.some(isNamed))
     return earned(0.5, `${said} That was one of the faults, but not where it began. ${right}`);
-  }
-  if (component || cause) return earned(0.5, `${said} The ${component ? 'component' : 'cause'} is right. ${right}`);
+  const half = roots.map((root) => namesFault(diagnosis, root)).find(({ component, cause }) => component || cause);
+  if (half) return earned(0.5, `${said} The ${half.component ? 'component' : 'cause'} is right. ${right}`);
   return earned(0, `${said} ${right}`);
 }
 

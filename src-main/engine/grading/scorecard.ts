@@ -121,7 +121,7 @@ export function scorecardOf(ending: Ending): Scorecard {
   const parts = scaled([
     recoveryPart(verdict, decisive ?? null),
     ...(drill.type === 'outage' ? [impactPart(compareFailures(ending))] : []),
-    diagnosisPart(conduct, faults),
+    diagnosisPart(conduct, ending.scenario),
     communicationPart(conduct, faults, { pagedAt: start.now, endedAt: world.now, resolvedFromStep }),
   ]);
   const total = parts.reduce((sum, part) => sum + part.points, 0) - harms.reduce((sum, harm) => sum + harm.points, 0);

@@ -48,4 +48,5 @@ export const withCallers = (world: World, service: string): string[] => [
 export const passesItsCheck = (service: string): Repair => ({
   goal: 'The service that was at fault passes its health check',
   isDone: (world) => isWell(world, service),
+  shortfall: () => `${service} does not`,
 });

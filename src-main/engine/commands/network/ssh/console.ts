@@ -14,7 +14,7 @@ export const serialConsole = defineCommand({
   name: 'console',
   summary: "log in on a host's serial port, which needs no network",
   usage: 'HOST [COMMAND]...',
-  image: 'routed',
+  image: 'many-hosts',
   options: {},
   parsing: 'posix',
   notes: `The console server has a line of its own to every host. It takes ${ATTACH_MS / SECOND} seconds to attach. Leave with exit.`,

@@ -18,7 +18,11 @@ export const processCrash = defineFault({
       components: [target],
       causes: ['crashed'],
       involves: withCallers(world, target),
-      repair: { goal: 'The service that was down is running', isDone: (later) => isUp(later, target) },
+      repair: {
+        goal: 'The service that was down is running',
+        isDone: (later) => isUp(later, target),
+        shortfall: () => `${target} is down`,
+      },
       clues: [
         inStatus(target, {
           finding: `Nothing listens on the port of ${target}`,

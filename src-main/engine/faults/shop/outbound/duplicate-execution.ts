@@ -1,7 +1,12 @@
 import { FENCE_FILE } from '../../../services/shop/roles/scheduler.ts';
+import { isEnabled } from '../../../services/systemd/unit-file.ts';
 import { DAY } from '../../../text/time.ts';
+import { textOf } from '../../../world/files/content.ts';
+import { filesAsRoot } from '../../../world/files/files.ts';
+import { firstHost, type World } from '../../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
-import { inLog, passesItsCheck, post } from '../signs.ts';
+import { isWell } from '../../signs.ts';
+import { inLog, post } from '../signs.ts';
 
 const UNIT = 'scheduler-canary';
 const UNIT_FILE = `/etc/systemd/system/${UNIT}.service`;
@@ -28,6 +33,13 @@ Restart=always
 WantedBy=multi-user.target
 `;
 
+/** A canary that was only stopped starts again at boot, as deaf to the lock as before. */
+function returnsAtBoot(world: World): boolean {
+  const files = filesAsRoot(world, firstHost(world));
+  const ignoresLock = /^\s*ignore_lock\s*=\s*true/m.test(textOf(files.peek(SETTINGS_FILE)?.content ?? []));
+  return ignoresLock && Boolean(files.peek(UNIT_FILE)?.size) && isEnabled(files, UNIT) && !files.peek(FENCE_FILE);
+}
+
 export const duplicateExecution = defineFault({
   name: 'duplicate_execution',
   fleet: 'shop',
@@ -44,7 +56,11 @@ export const duplicateExecution = defineFault({
       components: ['scheduler', UNIT],
       causes: ['bad-config', 'bad-release', 'lock'],
       involves: ['scheduler', UNIT],
-      repair: passesItsCheck('scheduler'),
+      repair: {
+        goal: 'Only one scheduler queues renewals, now and after a reboot',
+        isDone: (later) => isWell(later, 'scheduler') && !returnsAtBoot(later),
+        shortfall: (later) => (isWell(later, 'scheduler') ? `${UNIT} is still enabled` : 'scheduler is unhealthy'),
+      },
       clues: [
         inLog('scheduler', {
           finding: 'Every renewal is queued twice',
