@@ -103,6 +103,11 @@ it('mends the way back when a person has routed one way only', async () => {
   ]);
 });
 
+it('finds its way back from another host', async () => {
+  const { outcome, commands } = await play('partition_basic', { typed: { 1: ['ssh dc1_server_b'] } });
+  expect([outcome, commands[1]]).toEqual(['solved', 'exit']);
+});
+
 it('as a specialist, takes free text as a pointer, and says what it did or that it is not its area', async () => {
   const people = {
     orchestrator: [

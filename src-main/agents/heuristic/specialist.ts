@@ -68,7 +68,7 @@ function report({ situation, seat, done, noticed }: Assignment, left: readonly S
 
 /** A specialist's turn: it treats what is wrong in its own area, and reports. */
 export function* serve(assignment: Assignment): Steps {
-  const { situation, seat, stepsLeft, done, noticed } = assignment;
+  const { situation, seat, stepsLeft, noticed } = assignment;
   const request = situation.notebook.messages.at(-1)?.text ?? '';
   const hasTime = stepsLeft > RESERVED_STEPS;
   const symptoms = hasTime ? yield* triage(situation) : [];
