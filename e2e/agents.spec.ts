@@ -35,6 +35,12 @@ async function pointsOnCurve(page: Page): Promise<number> {
   return Number(description?.match(/\d+/)?.[0]);
 }
 
+async function expectCleanQuit({ electron }: App): Promise<void> {
+  const child = electron.process();
+  await electron.close();
+  expect([child.exitCode, child.signalCode]).toEqual([0, null]);
+}
+
 test('two agents are compared, and ranked on the leaderboard', async ({ launch }) => {
   const { page } = await launch();
   await press(page, 'Palette');
@@ -87,12 +93,6 @@ test('a cancelled evaluation leaves no thread, and can go on', async ({ launch }
   await expectCleanQuit(app);
 });
 
-async function expectCleanQuit({ electron }: App): Promise<void> {
-  const child = electron.process();
-  await electron.close();
-  expect([child.exitCode, child.signalCode]).toEqual([0, null]);
-}
-
 test('the curve grows behind other screens, and cancelling leaves no thread and no policy', async ({
   launch,
   home,
@@ -102,6 +102,7 @@ test('the curve grows behind other screens, and cancelling leaves no thread and 
   const threads = await watchThreads(app);
   await press(page, 'Agents');
   await startTraining(page, 'mine', 30);
+  await expect(page.getByRole('tab', { name: 'Training' })).toBeFocused();
   await expect.poll(() => pointsOnCurve(page), PLAYED).toBeGreaterThan(0);
   const before = await pointsOnCurve(page);
   await press(page, 'Settings');

@@ -25,6 +25,8 @@ export interface EpisodeSummary {
   seed: number;
   mode: Mode;
   player: string;
+  /** False if it is played with nobody at a window or a terminal, as in an evaluation. */
+  attended: boolean;
   /** Real time, as an ISO 8601 date. */
   startedAt: string;
   /** `interrupted` can be resumed; `replay-only` was interrupted and no longer simulates the same. */

@@ -12,6 +12,7 @@ export function summarise(row: EpisodeRow, hasLivingWriter: boolean): EpisodeSum
     seed: row.seed,
     mode: row.mode,
     player: row.player,
+    attended: row.attended === 1,
     startedAt: row.started_at,
     state: stateOf(row, hasLivingWriter),
     outcome: row.outcome,

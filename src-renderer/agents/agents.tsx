@@ -37,13 +37,23 @@ export function Agents(): ReactNode {
   // Training that has ended may have saved a policy.
   const loaded = useLoaded(useCallback(() => loadChoices(), [training?.state]));
   const [dialog, setDialog] = useState<Dialog | null>(null);
-  const leaderboardTab = useRef<HTMLButtonElement>(null);
+  const tabs = useRef<HTMLDivElement>(null);
   if (!loaded.value) return <NotLoaded what="the agents" loaded={loaded} />;
 
   const { agents, policies, shelves } = loaded.value;
   const isEvaluating = evaluation?.state === 'running';
   const isTraining = training?.state === 'running';
   const close = (): void => setDialog(null);
+
+  /** For when the button that had the focus is gone. */
+  function focusTab(): void {
+    tabs.current?.querySelector<HTMLElement>('[aria-selected="true"]')?.focus();
+  }
+
+  function onDeleted(): void {
+    loaded.reload();
+    focusTab();
+  }
 
   function showEvaluation(): void {
     showTab('leaderboard');
@@ -79,11 +89,9 @@ export function Agents(): ReactNode {
           Evaluate
         </Button>
       </header>
-      <Tabs.List className="tabs" aria-label="Agents">
+      <Tabs.List ref={tabs} className="tabs" aria-label="Agents">
         <Tabs.Trigger value="roster">Roster</Tabs.Trigger>
-        <Tabs.Trigger value="leaderboard" ref={leaderboardTab}>
-          Leaderboard {isEvaluating && <Mark {...JOB_LOOKS.running} />}
-        </Tabs.Trigger>
+        <Tabs.Trigger value="leaderboard">Leaderboard {isEvaluating && <Mark {...JOB_LOOKS.running} />}</Tabs.Trigger>
         <Tabs.Trigger value="training">Training {isTraining && <Mark {...JOB_LOOKS.running} />}</Tabs.Trigger>
       </Tabs.List>
       <Tabs.Content className="stack" value="roster" tabIndex={-1}>
@@ -94,14 +102,16 @@ export function Agents(): ReactNode {
         <Leaderboard shelves={shelves} onEvaluate={() => evaluate()} />
       </Tabs.Content>
       <Tabs.Content className="stack" value="training" tabIndex={-1}>
-        <Training policies={policies} onTrain={train} onEvaluate={evaluate} onDeleted={loaded.reload} />
+        <Training policies={policies} onTrain={train} onEvaluate={evaluate} onDeleted={onDeleted} />
       </Tabs.Content>
-      {dialog?.name === 'train' && <TrainDialog shelves={shelves} onStarted={showTraining} onClose={close} />}
+      {dialog?.name === 'train' && (
+        <TrainDialog shelves={shelves} onStarted={showTraining} onClose={close} restoreFocus={focusTab} />
+      )}
       {dialog?.name === 'evaluate' && (
         <EvaluateDialog {...{ agents, shelves }} agent={dialog.agent} onStarted={showEvaluation} onClose={close} />
       )}
       {dialog?.name === 'evaluation' && evaluation && (
-        <EvaluationDialog job={evaluation} onClose={close} restoreFocus={() => leaderboardTab.current?.focus()} />
+        <EvaluationDialog job={evaluation} onClose={close} restoreFocus={focusTab} />
       )}
     </Tabs.Root>
   );

@@ -43,7 +43,7 @@ export function EvaluateDialog({ agent: first, agents, shelves, onStarted, onClo
   return (
     <Modal
       title="Evaluate an agent"
-      description="It plays each drill once on each seed, as an exam. A rival plays the very same episodes."
+      description="It plays each drill on each seed, as an exam. A rival plays the same ones."
       onClose={onClose}
     >
       <StartForm submitLabel="Start" onStart={start} onClose={onClose}>

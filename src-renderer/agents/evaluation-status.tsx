@@ -7,6 +7,13 @@ import { formatCount, formatNumber } from '../format.ts';
 import { groupTitle } from './fields.tsx';
 import { JobBadge, ProgressBar } from './job.tsx';
 
+const BANNER_ACTIONS: Record<EvaluationJob['state'], string> = {
+  running: 'Cancel',
+  done: 'Show the result',
+  cancelled: 'Show how far it got',
+  failed: 'Show what went wrong',
+};
+
 export function describeOrder({ agents, drills, firstSeed, seeds }: EvaluationOrder): string {
   const range = seeds === 1 ? `seed ${firstSeed}` : `seeds ${firstSeed} to ${firstSeed + seeds - 1}`;
   return `${agents.join(' against ')} · ${groupTitle(drills)} · ${range}`;
@@ -31,14 +38,8 @@ export function EvaluationBanner({ job, onOpen }: { job: EvaluationJob; onOpen()
     <section className="card row evaluation-banner" aria-label="Latest evaluation">
       <JobBadge state={job.state} />
       <p className="grow truncate">{describeOrder(job.order)}</p>
-      {job.state === 'running' ? (
-        <>
-          <EvaluationProgress job={job} />
-          <Button onClick={cancelEvaluation}>Cancel</Button>
-        </>
-      ) : (
-        <Button onClick={onOpen}>{job.state === 'done' ? 'Show the result' : 'Show details'}</Button>
-      )}
+      {job.state === 'running' && <EvaluationProgress job={job} />}
+      <Button onClick={job.state === 'running' ? cancelEvaluation : onOpen}>{BANNER_ACTIONS[job.state]}</Button>
     </section>
   );
 }

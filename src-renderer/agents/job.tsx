@@ -37,13 +37,16 @@ export function ProgressBar({ label, share, text }: { label: string; share: numb
   );
 }
 
-export function Problem({ text, role }: { text: string; role?: 'alert' }): ReactNode {
+export function Problem({ text, advice, role }: { text: string; advice?: string; role?: 'alert' }): ReactNode {
   return (
     <div className="agent-problem" role={role}>
       <CircleAlert className="bad" />
-      <p>
-        <Prose text={text} />
-      </p>
+      <div>
+        <p>
+          <Prose text={text} />
+        </p>
+        {advice && <p className="muted">{advice}</p>}
+      </div>
     </div>
   );
 }

@@ -58,7 +58,11 @@ export function Policies({ policies, onEvaluate, onDeleted }: PoliciesProps): Re
                 {policy.isShipped ? 'built in' : 'yours'}
               </p>
             </div>
-            {'problem' in policy ? <Problem text={policy.problem} /> : <Provenance training={policy.training} />}
+            {'problem' in policy ? (
+              <Problem text={policy.problem} advice={policy.isShipped ? undefined : 'Delete it, and train another.'} />
+            ) : (
+              <Provenance training={policy.training} />
+            )}
             <div className="row policy-actions">
               {!policy.isShipped && (
                 <IconButton icon={Trash2} label={`Delete ${policy.name}`} onClick={() => setDeleting(policy.name)} />

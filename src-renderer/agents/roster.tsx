@@ -4,10 +4,12 @@ import type { AgentListing } from '#shared/agents.ts';
 import { Badge, type Look } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { Prose } from '../components/prose.tsx';
+import { ALGORITHMS } from './algorithms.ts';
 import { Problem } from './job.tsx';
 
 const READY: Look = { label: 'Ready', icon: CircleCheck, tone: 'good' };
 const NOT_READY: Look = { label: 'Not ready', icon: CircleX, tone: 'bad' };
+const TRAIN_ONE = 'Train makes a policy of your own, which joins this list.';
 
 export function Roster({
   agents,
@@ -29,7 +31,7 @@ export function Roster({
             <Button aria-label={`Evaluate ${name}`} disabled={problem !== null} onClick={() => onEvaluate(name)}>
               Evaluate
             </Button>
-            {problem !== null && <Problem text={problem} />}
+            {problem !== null && <Problem text={problem} advice={name in ALGORITHMS ? TRAIN_ONE : undefined} />}
           </li>
         ))}
       </ul>

@@ -90,7 +90,16 @@ export function StandingsTable({ label, standings }: { label: string; standings:
         <tr>
           <th>Agent</th>
           <th>Solved</th>
-          <th>95% interval</th>
+          <th>
+            <div className="row standing-interval">
+              <div className="grow interval-axis" aria-hidden>
+                <span>0</span>
+                <span>50</span>
+                <span>100</span>
+              </div>
+              <span>95% interval</span>
+            </div>
+          </th>
           {[...MEANS, ...COUNTS].map(({ name, meaning }) => (
             <th key={name} title={meaning}>
               {name}

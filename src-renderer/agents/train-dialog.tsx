@@ -14,9 +14,10 @@ interface TrainDialogProps {
   shelves: readonly Shelf[];
   onStarted(): void;
   onClose(): void;
+  restoreFocus(): void;
 }
 
-export function TrainDialog({ shelves, onStarted, onClose }: TrainDialogProps): ReactNode {
+export function TrainDialog({ shelves, onStarted, onClose, restoreFocus }: TrainDialogProps): ReactNode {
   const [algorithm, setAlgorithm] = useState<AlgorithmName>('ppo');
 
   async function start(field: (name: string) => string): Promise<void> {
@@ -34,7 +35,7 @@ export function TrainDialog({ shelves, onStarted, onClose }: TrainDialogProps): 
     <Modal
       title="Train a policy"
       description="A learner starts from nothing and plays the fleet’s drills over and over. When the time is up, its policy is saved and joins the roster."
-      onClose={onClose}
+      {...{ onClose, restoreFocus }}
     >
       <StartForm submitLabel="Start training" onStart={start} onClose={onClose}>
         <fieldset className="choices algorithms">

@@ -17,7 +17,7 @@ function noteOn(job: TrainingJob): string {
   if (job.state !== 'running') return 'Nothing was saved.';
   return job.progress.length === 0
     ? 'Playing the first round of episodes…'
-    : 'Each point sums up the latest episodes, in which it still explores. Training goes on if you go to another screen.';
+    : 'Each point sums up the latest episodes, in which it still explores. You can use other screens meanwhile; quitting cancels it.';
 }
 
 export function TrainingRun({ job, onTrain }: { job: TrainingJob; onTrain(): void }): ReactNode {

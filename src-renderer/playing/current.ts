@@ -60,8 +60,8 @@ export function startEpisode(request: Request<'episode.start'>): Promise<void> {
   return enter(() => call('episode.start', request));
 }
 
-export function isResumable({ state }: EpisodeSummary): boolean {
-  return state === 'interrupted' || state === 'live';
+export function isResumable({ state, attended }: EpisodeSummary): boolean {
+  return attended && (state === 'interrupted' || state === 'live');
 }
 
 export async function resumeEpisode(id: string): Promise<void> {
