@@ -60,3 +60,9 @@ it('reaches a mail host by its console when ssh is shut out', () => {
   expect(run('ssh mail-1 hostname').output).toContain('Connection refused');
   expect(run('console mail-1 hostname').output.trim()).toBe('mail-1');
 });
+
+it('shows on the panels a service whose own work fails, as its /healthz does', () => {
+  const { run } = start('warmup_config_locked');
+  expect(run('status').output).toMatch(/^metrics_collector .* degraded /m);
+  expect(run('incident status').output).toMatch(/^metrics_collector +degraded /m);
+});

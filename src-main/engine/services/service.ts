@@ -46,6 +46,8 @@ export interface ServiceKind<Config = unknown, State = unknown> {
   saturation?(self: Instance<Config, State>): number;
   /** What its own health check finds wrong. Monitoring learns only that something is. */
   problem?(self: Instance<Config, State>): string | undefined;
+  /** Whether its work is failing, where that includes work that no request asks for. */
+  isFailing?(self: Instance<Config, State>): boolean;
   /** Figures for the panels, and what it takes itself for in its cluster. */
   gauges?(self: Instance<Config, State>): Gauge[];
   role?(self: Instance<Config, State>): string;

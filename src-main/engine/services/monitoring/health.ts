@@ -39,7 +39,8 @@ export function statusOf(world: World, name: string): ServiceHealth['status'] {
   const service = spec && probe(world, spec);
   if (!service) return 'down';
   const meter = world.meters.get(name);
-  const isFailing = errorShare(meter) > ERROR_THRESHOLD || p95Ms(meter) > SLOW_MS;
+  const isFailing =
+    errorShare(meter) > ERROR_THRESHOLD || p95Ms(meter) > SLOW_MS || service.kind.isFailing?.(service.self);
   return isFailing || service.kind.problem?.(service.self) ? 'degraded' : 'healthy';
 }
 

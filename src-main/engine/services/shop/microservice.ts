@@ -151,6 +151,7 @@ export function microservice(role: Role): ServiceKind<Config, Running['daemon'][
       tls ? [{ count: request.count, ms: 0, failure: 'not-tls' }] : serve(role, memberOf(role, running), request, send),
     saturation: ({ daemon }) => daemon.state.runtime.queue.utilisation,
     problem: (running) => ownProblem(role, memberOf(role, running))?.message,
+    isFailing: (running) => memberOf(role, running).runtime.lastError !== null,
     gauges: (running) => role.gauges?.(memberOf(role, running)) ?? [],
   };
 }
