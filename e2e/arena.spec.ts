@@ -3,7 +3,8 @@ import { test } from './app.ts';
 import { audit } from './audit.ts';
 import { press, run } from './terminal.ts';
 
-const RIVAL = 'heuristic';
+/** An outcome and a score. Which they are depends on the policy, and is no concern of the arena's. */
+const FINISHED = /\w+ · \d+/;
 
 const side = (page: Page, letter: string): Locator => page.getByRole('region', { name: `Side ${letter}` });
 const verdict = (page: Page): Locator => page.locator('.match-verdict h1');
@@ -16,14 +17,14 @@ async function choose(page: Page, drill: string, a: string, b: string): Promise<
   await page.getByLabel('Contestant B').selectOption(b);
 }
 
-test(`a person plays against ${RIVAL}, and the match is kept`, async ({ launch }) => {
+test('a person plays against ppo, and the match is kept', async ({ launch }) => {
   const { page } = await launch();
-  await choose(page, 'process_recovery', 'person', RIVAL);
+  await choose(page, 'process_recovery', 'person', 'ppo');
   await expect(page.getByText('No matches yet')).toBeVisible();
   await press(page, 'Start the match');
   await run(page, 'systemctl status postgres | head');
   await page.getByLabel('Speed').selectOption('16');
-  await expect(side(page, 'B').getByRole('status')).toContainText('Solved', { timeout: 60_000 });
+  await expect(side(page, 'B').getByRole('status')).toHaveText(FINISHED, { timeout: 60_000 });
   await expect(side(page, 'B').locator('.xterm, code')).toHaveCount(0);
   await expect(side(page, 'A')).not.toContainText('No alert is firing');
   await audit(page, 'arena-hidden');
@@ -34,12 +35,20 @@ test(`a person plays against ${RIVAL}, and the match is kept`, async ({ launch }
   await page.reload();
   await run(page, 'sudo systemctl start postgres');
   await press(page, 'Look anyway');
-  await expect(side(page, 'B').getByRole('log', { name: 'Reasoning' })).toContainText('systemctl');
+  await expect(side(page, 'B').getByRole('log', { name: 'Reasoning' }).locator('.reasoning').first()).toHaveText(
+    /\w+ \w+/,
+  );
   await audit(page, 'arena-looking');
+  await press(page, 'Leave');
+  await page.getByRole('list', { name: 'Matches' }).getByRole('button', { name: 'Resume' }).click();
+  await expect(side(page, 'B')).toContainText('Hidden while you play');
   await press(page, 'Resolve');
   await page.getByRole('dialog').getByRole('button', { name: 'Resolve' }).click();
   await expect(verdict(page)).toHaveText(/wins, \d+ to \d+|A tie/);
-  await expect(page.getByRole('row', { name: /^Outcome/ }).getByRole('cell')).toHaveText(['Solved', 'Solved']);
+  await expect(page.getByRole('row', { name: /^Outcome/ }).getByRole('cell')).toHaveText([
+    'Solved',
+    /solved|mitigated/i,
+  ]);
   await audit(page, 'verdict');
 
   await press(page, 'New match');
@@ -47,7 +56,7 @@ test(`a person plays against ${RIVAL}, and the match is kept`, async ({ launch }
   await expect(side(page, 'A')).toContainText('0 steps');
   await press(page, 'Go to the end');
   await expect(side(page, 'A').locator('.xterm-rows')).toContainText('sudo systemctl start postgres');
-  await expect(side(page, 'B').getByRole('status')).toContainText('Solved');
+  await expect(side(page, 'B').getByRole('status')).toHaveText(FINISHED);
   await audit(page, 'arena-replay');
 });
 

@@ -68,7 +68,7 @@ test('a person watches an agent, takes the keyboard and hands it back', async ({
   await press(page, 'Step forward');
   await expect(rows).toHaveCount(1);
   await press(page, 'Drills');
-  await expect(page.getByText(/^0 of \d+ solved/)).toBeVisible();
+  await expect(page.getByText(/^0 of \d+ solved/).first()).toBeVisible();
 });
 
 test('a person as orchestrator delegates to two agents', async ({ launch }) => {

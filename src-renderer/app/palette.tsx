@@ -3,9 +3,10 @@ import { Command } from 'cmdk';
 import { type LucideIcon, Play, Siren, SunMoon } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { create } from 'zustand';
+import { leaveMatch, ownSideOf, useMatch } from '../arena/live-match.ts';
 import { loadCatalogue } from '../drills/catalogue.ts';
 import { paletteActions } from '../playing/actions.ts';
-import { startEpisode, useCurrent } from '../playing/current.ts';
+import { leaveEpisode, startEpisode, useCurrent } from '../playing/current.ts';
 import { useLoaded } from './api.ts';
 import { navigate, useRoute } from './navigation.ts';
 import { reportError } from './notices.ts';
@@ -43,6 +44,11 @@ function useActionGroups(): [heading: string, actions: Action[]][] {
   const drills = useLoaded(loadCatalogue).value?.drills ?? [];
   const back = { label: 'Back to the incident', icon: Siren, run: () => navigate({ screen: 'playing' }) };
   const incident = episode && (playing ? paletteActions(episode) : [back]);
+  const match = useMatch((state) => state.match);
+  const own = useRoute(({ route }) => route.screen === 'match') && match && ownSideOf(match);
+  const inMatch = own
+    ? paletteActions(own).map((action) => (action.run === leaveEpisode ? { ...action, run: leaveMatch } : action))
+    : [];
   const places = PLACES.map(({ screen, label, icon }) => ({ label, icon, run: () => navigate({ screen }) }));
   const practise = drills.map(({ id, title }) => ({
     label: `Practise: ${title}`,
@@ -56,9 +62,10 @@ function useActionGroups(): [heading: string, actions: Action[]][] {
   };
   return [
     ['Incident', incident ?? []],
+    ['Match', inMatch],
     ['Go to', places],
     ['Appearance', [switchTheme]],
-    ['Drills', playing ? [] : practise],
+    ['Drills', playing || own ? [] : practise],
   ];
 }
 

@@ -38,7 +38,7 @@ export function HealthStrip({ scene, discreet }: { scene: Scene; discreet: boole
       <div className="row" title="Clues found, customers served and causes removed, less harm">
         <span className="muted">Progress</span>
         <Meter share={progress} tone="accent" />
-        <strong>{formatPercent(progress)}</strong>
+        <strong>{Math.round(progress * 100)}%</strong>
       </div>
       <div className="row strip-alert">
         {discreet ? (

@@ -32,6 +32,11 @@ export function isUnderWay(episode: LiveEpisode | null): episode is LiveEpisode 
   return state !== undefined && !state.scene.scorecard && state.failure === null;
 }
 
+/** The side that a person is playing. Two people share one keyboard, so they play one after the other. */
+export function ownSideOf({ episodes }: LiveMatch): LiveEpisode | undefined {
+  return episodes.filter(isUnderWay).find((episode) => !episode.isWatched);
+}
+
 function release(): void {
   for (const episode of useMatch.getState().match?.episodes ?? []) episode?.disconnect();
   useMatch.setState({ match: null });
@@ -47,7 +52,14 @@ async function putAside(): Promise<void> {
 async function attach({ summary }: EpisodeRecord): Promise<LiveEpisode | null> {
   if (!isResumable(summary)) return null;
   await putAsideIfCurrent(summary.id);
-  return new LiveEpisode(await call('episode.resume', { id: summary.id }), HALF_WIDTH);
+  try {
+    return new LiveEpisode(await call('episode.resume', { id: summary.id }), HALF_WIDTH);
+  } catch (error) {
+    // An agent may have finished in the meantime. Whatever else went wrong, the other side plays on.
+    const { state } = (await call('history.get', { id: summary.id })).summary;
+    if (state !== 'ended') reportError(error);
+    return null;
+  }
 }
 
 function play(match: LiveMatch): void {
@@ -74,8 +86,10 @@ async function enter(find: () => Promise<string>): Promise<void> {
     // A match that is refused leaves the one under way alone.
     const id = await find();
     await putAside();
-    const record = await call('match.get', { id });
-    play({ record, episodes: await Promise.all(bothOf(record.records, attach)) });
+    const before = await call('match.get', { id });
+    const episodes = await Promise.all(bothOf(before.records, attach));
+    const lostOne = before.summary.sides.some((side, index) => isResumable(side) && !episodes[index]);
+    play({ record: lostOne ? await call('match.get', { id }) : before, episodes });
   } catch (error) {
     reportError(error);
   } finally {

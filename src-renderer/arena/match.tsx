@@ -3,7 +3,7 @@ import { LogOut } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { EpisodeRecord } from '#shared/api.ts';
 import { bothOf, namesOf, type Pair, type Side } from '#shared/match.ts';
-import { isAlone } from '#shared/team.ts';
+import { isTeam } from '#shared/team.ts';
 import { Button } from '../components/button.tsx';
 import { doingsOf } from '../crew/crew-bar.tsx';
 import { CrewControls, Spinner } from '../crew/crew-controls.tsx';
@@ -18,7 +18,7 @@ import { followVisibility, useShortcuts } from '../playing/presence.ts';
 import { openingPosition, positionAtTime } from '../replay/positions.ts';
 import { RecordedTerminals } from '../replay/recorded-terminals.tsx';
 import { Corner } from './corner.tsx';
-import { HALF_WIDTH, isUnderWay, type LiveMatch, leaveMatch, useMatch } from './live-match.ts';
+import { HALF_WIDTH, isUnderWay, type LiveMatch, leaveMatch, ownSideOf, useMatch } from './live-match.ts';
 import { RaceGraph } from './race-graph.tsx';
 
 /** A side that has been played already. A stored episode keeps pace with the other side's clock, like a ghost in a race. */
@@ -27,7 +27,7 @@ function useRecorded({ events }: EpisodeRecord, upTo: number): { count: number; 
   return useMemo(() => ({ count, scene: advance(OPENING_SCENE, events.slice(0, count)) }), [events, count]);
 }
 
-function Doings({ episode }: { episode: LiveEpisode | null }): ReactNode {
+function Doings({ episode, discreet }: { episode: LiveEpisode | null; discreet: boolean }): ReactNode {
   if (!episode) return <span className="truncate">Recorded earlier</span>;
   const { crew, scene, failure } = episode.store.getState();
   if (failure !== null) {
@@ -37,12 +37,14 @@ function Doings({ episode }: { episode: LiveEpisode | null }): ReactNode {
       </span>
     );
   }
-  const isQuiet =
-    'solo' in episode.lineup && (isAlone(episode.lineup) || (crew?.status === 'playing' && !crew.thinking));
+  const pace = crew?.status === 'paused' ? 'Paused' : 'Playing';
+  const briefly = crew?.thinking ? 'Thinking…' : pace;
+  // Which specialist the other team turned to is a clue.
+  const namesSeat = isTeam(episode.lineup) && !discreet;
   return (
     <>
       {crew?.thinking && <Spinner />}
-      <span className="truncate">{isQuiet ? 'Playing' : doingsOf(episode.lineup, scene.floor, crew)}</span>
+      <span className="truncate">{namesSeat ? doingsOf(episode.lineup, scene.floor, crew) : briefly}</span>
     </>
   );
 }
@@ -75,8 +77,7 @@ export function Match({ match, visible }: { match: LiveMatch; visible: boolean }
   const { record, episodes } = match;
   const [looks, setLooks] = useState(false);
   const running = episodes.filter(isUnderWay);
-  /** Two people share one keyboard, so they play one after the other. */
-  const own = running.find((episode) => !episode.isWatched);
+  const own = ownSideOf(match);
   const attended = own ?? running[0];
   const dialog = attended?.store.getState().dialog;
   const clock = Math.max(...episodes.map((episode) => episode?.store.getState().scene.at ?? 0));
@@ -94,6 +95,13 @@ export function Match({ match, visible }: { match: LiveMatch; visible: boolean }
     for (const episode of episodes) if (episode) followVisibility(episode, visible);
   }, [episodes, visible]);
 
+  const isHidden = (episode: LiveEpisode | null): boolean => own !== undefined && own !== episode && !looks;
+
+  function look(): void {
+    setLooks(true);
+    own?.focusTerminal();
+  }
+
   const corners = bothOf(episodes, (episode, side) => (
     <Corner
       key={side}
@@ -101,16 +109,9 @@ export function Match({ match, visible }: { match: LiveMatch; visible: boolean }
       name={names[side]}
       lineup={record.records[side].lineup}
       scene={scenes[side]}
-      doings={<Doings episode={episode} />}
+      doings={<Doings episode={episode} discreet={isHidden(episode)} />}
       seated={episode?.isWatched === false}
-      onLook={
-        own && own !== episode && !looks
-          ? () => {
-              setLooks(true);
-              own.focusTerminal();
-            }
-          : undefined
-      }
+      onLook={isHidden(episode) ? look : undefined}
     >
       {episode ? (
         <LiveTerminals episode={episode} visible={visible && episode === own} />

@@ -92,26 +92,28 @@ function Report({ match }: { match: MatchRecord }): ReactNode {
           <div className="card verdict-graph">
             <RaceGraph names={names} scenes={scenes} />
           </div>
-          {bothOf(scenes, ({ scorecard }, side) => (
-            <div key={side} className="card stack">
-              <div className="row">
-                <SideTag side={side} />
-                <h2 className="grow truncate">{names[side]}</h2>
-                {scorecard && (
-                  <Button
-                    icon={ClipboardList}
-                    aria-label={`Debrief of ${names[side]}`}
-                    onClick={() => navigate({ screen: 'debrief', id: sides[side].id })}
-                  >
-                    Debrief
-                  </Button>
-                )}
+          {/* What the other side came to must not spoil a drill that is still being played. */}
+          {result !== 'unfinished' &&
+            bothOf(scenes, ({ scorecard }, side) => (
+              <div key={side} className="card stack">
+                <div className="row">
+                  <SideTag side={side} />
+                  <h2 className="grow truncate">{names[side]}</h2>
+                  {scorecard && (
+                    <Button
+                      icon={ClipboardList}
+                      aria-label={`Debrief of ${names[side]}`}
+                      onClick={() => navigate({ screen: 'debrief', id: sides[side].id })}
+                    >
+                      Debrief
+                    </Button>
+                  )}
+                </div>
+                <p>
+                  <Prose text={scorecard?.verdict ?? 'This side has not finished.'} />
+                </p>
               </div>
-              <p>
-                <Prose text={scorecard?.verdict ?? 'This side has not finished.'} />
-              </p>
-            </div>
-          ))}
+            ))}
         </div>
       </div>
     </div>

@@ -6,6 +6,7 @@ import { NotLoaded } from '../components/empty-state.tsx';
 import { Field } from '../components/fields.tsx';
 import { Modal } from '../components/modal.tsx';
 import { useCurrent } from '../playing/current.ts';
+import { Spinner } from './crew-controls.tsx';
 import { AgentOptions, SeatFields } from './player-fields.tsx';
 import { AGENT_TEAM, loadAgents, TEAM, type Team } from './players.ts';
 
@@ -61,7 +62,10 @@ export function CompanyDialog({ company, onStart, onClose }: CompanyDialogProps)
             )}
           </Field>
         )}
-        <p className="muted">This does not count towards your own progress.</p>
+        <p className="row muted" role="status">
+          {starting && <Spinner />}
+          {starting ? 'Starting the fleet…' : 'This does not count towards your own progress.'}
+        </p>
         <div className="modal-actions">
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" look="primary" disabled={starting || !agents}>

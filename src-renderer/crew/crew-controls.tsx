@@ -20,7 +20,7 @@ export function CrewControls({ crew, takesFocus, direct }: CrewControlsProps): R
       <IconButton
         icon={isPlaying ? Pause : Play}
         label={isPlaying ? 'Pause' : 'Play'}
-        look={takesFocus ? 'primary' : 'plain'}
+        look={takesFocus && crew.status !== 'taken' ? 'primary' : 'plain'}
         autoFocus={takesFocus}
         onClick={() => direct({ order: isPlaying ? 'pause' : 'play' })}
       />

@@ -39,14 +39,13 @@ export function DelegationLog({ scene: { handovers, steps } }: { scene: Scene })
     <ol className="delegations">
       {log.map((delegation, index) => (
         <li key={index}>
-          <time className="muted">{formatClock(delegation.at)}</time>
+          <p className="row delegation-heading">
+            <strong>{delegation.from}</strong> <Mark label="asks" icon={ArrowRight} tone="muted" />
+            <strong className="grow">{delegation.to}</strong>
+            <time className="muted">{formatClock(delegation.at)}</time>
+          </p>
           <div>
-            <p>
-              <strong>
-                {delegation.from} <Mark label="asks" icon={ArrowRight} tone="muted" /> {delegation.to}:
-              </strong>{' '}
-              {delegation.request}
-            </p>
+            <p>{delegation.request}</p>
             {delegation.steps.length > 0 && <Commentary steps={delegation.steps} />}
             <Result {...delegation} />
           </div>

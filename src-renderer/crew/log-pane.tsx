@@ -1,6 +1,6 @@
 import './crew.css';
 import * as Tabs from '@radix-ui/react-tabs';
-import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { isTeam, type Lineup } from '#shared/team.ts';
 import { ScrollRegion } from '../components/scroll-region.tsx';
 import type { Scene } from '../episode/scene.ts';
@@ -15,9 +15,15 @@ export function Log({ label, children }: { label: string; children: ReactNode })
   const body = useRef<HTMLDivElement>(null);
   const follows = useRef(true);
   const lastTop = useRef(0);
-  useLayoutEffect(() => {
+  const follow = useEffectEvent(() => {
     if (follows.current) body.current?.scrollTo({ top: body.current.scrollHeight });
   });
+  useLayoutEffect(() => follow());
+  useEffect(() => {
+    const observer = new ResizeObserver(() => follow());
+    if (body.current) observer.observe(body.current);
+    return () => observer.disconnect();
+  }, []);
 
   function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
     if (scrollHeight - scrollTop - clientHeight < NEAR_THE_END_PX) follows.current = true;

@@ -32,7 +32,9 @@ function Author(step: Step): ReactNode {
     <span className="review-author">
       <Icon className={isPerson ? 'accent' : 'violet'} />
       <span>
-        <strong>{authorOf(step)}</strong> <Prose text={step.reasoning ?? 'typed this.'} />
+        <strong>{authorOf(step)}</strong>
+        {step.reasoning && ': '}
+        <Prose text={step.reasoning ?? ' typed this.'} />
       </span>
     </span>
   );

@@ -76,7 +76,7 @@ export function Graphs({ frames, timeline, service, onClearService }: GraphsProp
         )}
         {service !== null && <IconButton icon={X} label="Show what customers see" onClick={onClearService} />}
         <span className="grow graphs-note truncate">
-          {hoveredAt === undefined ? marks.length > 0 && '▾ your changes' : <time>{formatClock(hoveredAt)}</time>}
+          {hoveredAt === undefined ? marks.length > 0 && '▾ changes' : <time>{formatClock(hoveredAt)}</time>}
         </span>
         <Select label="Time span" value={span} options={SPANS} onChange={setSpan} />
       </div>

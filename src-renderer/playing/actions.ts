@@ -70,10 +70,13 @@ export function actionsOf(episode: LiveEpisode): Actions {
   return {
     briefing: { label: 'Briefing', icon: BookOpen, run: () => episode.open('briefing') },
     hint: typed({ label: 'Hint', icon: Lightbulb, run: () => episode.incident('hint') }, mode !== 'exam'),
-    update: typed({ label: 'Update', icon: Megaphone, run: () => episode.open('update') }),
-    escalate: typed({ label: 'Escalate', icon: PhoneCall, run: () => episode.open('escalate') }),
-    diagnose: typed({ label: 'Diagnose', icon: Stethoscope, run: () => episode.open('diagnose') }),
-    answer: typed({ label: 'Answer', icon: MessageSquareReply, run: () => episode.open('answer') }, question !== null),
+    update: typed({ label: 'Update', icon: Megaphone, run: () => episode.open('update') }, leads),
+    escalate: typed({ label: 'Escalate', icon: PhoneCall, run: () => episode.open('escalate') }, leads),
+    diagnose: typed({ label: 'Diagnose', icon: Stethoscope, run: () => episode.open('diagnose') }, leads),
+    answer: typed(
+      { label: 'Answer', icon: MessageSquareReply, run: () => episode.open('answer') },
+      leads && question !== null,
+    ),
     resolve: typed({ label: 'Resolve', icon: CircleCheck, run: resolve }, leads),
     delegate: typed(
       { label: 'Delegate', icon: Forward, shortcut: 'Ctrl+Shift+D', run: () => episode.open('delegate') },

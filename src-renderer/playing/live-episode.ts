@@ -188,9 +188,20 @@ export class LiveEpisode {
   #showCrew(crew: CrewState): void {
     const wasTaken = this.store.getState().crew?.status === 'taken';
     this.store.setState({ crew });
-    if (wasTaken || crew.status !== 'taken') return;
-    this.deck.refit();
-    this.focusTerminal();
+    if (wasTaken === (crew.status === 'taken')) return;
+    if (wasTaken) {
+      this.#showFloor();
+    } else {
+      this.deck.refit();
+      this.focusTerminal();
+    }
+  }
+
+  /** Brings forward the terminal whose turn it is, if the person may see it. */
+  #showFloor(): void {
+    const { floor } = this.store.getState().scene;
+    const tab = this.tabs.find(({ seat }) => seat === floor || seat === 'solo');
+    if (tab) this.selectTab(tab.id);
   }
 
   #receive(push: Push): void {
@@ -209,8 +220,7 @@ export class LiveEpisode {
     if (scene.scorecard) forgetDrafts(this.id, []);
     else if (scene.tabs !== before.tabs) forgetDrafts(this.id, scene.tabs);
     if (scene.scorecard) return;
-    const next = this.tabs.find(({ seat }) => seat === scene.floor);
-    if (next && scene.floor !== before.floor) this.selectTab(next.id);
+    if (scene.floor !== before.floor) this.#showFloor();
     for (const seat of new Set(before.tabs.map((tab) => tab.seat)))
       if (this.holds(seat) && !scene.tabs.some((tab) => tab.seat === seat)) this.openTab(seat);
   }

@@ -23,6 +23,7 @@ import { delegateCommand } from './delegate-command.ts';
 import { Desk } from './desk.ts';
 import { incidentCommand } from './incident-command.ts';
 import { Session, type SessionHost } from './session.ts';
+import { wrapped } from './status-page.ts';
 import { addTeamAccounts } from './team-accounts.ts';
 
 /** On the turn clock, what typing and reading a command costs beyond its own duration. */
@@ -201,7 +202,7 @@ export class Play implements SessionHost {
     const { from, to, message } = delegation;
     this.emit({ type: 'delegation', at: this.at(), ...delegation });
     const listener = [...this.sessions.values()].find((session) => session.seat === to && session.isOpen);
-    listener?.output(encodeUtf8(`[from ${from}: ${message}]\n`));
+    listener?.output(encodeUtf8(wrapped(`[from ${from}: ${message}]`)));
   }
 
   #open(id: number, seat: Seat = this.briefing.seats[0] ?? 'solo'): Session {
