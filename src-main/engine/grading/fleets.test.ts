@@ -66,3 +66,8 @@ it('shows on the panels a service whose own work fails, as its /healthz does', (
   expect(run('status').output).toMatch(/^metrics_collector .* degraded /m);
   expect(run('incident status').output).toMatch(/^metrics_collector +degraded /m);
 });
+
+it('says why a storm of copies could return', () => {
+  const { reasons } = part(scoreOf('replication_storm', ['sudo hdfs dfsadmin -report'], { seed: 3 }), 'recovery');
+  expect(reasons.map(({ text }) => text).join()).toMatch(/a datanode may still send (64|80|100) blocks at once/);
+});

@@ -16,11 +16,13 @@ const setProperty = (ending: string, value: number): string =>
   `sed -i '/${ending}</s|<value>[0-9]*|<value>${value}|' ${HDFS_SITE}`;
 
 /** Either the namenode or each datanode may set the limit. One replica of each block would be no fix. */
-function isTamed(world: World): boolean {
+function whyUntamed(world: World): string {
   const [master] = instancesOf(namenode, world, hostNamed(world, MASTER));
-  if (!master || namespaceOf(master).factor < 2) return false;
+  if (!master) return 'the namenode is down';
+  if (namespaceOf(master).factor < 2) return 'only one replica of each block is kept';
   const sources = SOURCES.flatMap((host) => instancesOf(datanode, world, hostNamed(world, host)));
-  return sources.every((node) => allowedStreams(node, master.daemon.config[MAX_STREAMS]) <= BEARABLE_STREAMS);
+  const streams = Math.max(0, ...sources.map((node) => allowedStreams(node, master.daemon.config[MAX_STREAMS])));
+  return streams > BEARABLE_STREAMS ? `a datanode may still send ${Math.ceil(streams)} blocks at once` : '';
 }
 
 /** It only takes the limits off. The storm needs a datanode to go silent, so it follows a partition. */
@@ -43,7 +45,11 @@ export const replicationStorm = defineFault({
       components: ['namenode', 'datanode-dc2a', 'datanode-dc2b'],
       causes: ['bad-config', 'overload', 'replication'],
       involves: ['namenode', 'datanode-dc2a', 'datanode-dc2b'],
-      repair: { goal: 'Copying blocks cannot crowd out reads', isDone: isTamed },
+      repair: {
+        goal: 'Copying blocks cannot crowd out reads',
+        isDone: (later) => !whyUntamed(later),
+        shortfall: whyUntamed,
+      },
       clues: [
         {
           command: 'ssh dc2_server_a grep datanode /var/log/api/error.log | tail -n 2',
