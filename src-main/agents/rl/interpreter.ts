@@ -1,11 +1,13 @@
 import type { Action, Observation } from '../agent.ts';
 import { type Blanks, blanksOf, filled } from './blanks.ts';
-import { CATALOGUE, type Template } from './catalogue.ts';
+import { CATALOGUE, type Template, type TemplateKind } from './catalogue.ts';
 import { featuresOf, MOST_STEPS } from './features.ts';
 import { Knowledge } from './knowledge.ts';
 import type { Situation } from './learning/task.ts';
 
 const DIAGNOSIS = /^incident diagnose \S/;
+/** Without a limit on changes, two of them could take turns for ever. */
+const MOST_RUNS: Record<TemplateKind, number> = { say: 1, change: 2, look: Infinity, diagnose: Infinity };
 
 /** Stands between a policy and a seat for one episode: observations become numbers, and a number a command line. */
 export class Interpreter {
@@ -37,9 +39,12 @@ export class Interpreter {
     return { command: filled(template.command, this.#blanks), reasoning: filled(template.purpose, this.#blanks) };
   }
 
-  /** Nothing is said twice. Anything else, a second diagnosis included, is worth doing again only after a change. */
+  /** A command is worth running again only after a change, and all diagnoses count as one command. */
   #wouldRepeat({ kind, command }: Template, { notebook }: Knowledge): boolean {
-    const earlier = notebook.lastRun(kind === 'diagnose' ? DIAGNOSIS : filled(command, this.#blanks));
-    return earlier !== undefined && (kind === 'say' || earlier.step >= notebook.changedInStep);
+    const line = filled(command, this.#blanks);
+    const runs = notebook.entries.filter((entry) =>
+      kind === 'diagnose' ? DIAGNOSIS.test(entry.command) : entry.command === line,
+    );
+    return runs.length >= MOST_RUNS[kind] || runs.some(({ step }) => step >= notebook.changedInStep);
   }
 }

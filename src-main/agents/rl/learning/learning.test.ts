@@ -62,7 +62,7 @@ function corridor(dice) {
 
 const common = { episodesPerRound: 16, learningRate: [0.01, 0.002], discount: 0.9 };
 const actor = { ...common, lambda: 0.8, entropy: [1, 0], critic: 1 };
-const replay = { batchSize: 16, replays: 4, memory: 2000, targetRate: 0.5 };
+const replay = { batchSize: 16, replays: 4, memory: 2000, targetRate: 0.5, gap: 0.3 };
 
 describe.each([
   ['ppo', ppo({ ...actor, epochs: 3, batchSize: 32, clip: 0.2 })],

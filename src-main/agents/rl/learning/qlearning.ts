@@ -18,6 +18,11 @@ export interface QSettings {
   memory: number;
   /** How far the target network moves towards the learning one in each round. */
   targetRate: number;
+  /**
+   * The share of its shortfall from the best action that an action is marked down by (Bellemare et al., 2016). A wasted
+   * step costs so little that, without this, noise would often put it first.
+   */
+  gap: number;
 }
 
 interface Transition extends Situation {
@@ -56,8 +61,12 @@ export function qlearning(settings: QSettings): Algorithm {
       let memory: Transition[] = [];
       const worthOf = (next: Situation): number =>
         actionValues(target.forward(next))[indexOfLargest(network.forward(next).scores)] ?? 0;
-      const lossOf = (outputs: Outputs, { chosen, reward, next }: Transition): Loss =>
-        squaredError(outputs, chosen, reward + (next ? discount * worthOf(next) : 0));
+      const lossOf = (outputs: Outputs, move: Transition): Loss => {
+        const { scores } = target.forward(move);
+        const shortfall = Math.max(...scores) - (scores[move.chosen] ?? 0);
+        const ahead = move.next ? discount * worthOf(move.next) : 0;
+        return squaredError(outputs, move.chosen, move.reward + ahead - settings.gap * shortfall);
+      };
       return (round, done) => {
         const fresh = round.flatMap((moves) =>
           moves.map((move, step) => ({ ...move, chosen: move.allowed.indexOf(move.action), next: moves[step + 1] })),
