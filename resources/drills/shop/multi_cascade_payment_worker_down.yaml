@@ -7,12 +7,13 @@ level: 4
 tier: multi_cascade
 minutes: 20
 steps: 60
-tags: [processes, dependencies]
+tags: [processes, queues, memory]
 story: >
-  Payments and order pages failed within a minute of each other. The security team points at auth.
+  Payments and order pages failed together over half an hour ago. The last shift spent that time looking at auth.
 faults:
   - { kind: process_crash, target: payment }
   - { kind: process_crash, target: worker, independent: true }
-  - { kind: process_crash, target: worker, when: { healthy: worker } }
+  - kind: webhook_backlog
+  - { kind: job_backlog, depth: 990 }
 decoys:
   - misleading_signal: auth
