@@ -23,7 +23,6 @@ test('a person plays against ppo, and the match is kept', async ({ launch }) => 
   await expect(page.getByText('No matches yet')).toBeVisible();
   await press(page, 'Start the match');
   await run(page, 'systemctl status postgres | head');
-  await page.getByLabel('Speed').selectOption('16');
   await expect(side(page, 'B').getByRole('status')).toHaveText(FINISHED, { timeout: 60_000 });
   await expect(side(page, 'B').locator('.xterm, code')).toHaveCount(0);
   await expect(side(page, 'A')).not.toContainText('No alert is firing');

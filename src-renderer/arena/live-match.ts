@@ -1,10 +1,10 @@
 import { create } from 'zustand';
-import type { EpisodeRecord, Request } from '#shared/api.ts';
+import type { EpisodeRecord, EpisodeSummary, Request } from '#shared/api.ts';
 import { bothOf, type MatchRecord, type Pair } from '#shared/match.ts';
 import { call } from '../app/api.ts';
 import { navigate } from '../app/navigation.ts';
 import { dismissNotice, reportError } from '../app/notices.ts';
-import { isResumable, putAsideIfCurrent } from '../playing/current.ts';
+import { putAsideIfCurrent } from '../playing/current.ts';
 import { LiveEpisode } from '../playing/live-episode.ts';
 import type { LeastSize } from '../terminal/session.ts';
 
@@ -49,8 +49,11 @@ async function putAside(): Promise<void> {
   await Promise.all(running.map(({ id }) => call('episode.leave', { id }).catch(reportError)));
 }
 
+/** Unlike in History, that includes a side that agents are playing with nobody at the keyboard. */
+const canGoOn = ({ state }: EpisodeSummary): boolean => state === 'live' || state === 'interrupted';
+
 async function attach({ summary }: EpisodeRecord): Promise<LiveEpisode | null> {
-  if (!isResumable(summary)) return null;
+  if (!canGoOn(summary)) return null;
   await putAsideIfCurrent(summary.id);
   try {
     return new LiveEpisode(await call('episode.resume', { id: summary.id }), HALF_WIDTH);
@@ -88,7 +91,7 @@ async function enter(find: () => Promise<string>): Promise<void> {
     await putAside();
     const before = await call('match.get', { id });
     const episodes = await Promise.all(bothOf(before.records, attach));
-    const lostOne = before.summary.sides.some((side, index) => isResumable(side) && !episodes[index]);
+    const lostOne = before.summary.sides.some((side, index) => canGoOn(side) && !episodes[index]);
     play({ record: lostOne ? await call('match.get', { id }) : before, episodes });
   } catch (error) {
     reportError(error);
