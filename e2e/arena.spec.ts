@@ -69,6 +69,9 @@ test('a team races an agent, and a script races the stored episode', async ({ la
   });
   await press(page, 'Pause');
   await audit(page, 'arena-team');
+  await press(page, 'Leave');
+  await expect(page.getByRole('dialog')).toContainText('stays unscored');
+  await press(page, 'Cancel');
   await page.getByLabel('Speed').selectOption('16');
   await press(page, 'Play');
   await expect(verdict(page)).toBeVisible({ timeout: 90_000 });

@@ -1,7 +1,7 @@
 import { expect, type Locator, type Page } from '@playwright/test';
 import { test } from './app.ts';
 import { audit } from './audit.ts';
-import { atPrompt, press, run, screen, type } from './terminal.ts';
+import { atPrompt, press, run, screen, submit, type } from './terminal.ts';
 
 const status = (page: Page): Locator => page.getByRole('region', { name: 'Players' }).getByRole('status');
 const log = (page: Page, name: string): Locator => page.getByRole('log', { name });
@@ -97,4 +97,21 @@ test('a person as orchestrator delegates to two agents', async ({ launch }) => {
   await expect(terminalTabs(page)).toHaveText([/^orchestrator/, /^netops/, /^dataops/]);
   await expect(log(page, 'Delegations')).toContainText('dataops reports:');
   await audit(page, 'team-replay');
+});
+
+test('a person as a specialist is asked, and reports back', async ({ launch }) => {
+  const { page } = await launch();
+  await openDrill(page, 'Checkout is failing', 'Play with a team');
+  await page.getByLabel('orchestrator').selectOption('heuristic');
+  await page.getByLabel('dataops').selectOption('person');
+  await press(page, 'Start');
+  await page.getByLabel('Speed').selectOption('16');
+  await expect(status(page)).toHaveText('You have the floor');
+  await expect(terminalTabs(page)).toHaveText([/^dataops/]);
+  await expect(screen(page)).toContainText('[from orchestrator:');
+  await expect(page.getByRole('button', { name: 'Resolve' })).toHaveCount(0);
+  await screen(page).click({ force: true });
+  await run(page, 'sudo systemctl start postgres');
+  await submit(page, 'delegate orchestrator I started postgres');
+  await expect(page.getByRole('region', { name: 'Outcome' })).toContainText('Solved', { timeout: 60_000 });
 });

@@ -30,11 +30,9 @@ export class Crew extends EventEmitter<{ changed: [state: CrewState] }> {
     this.#paced = paced;
     this.#driver = driver;
     this.#state = { ...start, thinking: null };
+    paced.on('events', (events) => driver.see(events));
+    paced.on('advanced', () => this.#review());
     paced.on('paused', () => this.#review());
-    paced.on('events', (events) => {
-      driver.see(events);
-      this.#review();
-    });
     this.#review();
   }
 

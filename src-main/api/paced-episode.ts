@@ -16,6 +16,8 @@ const LONGEST_TICK_MS = 5000;
 interface Signals {
   /** They have been recorded. */
   events: [events: LiveEvent[]];
+  /** The episode has moved on, with or without events. */
+  advanced: [];
   paused: [paused: boolean];
   failed: [message: string];
 }
@@ -115,6 +117,7 @@ export class PacedEpisode extends EventEmitter<Signals> {
     }
     this.#schedule();
     if (events.length > 0) this.emit('events', events);
+    this.emit('advanced');
   }
 
   #burst(): LiveEvent[] {

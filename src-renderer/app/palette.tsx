@@ -3,7 +3,7 @@ import { Command } from 'cmdk';
 import { type LucideIcon, Play, Siren, SunMoon } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { create } from 'zustand';
-import { leaveMatch, ownSideOf, useMatch } from '../arena/live-match.ts';
+import { ownSideOf, useMatch } from '../arena/live-match.ts';
 import { loadCatalogue } from '../drills/catalogue.ts';
 import { paletteActions } from '../playing/actions.ts';
 import { leaveEpisode, startEpisode, useCurrent } from '../playing/current.ts';
@@ -46,9 +46,7 @@ function useActionGroups(): [heading: string, actions: Action[]][] {
   const incident = episode && (playing ? paletteActions(episode) : [back]);
   const match = useMatch((state) => state.match);
   const own = useRoute(({ route }) => route.screen === 'match') && match && ownSideOf(match);
-  const inMatch = own
-    ? paletteActions(own).map((action) => (action.run === leaveEpisode ? { ...action, run: leaveMatch } : action))
-    : [];
+  const inMatch = own ? paletteActions(own).filter(({ run }) => run !== leaveEpisode) : [];
   const places = PLACES.map(({ screen, label, icon }) => ({ label, icon, run: () => navigate({ screen }) }));
   const practise = drills.map(({ id, title }) => ({
     label: `Practise: ${title}`,

@@ -5,6 +5,7 @@ import type { EpisodeRecord } from '#shared/api.ts';
 import { bothOf, namesOf, type Pair, type Side } from '#shared/match.ts';
 import { isTeam } from '#shared/team.ts';
 import { Button } from '../components/button.tsx';
+import { FormModal } from '../components/modal.tsx';
 import { doingsOf } from '../crew/crew-bar.tsx';
 import { CrewControls, Spinner } from '../crew/crew-controls.tsx';
 import { advance, OPENING_SCENE, type Scene } from '../episode/scene.ts';
@@ -76,6 +77,7 @@ export function Match({ match, visible }: { match: LiveMatch; visible: boolean }
   useMatch(({ revision }) => revision);
   const { record, episodes } = match;
   const [looks, setLooks] = useState(false);
+  const [isLeaving, setLeaving] = useState(false);
   const running = episodes.filter(isUnderWay);
   const own = ownSideOf(match);
   const attended = own ?? running[0];
@@ -131,13 +133,27 @@ export function Match({ match, visible }: { match: LiveMatch; visible: boolean }
           <span className="badge muted mode">Seed {seed}</span>
         </div>
         {attended && <IncidentButtons episode={attended} />}
-        <Button look="quiet" icon={LogOut} onClick={leaveMatch}>
+        <Button
+          look="quiet"
+          icon={LogOut}
+          onClick={() => (running.some(({ isWatched }) => isWatched) ? setLeaving(true) : leaveMatch())}
+        >
           Leave
         </Button>
       </header>
       <div className="corners">{corners}</div>
       <RaceGraph names={names} scenes={scenes} />
       <MatchBar running={running} own={own} />
+      {isLeaving && visible && (
+        <FormModal
+          title="Leave the match?"
+          description="A side that plays by itself has not finished. It stops here for good, and the match stays unscored."
+          submitLabel="Leave"
+          dangerous
+          onSubmit={leaveMatch}
+          onClose={() => setLeaving(false)}
+        />
+      )}
       {dialog && visible && <IncidentDialog episode={attended} name={dialog} />}
     </div>
   );

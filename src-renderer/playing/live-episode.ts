@@ -88,7 +88,7 @@ export class LiveEpisode {
   }
 
   direct(direction: Direction): void {
-    call('episode.direct', { id: this.id, ...direction }).catch(reportError);
+    call('episode.direct', { id: this.id, ...direction }).catch((error) => this.#complain(error));
   }
 
   /** False if the input was refused; the player has then been told why. */
@@ -97,14 +97,14 @@ export class LiveEpisode {
       await call('episode.input', { id: this.id, input });
       return true;
     } catch (error) {
-      if (!this.store.getState().scene.scorecard) reportError(error);
+      this.#complain(error);
       if (input.kind === 'line' || input.kind === 'signal') this.deck.session(input.terminal)?.editor.refused();
       return false;
     }
   }
 
   setPaused(paused: boolean): void {
-    call('episode.pause', { id: this.id, paused }).catch(reportError);
+    call('episode.pause', { id: this.id, paused }).catch((error) => this.#complain(error));
   }
 
   open(dialog: DialogName | null): void {
@@ -176,6 +176,11 @@ export class LiveEpisode {
     session?.scrollToBottom();
     this.focusTerminal();
     return session;
+  }
+
+  /** A request that the end of the episode overtook is no error. */
+  #complain(error: unknown): void {
+    if (!this.store.getState().scene.scorecard) reportError(error);
   }
 
   #accepts(terminal: TerminalId): boolean {
