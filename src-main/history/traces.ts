@@ -1,0 +1,65 @@
+import { createHash } from 'node:crypto';
+import type { Database } from 'better-sqlite3';
+import { UserError } from '#engine/errors.ts';
+import type { Call, Message, Tool, Trace, TracedCall } from '#shared/inference.ts';
+import { explainingFailures } from './database.ts';
+
+type PartKind = 'message' | 'tool';
+
+const OF_EPISODE = 'episode = (SELECT number FROM episodes WHERE id = ?)';
+const FIND_PART = 'SELECT position FROM prompt_parts WHERE episode = :episode AND kind = :kind AND digest = :digest';
+const ADD_PART = `
+  INSERT INTO prompt_parts (episode, kind, digest, data, position)
+  SELECT :episode, :kind, :digest, :data, count(*) FROM prompt_parts WHERE episode = :episode AND kind = :kind
+  RETURNING position`;
+
+/** The calls that were made to models for each episode. A prompt is kept as a list of parts, each stored once. */
+export class Traces {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** It needs no lease, and takes calls about an episode that has ended. */
+  add(id: string, call: Call): void {
+    const database = this.#database;
+    const write = (): void => {
+      const episode = database.prepare<[string], number>('SELECT number FROM episodes WHERE id = ?').pluck().get(id);
+      if (episode === undefined) throw new UserError(`There is no episode ${id} in the history.`);
+      const traced: TracedCall = {
+        ...call,
+        messages: this.#placesOf(episode, 'message', call.messages),
+        tools: this.#placesOf(episode, 'tool', call.tools),
+      };
+      database.prepare('INSERT INTO calls (episode, data) VALUES (?, ?)').run(episode, JSON.stringify(traced));
+    };
+    explainingFailures(database.name, () => database.transaction(write).immediate());
+  }
+
+  /** Empty for an episode without models. */
+  get(id: string): Trace {
+    const parts = `SELECT data FROM prompt_parts WHERE ${OF_EPISODE} AND kind = ? ORDER BY position`;
+    const read = (): Trace => ({
+      messages: this.#values<Message>(parts, id, 'message'),
+      tools: this.#values<Tool>(parts, id, 'tool'),
+      calls: this.#values<TracedCall>(`SELECT data FROM calls WHERE ${OF_EPISODE} ORDER BY number`, id),
+    });
+    return explainingFailures(this.#database.name, () => this.#database.transaction(read).deferred());
+  }
+
+  #placesOf(episode: number, kind: PartKind, parts: readonly object[]): number[] {
+    const find = this.#database.prepare<[object], number>(FIND_PART).pluck();
+    const add = this.#database.prepare<[object], number>(ADD_PART).pluck();
+    return parts.map((part) => {
+      const data = JSON.stringify(part);
+      const row = { episode, kind, data, digest: createHash('sha256').update(data).digest() };
+      return Number(find.get(row) ?? add.get(row));
+    });
+  }
+
+  #values<Value>(query: string, ...parameters: string[]): Value[] {
+    const rows = this.#database.prepare<string[], string>(query).pluck().all(...parameters);
+    return rows.map((data) => JSON.parse(data));
+  }
+}

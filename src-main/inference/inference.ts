@@ -1,0 +1,28 @@
+import { EventEmitter } from 'node:events';
+import { UserError } from '#engine/errors.ts';
+import type { Activity } from '#shared/inference.ts';
+import type { Plumbing } from './client.ts';
+import { type Clock, REAL_CLOCK } from './clock.ts';
+import { settingsFrom } from './environment.ts';
+import { type Limiter, ProcessLimiter } from './limiter.ts';
+import type { InferenceSettings } from './settings.ts';
+
+/** A process's way to its endpoints. `activity` tells of every call of an episode as it happens. */
+export class Inference extends EventEmitter<{ activity: [activity: Activity] }> implements Plumbing {
+  /** Asked anew for each episode. The app and `--env-file` put their own source here. */
+  source: () => InferenceSettings | null = () => settingsFrom(process.env);
+  clock: Clock = REAL_CLOCK;
+  readonly limiter: Limiter;
+
+  constructor(limiter: Limiter = new ProcessLimiter()) {
+    super();
+    this.limiter = limiter;
+  }
+
+  /** Throws `UserError` if no endpoint is set, or a setting is wrong. */
+  settings(): InferenceSettings {
+    const settings = this.source();
+    if (settings) return settings;
+    throw new UserError('No LLM endpoint is set. Set API_BASE_URL and MODEL_NAME, or give --env-file.');
+  }
+}
