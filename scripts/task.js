@@ -1,6 +1,7 @@
 // The npm scripts. Each first sets up what it needs, so that all of them work on a fresh clone.
 import { delimiter, join } from 'node:path';
 import { build, installPackages } from './setup/checkout.js';
+import { prepareLlama } from './setup/llama.js';
 import { runOnSupportedNode } from './setup/node.js';
 import { handOver, ROOT, SetupError } from './setup/system.js';
 import { hasDisplay, prepareWindow } from './setup/window.js';
@@ -58,6 +59,9 @@ await runOnSupportedNode(async () => {
       return unitTests(args);
     case 'test:e2e':
       return windowTests(args);
+    case 'test:interop':
+      await prepareLlama();
+      return tool('vitest', ['run', '--config', 'interop/vitest.config.ts', ...args]);
     case 'lint':
       return tool('biome', ['check', '--error-on-warnings', ...args]);
     case 'typecheck':

@@ -2,6 +2,7 @@ import type { Briefing } from '#shared/drill.ts';
 import type { Step } from '#shared/events.ts';
 import type { Frame } from '#shared/panels.ts';
 import type { Seat } from '#shared/team.ts';
+import type { Model } from '../inference/session.ts';
 
 /** Something that appeared in front of a seat. A step may be a person's, who took the keyboard for a while. */
 export type News =
@@ -39,6 +40,12 @@ export interface Agent {
   recall?(observation: Observation, action: Action): void;
 }
 
+/** Thrown by an agent that cannot go on through its own fault. The episode is scored as it stands. */
+export class Forfeit extends Error {}
+
+/** Thrown by an agent that was let down by something that it needs. Its message says why the episode is unscored. */
+export class Setback extends Error {}
+
 /** What an agent is made with. */
 export interface Hiring {
   /** What follows the colon in a name such as `ppo:mine`. */
@@ -47,6 +54,8 @@ export interface Hiring {
   seed: number;
   /** Folders that may hold its files, the user's own first. */
   folders: readonly string[];
+  /** The language model of that name, or else the one that is set for the seat. Throws `UserError` if there is none. */
+  model?(name: string | undefined): Model;
 }
 
 export interface AgentKind {

@@ -1,7 +1,7 @@
 import type { Episode } from '#engine/episode.ts';
 import type { LiveEvent } from '#shared/events.ts';
 import type { Seat } from '#shared/team.ts';
-import type { Action, Agent } from './agent.ts';
+import { type Action, type Agent, Forfeit, Setback } from './agent.ts';
 import { SeatView } from './seat-view.ts';
 
 /** An empty line is no step, so an agent that sent nothing else would never reach its limit. */
@@ -108,6 +108,8 @@ export class Driver {
 
   #breakDown(name: string, error: unknown): void {
     const reason = error instanceof Error ? error.message : error;
-    this.#episode.abandon(`${name} broke down, so this run does not count: ${reason}`);
+    if (error instanceof Forfeit) this.#episode.forfeit(error.message);
+    else if (error instanceof Setback) this.#episode.abandon(error.message);
+    else this.#episode.abandon(`${name} broke down, so this run does not count: ${reason}`);
   }
 }

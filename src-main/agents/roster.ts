@@ -1,9 +1,11 @@
 import type { Episode } from '#engine/episode.ts';
 import { nearest, UserError } from '#engine/errors.ts';
 import { type Lineup, PERSON, playersOf, type Seat, TEAM_SEATS, USUAL_TEAM_MATE } from '#shared/team.ts';
+import type { Session } from '../inference/session.ts';
 import { type AgentKind, type Hiring, recital } from './agent.ts';
 import type { Player } from './driver.ts';
 import { heuristic } from './heuristic/heuristic.ts';
+import { llm } from './llm/llm.ts';
 import { referenceAgent } from './reference.ts';
 import { LEARNERS } from './rl/learners.ts';
 
@@ -14,7 +16,7 @@ export class UnknownAgent extends UserError {}
 const idle: AgentKind = { name: 'idle', description: 'Does nothing, and resolves at once', hire: () => recital([]) };
 
 /** All but `reference`, which alone is given the episode, and `team`, which is three of these. */
-export const AGENT_KINDS: readonly AgentKind[] = [idle, heuristic, ...LEARNERS];
+export const AGENT_KINDS: readonly AgentKind[] = [idle, heuristic, ...LEARNERS, llm];
 
 export const AGENT_DESCRIPTIONS: readonly Pick<AgentKind, 'name' | 'description'>[] = [
   { name: 'reference', description: "Plays the drill's own solution, which no other agent may see" },
@@ -32,6 +34,10 @@ export function lineupOf(name: string): Lineup {
   if (orchestrator && netops && dataops && more.length === 0) return { orchestrator, netops, dataops };
   throw new UnknownAgent(`A team is written team:A,B,C, for ${TEAM_SEATS.join(', ')}; not "${name}".`);
 }
+
+/** Whether a name that `--agent` takes seats a language model. */
+export const usesModel = (name: string): boolean =>
+  playersOf(lineupOf(name)).some(([, player]) => player.split(':', 1)[0] === llm.name);
 
 /** What the history calls a lineup. For agents alone, it is what `lineupOf` takes. */
 export function nameOf(lineup: Lineup, person: string): string {
@@ -51,7 +57,11 @@ function kindOf(name: string): AgentKind {
  * Makes the agents of a lineup, and throws `UserError` if one cannot be had. They are seated in an episode later, so
  * that a bad name leaves nothing in the history.
  */
-export function hire(lineup: Lineup, hiring: Omit<Hiring, 'variant'>): (episode: Episode) => Map<Seat, Player> {
+export function hire(
+  lineup: Lineup,
+  hiring: Omit<Hiring, 'variant' | 'model'>,
+  models?: Session,
+): (episode: Episode) => Map<Seat, Player> {
   const hired = playersOf(lineup)
     .filter(([, name]) => name !== PERSON)
     .map(([seat, name]) => {
@@ -59,7 +69,8 @@ export function hire(lineup: Lineup, hiring: Omit<Hiring, 'variant'>): (episode:
       if (name === 'reference')
         throw new UnknownAgent('The reference solution is for one player, not for a seat of a team.');
       const variant = name.includes(':') ? name.slice(name.indexOf(':') + 1) : undefined;
-      return { seat, name, agent: kindOf(name).hire({ ...hiring, variant }) };
+      const model: Hiring['model'] = models && ((named) => models.model(seat, named));
+      return { seat, name, agent: kindOf(name).hire({ ...hiring, variant, model }) };
     });
   return (episode) =>
     new Map(hired.map(({ seat, name, agent }) => [seat, { name, agent: agent ?? referenceAgent(episode) }]));

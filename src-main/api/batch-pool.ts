@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 import { extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Piscina } from 'piscina';
+import type { Inference } from '../inference/inference.ts';
+import { serveThread } from '../inference/threads.ts';
 import { unlessAborted } from './abortable.ts';
 import type { Answer, check, play } from './batch-worker.ts';
 import { UserError } from './errors.ts';
@@ -23,11 +25,13 @@ export interface Batch<Name extends keyof Tasks> {
   /** By default, one for each core. */
   threads?: number;
   signal?: AbortSignal;
+  /** For jobs that call language models. */
+  inference?: Inference;
 }
 
 /** Runs jobs in worker threads, and hands each result over as it comes. However it ends, no thread is left. */
 export async function runBatch<Name extends keyof Tasks>(
-  { name, jobs, dataFolder, threads = availableParallelism(), signal }: Batch<Name>,
+  { name, jobs, dataFolder, threads = availableParallelism(), signal, inference }: Batch<Name>,
   take: (result: ValueOf<Name>, index: number) => void,
 ): Promise<void> {
   if (jobs.length === 0) return;
@@ -36,8 +40,9 @@ export async function runBatch<Name extends keyof Tasks>(
     filename: pathToFileURL(WORKER).href,
     minThreads: size,
     maxThreads: size,
-    workerData: { dataFolder },
+    workerData: { dataFolder, settings: inference?.settings() ?? null },
   });
+  if (inference) pool.on('message', (message) => serveThread(inference, message));
   const waiting = jobs.entries();
   const work = async (): Promise<void> => {
     for (const [index, job] of waiting) {

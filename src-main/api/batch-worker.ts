@@ -1,13 +1,14 @@
 // What a thread of `BatchPool` can be asked to do. Each thread has its own library and connection to the history.
 import { workerData } from 'piscina';
 import type { Plan, Result } from '#shared/evaluation.ts';
+import { inferenceOfThread } from '../inference/threads.ts';
 import { castOfAgent } from './cast.ts';
 import { checkSubject, type DrillReport } from './check.ts';
 import { UserError } from './errors.ts';
 import { playRecorded } from './run.ts';
 import { Workspace } from './workspace.ts';
 
-const workspace = new Workspace(workerData.dataFolder);
+const workspace = new Workspace(workerData.dataFolder, inferenceOfThread(workerData.settings));
 
 export type Match = Pick<Result, 'agent' | 'drill' | 'seed' | 'repeat'> &
   Pick<Plan, 'split' | 'maxSteps' | 'maxOutput'>;

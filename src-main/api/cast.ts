@@ -4,7 +4,9 @@ import { type Lineup, PERSON, playersOf, SCRIPT, type Seat } from '#shared/team.
 import type { Player } from '../agents/driver.ts';
 import { hire, lineupOf, UnknownAgent } from '../agents/roster.ts';
 import { scriptAgent } from '../agents/script.ts';
+import { Session } from '../inference/session.ts';
 import { UsageError } from './errors.ts';
+import { type Entry, ledgerOf } from './inference.ts';
 import { RESOURCES } from './library.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -13,7 +15,7 @@ export interface Cast {
   /** What the history calls them. */
   name: string;
   lineup: Lineup;
-  seat(episode: Episode): Map<Seat, Player>;
+  seat(episode: Episode, entry: Entry): Map<Seat, Player>;
 }
 
 function refusingUnknown<Value>(make: () => Value): Value {
@@ -25,9 +27,18 @@ function refusingUnknown<Value>(make: () => Value): Value {
 }
 
 /** `draw` sets the agents' own chance. They get a hash of it, since an episode's seed would tell them about the drill. */
-export function castOfLineup({ dataFolder }: Workspace, name: string, lineup: Lineup, draw: number): Cast {
-  const hiring = { seed: hash(draw, 'agent'), folders: [dataFolder, RESOURCES] };
-  return { name, lineup, seat: refusingUnknown(() => hire(lineup, hiring)) };
+export function castOfLineup(workspace: Workspace, name: string, lineup: Lineup, draw: number): Cast {
+  const hiring = { seed: hash(draw, 'agent'), folders: [workspace.dataFolder, RESOURCES] };
+  const models = new Session(workspace.inference);
+  const seat = refusingUnknown(() => hire(lineup, hiring, models));
+  return {
+    name,
+    lineup,
+    seat(episode, entry) {
+      models.open(ledgerOf(workspace, entry));
+      return seat(episode);
+    },
+  };
 }
 
 /** For a name that `--agent` takes. */

@@ -1,6 +1,8 @@
 import { ENGINE_VERSION } from '#engine/episode.ts';
 import type { Plan, Report, Result, Standing } from '#shared/evaluation.ts';
 import { EVALUATION_EPISODES } from '#shared/limits.ts';
+import { usesModel } from '../agents/roster.ts';
+import { fingerprintOf } from '../inference/settings.ts';
 import { runBatch } from './batch-pool.ts';
 import type { Match } from './batch-worker.ts';
 import { castOfAgent } from './cast.ts';
@@ -50,11 +52,14 @@ export async function evaluate(
   const matches = matchesOf(plan, drills);
   const { evaluations } = workspace.history;
   const isRanked = plan.maxSteps === undefined && plan.maxOutput === undefined;
-  const { number, results } = evaluations.begin(JSON.stringify({ ...plan, drills }), ENGINE_VERSION, isRanked);
+  const inference = plan.agents.some(usesModel) ? workspace.inference : undefined;
+  // A run that was interrupted must not go on with another model.
+  const models = inference && fingerprintOf(inference.settings());
+  const { number, results } = evaluations.begin(JSON.stringify({ ...plan, drills, models }), ENGINE_VERSION, isRanked);
   const known = new Map(results.map((result) => [keyOf(result), result]));
   const jobs = matches.filter((match) => !known.has(keyOf(match)));
   onProgress?.(known.size, matches.length);
-  await runBatch({ name: 'play', jobs, dataFolder: workspace.dataFolder, threads, signal }, (result) => {
+  await runBatch({ name: 'play', jobs, dataFolder: workspace.dataFolder, threads, signal, inference }, (result) => {
     evaluations.add(number, result);
     known.set(keyOf(result), result);
     onProgress?.(known.size, matches.length);

@@ -68,7 +68,7 @@ export class LiveEpisodes {
   launch(drill: Drill, cast: Cast, terms: Omit<Setup, 'player' | 'lineup' | 'root'>, speed = USUAL_PACE.speed): string {
     const { name: player, lineup } = cast;
     const recording = startRecording(this.#workspace, drill, { ...terms, root: false, player, lineup });
-    const driver = new Driver(recording.episode, cast.seat(recording.episode));
+    const driver = new Driver(recording.episode, cast.seat(recording.episode, { id: recording.id, drill: drill.id }));
     driver.see(recording.opening);
     this.#run(recording, lineup, driver, { ...USUAL_PACE, speed });
     return recording.id;
@@ -138,12 +138,13 @@ export class LiveEpisodes {
 
   async #rebuild(id: string): Promise<void> {
     const { history, library } = this.#workspace;
-    const { record, setup, recorder } = history.takeOver(id);
+    const { record, setup, trace, recorder } = history.takeOver(id);
     try {
       const { lineup, seed } = setup;
       const cast = this.cast(lineup, seed);
-      const episode = buildEpisode(library, parseDrill(setup.drillText, 'the stored drill'), setup);
-      const driver = new Driver(episode, cast.seat(episode));
+      const drill = parseDrill(setup.drillText, 'the stored drill');
+      const episode = buildEpisode(library, drill, setup);
+      const driver = new Driver(episode, cast.seat(episode, { id, drill: drill.id, earlier: trace.calls }));
       const differsAt = await catchUp(episode, record.events);
       if (differsAt !== null) {
         recorder.markDiverged(differsAt);

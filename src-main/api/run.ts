@@ -41,7 +41,7 @@ export async function playRecorded(
   const setup = { ...rules, attended: false, surprise: false, player: cast.name, lineup: cast.lineup };
   const { id, episode, recorder, opening } = startRecording(workspace, drill, setup, keepsFrames);
   try {
-    const driver = new Driver(episode, cast.seat(episode), maxOutput);
+    const driver = new Driver(episode, cast.seat(episode, { id, drill: drill.id }), maxOutput);
     driver.see(opening);
     await driver.playOut((events) => recorder.append(events), signal);
   } finally {
@@ -61,5 +61,5 @@ export async function runEpisode(
       : castOfScript(readText(player.scriptFile, SCRIPT_FILE_BYTES));
   const drill = drillOrFileFor(chooserFor(workspace, cast.name), name, seed);
   const { id } = await playRecorded(workspace, drill, cast, { seed, root, mode: 'practice', keepsFrames: true });
-  return transcriptOf(workspace.history.get(id).record);
+  return transcriptOf(workspace.history.get(id));
 }

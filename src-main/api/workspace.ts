@@ -1,19 +1,22 @@
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { History } from '../history/history.ts';
+import { Inference } from '../inference/inference.ts';
 import { Library, RESOURCES } from './library.ts';
 
 export function defaultDataFolder(): string {
   return resolve(process.env.BROWNOUT_HOME || envPaths('brownout', { suffix: '' }).data);
 }
 
-/** What every use case works on: the drills, and the history in one data folder. */
+/** What every use case works on: the drills, the history in one data folder, and the LLM endpoints. */
 export class Workspace {
   readonly dataFolder: string;
   readonly library: Library;
+  readonly inference: Inference;
   #history: History | undefined;
 
-  constructor(dataFolder: string = defaultDataFolder()) {
+  constructor(dataFolder: string = defaultDataFolder(), inference: Inference = new Inference()) {
+    this.inference = inference;
     this.dataFolder = dataFolder;
     this.library = new Library(RESOURCES, dataFolder);
   }

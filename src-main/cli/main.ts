@@ -5,9 +5,11 @@ import { Workspace } from '../api/workspace.ts';
 import { addArena } from './commands/arena.ts';
 import { addCheck } from './commands/check.ts';
 import { addDrills } from './commands/drills.ts';
+import { addEndpoint } from './commands/endpoint.ts';
 import { addEval, addLeaderboard } from './commands/eval.ts';
 import { addExport } from './commands/export.ts';
 import { addHistory } from './commands/history.ts';
+import { addLoadtest } from './commands/loadtest.ts';
 import { addPlay } from './commands/play.ts';
 import { addRun } from './commands/run.ts';
 import { addSh } from './commands/sh.ts';
@@ -37,6 +39,8 @@ function programFor(workspace: Workspace): Command {
     addTrain,
     addHistory,
     addExport,
+    addEndpoint,
+    addLoadtest,
   ])
     add(program, workspace);
   return program;

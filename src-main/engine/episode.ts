@@ -9,7 +9,7 @@ import { solutionOf } from './drills/solution.ts';
 import { UserError } from './errors.ts';
 import type { Fleet } from './fleets/fleet.ts';
 import { progressOf } from './grading/progress.ts';
-import { harmsOf, scorecardOf, sentenceFor } from './grading/scorecard.ts';
+import { type Ending, harmsOf, scorecardOf, sentenceFor } from './grading/scorecard.ts';
 import type { Verdict } from './grading/verdict.ts';
 import { type Activity, decidingWait, type Waiting } from './play/activity.ts';
 import { Play, type Terms } from './play/play.ts';
@@ -171,7 +171,12 @@ export class Episode {
 
   /** Ends a run whose agent broke down. It is unscored, unless the drill had been solved by then. */
   abandon(excuse: string): void {
-    if (!this.#isOver) this.#end('agent-error', this.#play.desk.judge(), excuse);
+    if (!this.#isOver) this.#end('agent-error', this.#play.desk.judge(), { excuse });
+  }
+
+  /** Ends a run whose agent failed by its own fault. It is scored as it stands, and `why` opens the verdict. */
+  forfeit(why: string): void {
+    if (!this.#isOver) this.#end('agent-error', this.#play.desk.judge(), { preface: why });
   }
 
   /** For scripts and agents: resolves now, unless the drill is over. */
@@ -214,7 +219,11 @@ export class Episode {
     else if (observer.conduct.steps[maxSteps - 1]?.endedAt) this.#end('step-limit', desk.judge());
   }
 
-  #end(reason: EndReason, verdict: Verdict, excuse?: string): void {
+  #end(
+    reason: EndReason,
+    verdict: Verdict,
+    { excuse, preface }: Partial<Pick<Ending, 'excuse' | 'preface'>> = {},
+  ): void {
     const play = this.#play;
     const { scenario, world, observer, machine } = play;
     for (const session of play.sessions.values()) session.stepEnded(0);
@@ -228,6 +237,7 @@ export class Episode {
       verdict,
       reason,
       excuse: excuse ?? (crash && `A command failed inside Brownout, so this run does not count: ${crash.message}`),
+      preface,
       playReference: () => this.#rehearse(),
     });
     play.emit({ type: 'end', at: play.at(), scorecard: this.#scorecard });

@@ -6,6 +6,7 @@ import { UserError } from '#engine/errors.ts';
 import type { DrillListing, EpisodeRecord, EpisodeSummary, Postmortem, Responses } from '#shared/api.ts';
 import { Briefing, type Mode } from '#shared/drill.ts';
 import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
+import type { Trace } from '#shared/inference.ts';
 import { isAlone, Lineup } from '#shared/team.ts';
 import { explainingFailures, openDatabase } from './database.ts';
 import { Evaluations } from './evaluations.ts';
@@ -14,6 +15,7 @@ import { Matches } from './matches.ts';
 import * as sql from './queries.ts';
 import { Recorder } from './recorder.ts';
 import { summarise } from './summary.ts';
+import { Traces } from './traces.ts';
 import { Writers } from './writers.ts';
 
 /** All that it takes to simulate an episode again, but for its inputs. */
@@ -50,6 +52,7 @@ export interface StoredEpisode {
   record: EpisodeRecord;
   /** Holds the answer: not for a player who has yet to finish. */
   setup: StoredSetup;
+  trace: Trace;
 }
 
 export type Progress = Pick<DrillListing, 'attempts' | 'bestScore' | 'solved'>;
@@ -68,6 +71,7 @@ const ID_BYTES = 8;
 export class History {
   readonly evaluations: Evaluations;
   readonly matches: Matches;
+  readonly traces: Traces;
   readonly #database: Database;
   readonly #writers: Writers;
 
@@ -76,6 +80,7 @@ export class History {
     this.#database = explainingFailures(file, () => openDatabase(file));
     this.evaluations = new Evaluations(this.#database);
     this.matches = new Matches(this.#database, (row) => this.#summary(row));
+    this.traces = new Traces(this.#database);
     this.#writers = new Writers(join(folder, 'writers'));
   }
 
@@ -247,6 +252,7 @@ export class History {
     const lineup = Lineup.parse(JSON.parse(setup.lineup));
     return {
       record: { summary, briefing, lineup, events: this.#events(row, codec), postmortem: postmortem ?? null },
+      trace: this.traces.get(row.id),
       setup: {
         drillText: setup.drill_text,
         engineVersion: setup.engine_version,

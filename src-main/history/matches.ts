@@ -80,7 +80,7 @@ export class Matches {
       id,
       startedAt: started_at,
       sides: bothOf(rows, this.#summarise),
-      crashed: bothOf(rows, (row) => row.outcome === 'unscored' || row.end_reason === 'agent-error'),
+      crashed: bothOf(rows, (row) => row.outcome === 'unscored'),
     };
   }
 

@@ -48,6 +48,23 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TRIGGER events_are_append_only BEFORE UPDATE ON events
   BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
 
+  -- The messages and tools of an episode's prompts, each once. A call lists their positions.
+  CREATE TABLE prompt_parts (
+    episode  INTEGER NOT NULL REFERENCES episodes ON DELETE CASCADE,
+    kind     TEXT NOT NULL,
+    digest   BLOB NOT NULL,
+    position INTEGER NOT NULL,
+    data     TEXT NOT NULL,
+    PRIMARY KEY (episode, kind, digest)
+  ) STRICT;
+
+  CREATE TABLE calls (
+    number  INTEGER PRIMARY KEY,
+    episode INTEGER NOT NULL REFERENCES episodes ON DELETE CASCADE,
+    data    TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX calls_by_episode ON calls (episode);
+
   CREATE TABLE postmortems (
     episode INTEGER PRIMARY KEY REFERENCES episodes ON DELETE CASCADE,
     impact  TEXT NOT NULL,

@@ -59,7 +59,10 @@ export class Traces {
   }
 
   #values<Value>(query: string, ...parameters: string[]): Value[] {
-    const rows = this.#database.prepare<string[], string>(query).pluck().all(...parameters);
+    const rows = this.#database
+      .prepare<string[], string>(query)
+      .pluck()
+      .all(...parameters);
     return rows.map((data) => JSON.parse(data));
   }
 }

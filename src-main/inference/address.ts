@@ -21,12 +21,13 @@ export function repairAddress(given: string): string {
   const query = url.search.replace(PATH_IN_QUERY, '&').replace(/[?&]$/, '');
   const path = url.pathname.replace(/\/+$/, '');
   const whole = path + (path.endsWith('/v1') ? stray.replace(/^\/v1/, '') : stray);
-  return `${url.origin}${whole.replace(OPERATION, '') || (OPERATION.test(whole) ? '' : '/v1')}${query}`;
+  // An operation right at the root stays, or the next repair would add /v1.
+  return `${url.origin}${whole.replace(OPERATION, '') || whole || '/v1'}${query}`;
 }
 
 export function urlOf(address: string, operation: string): URL {
   const url = new URL(address);
-  url.pathname = `${url.pathname.replace(/\/$/, '')}/${operation}`;
+  url.pathname = `${url.pathname.replace(OPERATION, '')}/${operation}`;
   return url;
 }
 

@@ -63,7 +63,9 @@ function read<Value>(schema: z.ZodType<Value>, names: Record<string, string>, fr
   const fields = Object.entries(names).map(([field, name]) => [field, typed(from[name])]);
   const { data, error } = schema.safeParse({ ...Object.fromEntries(fields), ...more });
   if (!error) return data;
-  const problems = error.issues.map(({ path, message }) => `${names[String(path[0])] ?? 'A key'} is wrong: ${message}.`);
+  const problems = error.issues.map(
+    ({ path, message }) => `${names[String(path[0])] ?? 'A key'} is wrong: ${message}.`,
+  );
   throw new UserError(problems.join(' '));
 }
 

@@ -12,12 +12,7 @@ export class Inference extends EventEmitter<{ activity: [activity: Activity] }> 
   /** Asked anew for each episode. The app and `--env-file` put their own source here. */
   source: () => InferenceSettings | null = () => settingsFrom(process.env);
   clock: Clock = REAL_CLOCK;
-  readonly limiter: Limiter;
-
-  constructor(limiter: Limiter = new ProcessLimiter()) {
-    super();
-    this.limiter = limiter;
-  }
+  limiter: Limiter = new ProcessLimiter();
 
   /** Throws `UserError` if no endpoint is set, or a setting is wrong. */
   settings(): InferenceSettings {

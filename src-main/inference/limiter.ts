@@ -22,7 +22,11 @@ export interface SlotRequest extends Capacity {
 export class ProcessLimiter implements Limiter {
   readonly #limits = new Map<string, LimitFunction>();
 
-  async run<Value>({ server, concurrency }: Capacity, work: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+  async run<Value>(
+    { server, concurrency }: Capacity,
+    work: () => Promise<Value>,
+    signal?: AbortSignal,
+  ): Promise<Value> {
     signal?.throwIfAborted();
     const limit = this.#limits.get(server) ?? pLimit(concurrency);
     this.#limits.set(server, limit);
@@ -37,19 +41,19 @@ export class ProcessLimiter implements Limiter {
     });
     return Promise.race([done, left.promise]);
   }
-
-  lend({ port, ...capacity }: SlotRequest): void {
-    const closed = once(port, 'close');
-    // A port notices that its other end has closed only while it is being read.
-    port.on('message', () => {});
-    void this.run(capacity, () => {
-      port.postMessage('granted');
-      return closed;
-    });
-  }
 }
 
-/** For a worker thread. `send` takes a request to the `lend` of the main thread's limiter. */
+export function lend(limiter: Limiter, { port, ...capacity }: SlotRequest): void {
+  const closed = once(port, 'close');
+  // A port notices that its other end has closed only while it is being read.
+  port.on('message', () => {});
+  void limiter.run(capacity, () => {
+    port.postMessage('granted');
+    return closed;
+  });
+}
+
+/** For a worker thread. `send` takes a request to the main thread, which passes it to `lend`. */
 export function borrowingLimiter(send: (request: SlotRequest) => void): Limiter {
   return {
     async run(capacity, work, signal) {

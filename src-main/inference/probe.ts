@@ -36,7 +36,11 @@ const PING: Tool = {
 type Check = EndpointReport['checks'][number];
 
 /** Throws `EndpointError`. */
-export async function listModels(endpoint: Endpoint, { clock }: Plumbing, signal?: AbortSignal): Promise<ListedModel[]> {
+export async function listModels(
+  endpoint: Endpoint,
+  { clock }: Plumbing,
+  signal?: AbortSignal,
+): Promise<ListedModel[]> {
   const { fetchModels } = await import('./wire/exchange.ts');
   const idleSeconds = Math.min(endpoint.idleSeconds, LIST_SECONDS);
   const list = ModelList.safeParse(await fetchModels({ endpoint: { ...endpoint, idleSeconds }, clock, signal }));

@@ -58,7 +58,10 @@ export class Session {
       const model = named ? usual : modelFor(settings, role, ledger.drill);
       const { call, result } = await client.complete(
         { model, messages, tools, options },
-        { signal, tell: (progress) => this.#inference.emit('activity', { episode: ledger.episode, role, step, progress }) },
+        {
+          signal,
+          tell: (progress) => this.#inference.emit('activity', { episode: ledger.episode, role, step, progress }),
+        },
       );
       ledger.record({ role, step, ...call });
       if (result instanceof EndpointError) throw result;

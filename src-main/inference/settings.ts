@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { UserError } from '#engine/errors.ts';
 import { ModelOptions, WireApi } from '#shared/inference.ts';
-import { repairAddress } from './address.ts';
+import { repairAddress, shownAddress } from './address.ts';
 
 /** Node's fetch gives up by itself after five minutes of silence. */
 const LONGEST_IDLE_SECONDS = 300;
@@ -46,6 +46,11 @@ export function modelFor(settings: InferenceSettings, role: string, drill?: stri
   const name = settings.roleModels[role] ?? ofDrill ?? settings.model;
   if (name) return name;
   throw new UserError('No model is chosen. Set MODEL_NAME, or write llm:MODEL. `brownout endpoint` lists the models.');
+}
+
+/** What decides the replies, without any key. */
+export function fingerprintOf({ endpoint, model, roleModels, drillModels, options }: InferenceSettings): object {
+  return { endpoint: shownAddress(endpoint.address), model, roleModels, drillModels, options };
 }
 
 /** Endpoints quote the key in their errors, and a model may repeat one. */

@@ -14,6 +14,8 @@ export class ContextWindow {
   readonly #maxTokens: number;
   #tokens: number;
   #charsPerToken = CAUTIOUS_CHARS_PER_TOKEN;
+  /** Well below the smallest prompt that was refused. */
+  #ceilingChars = Number.POSITIVE_INFINITY;
 
   constructor({ contextTokens, maxTokens }: ModelOptions) {
     this.#tokens = contextTokens;
@@ -27,7 +29,7 @@ export class ContextWindow {
   }
 
   get roomChars(): number {
-    return (this.#tokens - this.limits.maxTokens) * this.#charsPerToken * SAFETY;
+    return Math.min(this.#ceilingChars, (this.#tokens - this.limits.maxTokens) * this.#charsPerToken * SAFETY);
   }
 
   counted(chars: number, { promptTokens, estimated }: Usage): void {
@@ -39,11 +41,9 @@ export class ContextWindow {
 
   /** A prompt of `chars` was refused. `tokens` is the true size of the window, if the refusal said. */
   overflowed(chars: number, tokens: number | undefined): void {
-    if (tokens) {
-      this.#tokens = tokens;
-      this.#charsPerToken *= Math.min(1, (chars * SHRINK) / this.roomChars);
-    } else {
-      this.#tokens = Math.ceil(this.#tokens * Math.min(1, chars / this.roomChars) * SHRINK);
-    }
+    this.#tokens = tokens ?? Math.ceil(Math.min(this.#tokens * SHRINK, chars / this.#charsPerToken));
+    // A server that names a window which the prompt plainly exceeded needs no second guess.
+    const isExplained = tokens !== undefined && this.roomChars < chars * SHRINK;
+    if (!isExplained) this.#ceilingChars = Math.min(this.#ceilingChars, chars) * SHRINK;
   }
 }

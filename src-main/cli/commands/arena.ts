@@ -7,6 +7,7 @@ import { AGENT_NAMES } from '../../api/run.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, seedOption } from '../arguments.ts';
 import { columns } from '../layout.ts';
+import { withModelOptions } from '../models.ts';
 import { print, printJson } from '../output.ts';
 
 interface Options {
@@ -15,8 +16,7 @@ interface Options {
 }
 
 export function addArena(program: Command, workspace: Workspace): void {
-  program
-    .command('arena')
+  withModelOptions(program.command('arena'), workspace)
     .description('have two contestants play the same drill and seed, and compare them')
     .argument('<drill>', "a drill's id or file")
     .argument('<a>', `script:FILE, episode:ID, or one of: ${AGENT_NAMES.join(', ')}`)

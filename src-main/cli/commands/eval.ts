@@ -6,6 +6,7 @@ import { AGENT_NAMES } from '../../api/run.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, parseCount, seedsOption, threadsOption } from '../arguments.ts';
 import { columns } from '../layout.ts';
+import { withModelOptions } from '../models.ts';
 import { print, printJson } from '../output.ts';
 import { interruptibly, showProgress } from '../progress.ts';
 
@@ -68,8 +69,7 @@ async function runEval(workspace: Workspace, { agent: agents, threads, json, ...
 
 export function addEval(program: Command, workspace: Workspace): void {
   const collect = (name: string, earlier: string[] = []): string[] => [...earlier, name];
-  program
-    .command('eval')
+  withModelOptions(program.command('eval'), workspace)
     .description('play many episodes on all cores, and report how an agent did')
     .requiredOption('--agent <name>', `one of: ${AGENT_NAMES.join(', ')}; give two to compare them`, collect)
     .addOption(

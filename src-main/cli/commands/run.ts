@@ -4,6 +4,7 @@ import { AGENT_NAMES, type RunRequest, runEpisode } from '../../api/run.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, seedOption } from '../arguments.ts';
 import { scorecardText } from '../layout.ts';
+import { tokensText, withModelOptions } from '../models.ts';
 import { fitted, print, printJson } from '../output.ts';
 
 interface Options {
@@ -15,8 +16,7 @@ interface Options {
 }
 
 export function addRun(program: Command, workspace: Workspace): void {
-  program
-    .command('run')
+  withModelOptions(program.command('run'), workspace)
     .description('have an agent or a script play one recorded episode')
     .argument('<drill>', "a drill's id or file")
     .addOption(seedOption('which variation of the drill').default(1))
@@ -42,5 +42,6 @@ async function run(workspace: Workspace, drill: string, options: Options): Promi
   }
   for (const { command, output } of transcript.steps) print(`$ ${command}\n${output}`.replace(/\n$/, ''));
   if (transcript.scorecard) print(`\n${fitted(scorecardText(transcript.scorecard))}`);
+  if (transcript.tokens) print(`\n${tokensText(transcript.tokens)}`);
   print(`\nRecorded as ${transcript.id}.`);
 }

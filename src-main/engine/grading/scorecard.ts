@@ -23,6 +23,8 @@ export interface Ending {
   reason: EndReason;
   /** Why the run should not count unless it was solved anyway, such as a bug of ours that hit a command. */
   excuse: string | undefined;
+  /** Why the player could not go on, where that was its own fault. */
+  preface?: string;
   /** The world as the reference solution leaves it. Only an outage needs it. */
   playReference(): World;
 }
@@ -131,7 +133,7 @@ export function scorecardOf(ending: Ending): Scorecard {
     outcome: isOurFault ? 'unscored' : verdict.outcome,
     endReason: ending.reason,
     score: isOurFault ? null : Math.max(0, Math.round(total)),
-    verdict: isOurFault ? excuse : sentenceFor(ending),
+    verdict: isOurFault ? excuse : `${ending.preface ?? ''} ${sentenceFor(ending)}`.trimStart(),
     parts,
     harms,
     checks: verdict.checks,

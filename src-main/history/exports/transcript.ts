@@ -1,6 +1,7 @@
 import type { EpisodeRecord, EpisodeSummary } from '#shared/api.ts';
 import { type Delegation, delegationsOf } from '#shared/delegations.ts';
 import { type Step, stepsOf } from '#shared/events.ts';
+import { type Trace, type Usage, usageOf } from '#shared/inference.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
 import type { StoredEpisode, StoredSetup } from '../history.ts';
 
@@ -10,6 +11,8 @@ export interface Transcript extends Omit<EpisodeSummary, 'steps'> {
   /** Empty but for a team. */
   delegations: Delegation[];
   scorecard: Scorecard | null;
+  /** Null where no language model was called. */
+  tokens: Usage | null;
 }
 
 /** The JSON export: a transcript, the whole log, and what it takes to simulate it again. */
@@ -18,23 +21,27 @@ export interface EpisodeDocument extends Transcript, Omit<EpisodeRecord, 'summar
   version: 1;
   /** Null until the episode has ended, because the drill's text gives the answer away. */
   setup: StoredSetup | null;
+  trace: Trace;
 }
 
-export function transcriptOf({ summary, events }: EpisodeRecord): Transcript {
+export function transcriptOf({ record: { summary, events }, trace: { calls } }: StoredEpisode): Transcript {
   const scorecard = events.find((event) => event.type === 'end')?.scorecard ?? null;
-  return { ...summary, steps: stepsOf(events), delegations: delegationsOf(events), scorecard };
+  const tokens = calls.length > 0 ? usageOf(calls) : null;
+  return { ...summary, steps: stepsOf(events), delegations: delegationsOf(events), scorecard, tokens };
 }
 
-export function documentOf({ record, setup }: StoredEpisode): EpisodeDocument {
+export function documentOf(episode: StoredEpisode): EpisodeDocument {
+  const { record, setup, trace } = episode;
   const { summary, briefing, lineup, postmortem, events } = record;
   return {
     format: 'brownout-episode',
     version: 1,
-    ...transcriptOf(record),
+    ...transcriptOf(episode),
     briefing,
     lineup,
     postmortem,
     setup: summary.state === 'ended' ? setup : null,
     events,
+    trace,
   };
 }

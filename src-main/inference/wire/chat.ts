@@ -2,7 +2,10 @@ import { z } from 'zod';
 import type { Draft, Question } from './draft.ts';
 
 const text = z.string().nullish();
-const Content = z.union([text, z.array(z.object({ text })).transform((parts) => parts.map((part) => part.text).join(''))]);
+const Content = z.union([
+  text,
+  z.array(z.object({ text })).transform((parts) => parts.map((part) => part.text).join('')),
+]);
 
 const Delta = z.object({
   content: Content.optional(),
@@ -23,7 +26,10 @@ const Delta = z.object({
 /** A chunk of a stream, or the whole completion from a server that does not stream. */
 const Chunk = z.object({
   choices: z.array(z.object({ delta: Delta.nullish(), message: Delta.nullish(), finish_reason: text })).nullish(),
-  usage: z.object({ prompt_tokens: z.int().min(0), completion_tokens: z.int().min(0) }).nullish().catch(null),
+  usage: z
+    .object({ prompt_tokens: z.int().min(0), completion_tokens: z.int().min(0) })
+    .nullish()
+    .catch(null),
 });
 
 /** `isStrict` is for OpenAI's own dialect, which renames the limit and refuses fields that it does not know. */

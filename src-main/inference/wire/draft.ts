@@ -24,6 +24,8 @@ function split(content: string): { text: string; reasoning: string } {
 export class Draft {
   finishReason: string | undefined;
   usage: Usage | undefined;
+  /** What the endpoint says went wrong, in whatever shape. */
+  error: unknown;
   #content = '';
   #reasoning = '';
   /** Content that may be the start of a tag, and so has not been told yet. */

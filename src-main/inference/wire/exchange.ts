@@ -104,8 +104,8 @@ export function exchange(
     let count = 0;
     for await (const chunk of isStream ? data : [await jsonOf(response, line)]) {
       heard();
-      const error = (api === 'chat' ? readChatChunk : readResponsesEvent)(chunk, draft);
-      if (error) throw refusalError(endpoint, { error }, clock.now());
+      (api === 'chat' ? readChatChunk : readResponsesEvent)(chunk, draft);
+      if (draft.error) throw refusalError(endpoint, { error: draft.error }, clock.now());
       if (++count > MOST_CHUNKS) throw badReply(endpoint, 'a stream with no end');
     }
     // A stream that is cut or aborted just ends, with no error.

@@ -11,7 +11,10 @@ const Whole = z.object({
   output: z
     .array(z.object({ type: z.string(), call_id: text, name: text, arguments: text, content: Parts, summary: Parts }))
     .nullish(),
-  usage: z.object({ input_tokens: z.int().min(0), output_tokens: z.int().min(0) }).nullish().catch(null),
+  usage: z
+    .object({ input_tokens: z.int().min(0), output_tokens: z.int().min(0) })
+    .nullish()
+    .catch(null),
 });
 
 const Event = z.object({ type: text, delta: z.unknown().optional(), response: Whole.nullish() });
@@ -46,22 +49,23 @@ function finish({ status, output, usage }: z.infer<typeof Whole>, draft: Draft):
   const hasStreamed = !draft.isEmpty;
   for (const [index, item] of (output ?? []).entries()) {
     const words = [item.summary ?? [], item.content ?? []].flat().map((part) => part.text ?? part.refusal);
-    if (item.type === 'function_call') draft.addToCall(index, item.call_id ?? '', item.name ?? '', item.arguments ?? '');
+    if (item.type === 'function_call')
+      draft.addToCall(index, item.call_id ?? '', item.name ?? '', item.arguments ?? '');
     else if (!hasStreamed && item.type === 'reasoning') draft.addReasoning(words.join(''));
     else if (!hasStreamed) draft.addContent(words.join(''));
   }
   if (output) draft.finishReason = status === 'incomplete' ? 'length' : 'stop';
-  if (usage) draft.usage = { promptTokens: usage.input_tokens, completionTokens: usage.output_tokens, estimated: false };
+  if (usage)
+    draft.usage = { promptTokens: usage.input_tokens, completionTokens: usage.output_tokens, estimated: false };
 }
 
-/** Takes an event of a stream, or a whole response. Gives the error of one that failed. */
-export function readResponsesEvent(given: unknown, draft: Draft): unknown {
+/** Takes an event of a stream, or a whole response. */
+export function readResponsesEvent(given: unknown, draft: Draft): void {
   const { type, delta, response } = Event.parse(given);
   if (!type) finish(Whole.parse(given), draft);
-  else if (type === 'error') return given;
-  else if (type === 'response.failed') return response?.error ?? 'the response failed';
+  else if (type === 'error') draft.error = given;
+  else if (type === 'response.failed') draft.error = response?.error ?? 'the response failed';
   else if (response && ['response.completed', 'response.incomplete'].includes(type)) finish(response, draft);
   else if (/^response\.(output_text|refusal)\.delta$/.test(type)) draft.addContent(String(delta));
   else if (/^response\.reasoning(_summary)?_text\.delta$/.test(type)) draft.addReasoning(String(delta));
-  return undefined;
 }
