@@ -3,9 +3,9 @@ import { testEndpoints } from '../src-main/api/inference.ts';
 import { loadTest } from '../src-main/api/loadtest.ts';
 import { Rig } from '../src-main/api/testing/models.ts';
 import { REAL_CLOCK } from '../src-main/inference/clock.ts';
-import { CONTEXT_TOKENS, KEY, startLlamaServer } from './llama-server.ts';
+import { CONTEXT_TOKENS, KEY, type LlamaServer, startLlamaServer } from './llama-server.ts';
 
-let server;
+let server: LlamaServer;
 
 beforeAll(async () => {
   server = await startLlamaServer();
