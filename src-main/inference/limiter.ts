@@ -13,7 +13,7 @@ export interface Limiter {
   run<Value>(capacity: Capacity, work: () => Promise<Value>, signal?: AbortSignal): Promise<Value>;
 }
 
-/** A worker thread's claim. It is answered on `port`, and holds until that closes, as it does when the thread dies. */
+/** A worker thread's claim. It is answered on `port`, and holds until it is returned there or the thread dies. */
 export interface SlotRequest extends Capacity {
   port: MessagePort;
 }
@@ -44,12 +44,10 @@ export class ProcessLimiter implements Limiter {
 }
 
 export function lend(limiter: Limiter, { port, ...capacity }: SlotRequest): void {
-  const closed = once(port, 'close');
-  // A port notices that its other end has closed only while it is being read.
-  port.on('message', () => {});
+  const returned = new Promise((resolve) => port.once('message', resolve).once('close', resolve));
   void limiter.run(capacity, () => {
     port.postMessage('granted');
-    return closed;
+    return returned;
   });
 }
 
@@ -63,6 +61,8 @@ export function borrowingLimiter(send: (request: SlotRequest) => void): Limiter 
         await once(port1, 'message', { signal });
         return await work();
       } finally {
+        // Closing takes a turn of the event loop, which a thread that has finished its job may never get.
+        port1.postMessage('returned');
         port1.close();
       }
     },
