@@ -19,7 +19,9 @@ async function choose(page: Page, drill: string, a: string, b: string): Promise<
 
 test('a person plays against ppo, and the match is kept', async ({ launch }) => {
   const { page } = await launch();
-  await choose(page, 'process_recovery', 'person', 'ppo');
+  await choose(page, 'process_recovery', 'person', 'person');
+  await expect(page.getByText('Two people take turns')).toBeVisible();
+  await page.getByLabel('Contestant B').selectOption('ppo');
   await expect(page.getByText('No matches yet')).toBeVisible();
   await press(page, 'Start the match');
   await run(page, 'systemctl status postgres | head');

@@ -58,6 +58,7 @@ test('a person watches an agent, takes the keyboard and hands it back', async ({
   await page.getByLabel('Speed').selectOption('16');
   await press(page, 'Hand it back');
   await expect(page.getByRole('region', { name: 'Outcome' })).toContainText('Solved', { timeout: 60_000 });
+  await expect(page.getByText(/^heuristic, with 1 of \d+ steps typed by a person/)).toBeVisible();
   const path = page.getByRole('region', { name: 'The path taken' }).getByRole('listitem');
   await expect(path.nth(seen + 1)).toContainText('typed this');
   await expect(path.last()).toContainText('heuristic');

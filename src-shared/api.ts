@@ -104,6 +104,8 @@ export const REQUESTS = {
     search: z.string().max(200).optional(),
     outcome: Outcome.optional(),
     unfinished: z.boolean().optional(),
+    /** Whether a person played or watched it. */
+    attended: z.boolean().optional(),
     offset: z.int().min(0).optional(),
     limit: z.int().min(1).max(1000),
   }),

@@ -33,9 +33,13 @@ export type Harm = z.infer<typeof Harm>;
 export const Check = z.object({ expected: z.string(), saw: z.string(), passed: z.boolean() });
 export type Check = z.infer<typeof Check>;
 
+/** What a step did with `incident` or `delegate`. Only an update is `communicated`. */
+export const Paperwork = z.enum(['communicated', 'noted', 'escalated', 'delegated', 'diagnosed', 'answered', 'closed']);
+export type Paperwork = z.infer<typeof Paperwork>;
+
 export const StepReview = z.object({
   step: z.int(),
-  effect: z.enum(['clue', 'fixed', 'mitigated', 'worse', 'changed', 'communicated', 'none']),
+  effect: z.enum(['clue', 'fixed', 'mitigated', 'worse', 'changed', ...Paperwork.options, 'none']),
   note: z.string(),
   /** Customer requests that failed between the start of this step and the start of the next. */
   failedRequests: z.int(),

@@ -1,6 +1,7 @@
 import type { Episode } from '#engine/episode.ts';
 import { nearest, UserError } from '#engine/errors.ts';
 import { type Lineup, PERSON, playersOf, type Seat, TEAM_SEATS, USUAL_TEAM_MATE } from '#shared/team.ts';
+import { AlgorithmName } from '#shared/training.ts';
 import type { Session } from '../inference/session.ts';
 import { type AgentKind, type Hiring, recital } from './agent.ts';
 import type { Player } from './driver.ts';
@@ -47,10 +48,16 @@ export function nameOf(lineup: Lineup, person: string): string {
   return names.every((name) => name === USUAL_TEAM_MATE) ? TEAM : `${TEAM}:${names.join(',')}`;
 }
 
+/** After a colon, these take the name of a policy or a model. */
+const WITH_VARIANTS: readonly string[] = [...AlgorithmName.options, llm.name];
+
 function kindOf(name: string): AgentKind {
   const kind = AGENT_KINDS.find((each) => each.name === name.split(':', 1)[0]);
-  if (kind) return kind;
-  throw new UnknownAgent(`There is no agent "${name}". The nearest are: ${nearest(name, AGENT_NAMES).join(', ')}.`);
+  if (!kind)
+    throw new UnknownAgent(`There is no agent "${name}". The nearest are: ${nearest(name, AGENT_NAMES).join(', ')}.`);
+  if (name !== kind.name && !WITH_VARIANTS.includes(kind.name))
+    throw new UnknownAgent(`There is no agent "${name}". Only ${WITH_VARIANTS.join(', ')} take a name after a colon.`);
+  return kind;
 }
 
 /**

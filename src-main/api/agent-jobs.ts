@@ -9,7 +9,7 @@ import { evaluate } from './evaluation.ts';
 import { isPath } from './library.ts';
 import { selectDrills } from './selection.ts';
 import { Training } from './training.ts';
-import { agentsNamed, deletePolicy, prepareToSave } from './training-policies.ts';
+import { deletePolicy, playsPolicy, prepareToSave } from './training-policies.ts';
 import type { Workspace } from './workspace.ts';
 
 /** One core is left to the window, and to a drill that is played meanwhile. */
@@ -87,7 +87,7 @@ export class AgentJobs {
 
   deletePolicy(name: string): void {
     const { job } = this.evaluation;
-    if (job?.state === 'running' && agentsNamed(name).some((agent) => job.order.agents.includes(agent)))
+    if (job?.state === 'running' && job.order.agents.some((agent) => playsPolicy(agent, name)))
       throw new UserError(`The policy "${name}" is being evaluated. Wait for that, or cancel it.`);
     deletePolicy(this.#workspace, name);
   }

@@ -78,10 +78,13 @@ export async function evaluate(
 
 /** From each agent's latest result on each drill and seed, under the drills' own limits and this engine. */
 export function leaderboard(
-  { history }: Workspace,
+  { history, library }: Workspace,
   { fleet, level }: { fleet?: string; level?: number } = {},
 ): Standing[] {
   const results = history.evaluations.ranked(ENGINE_VERSION);
+  const fleets = new Set([...library.shelf.drills, ...results].map((each) => each.fleet));
+  if (fleet !== undefined && !fleets.has(fleet))
+    throw new UsageError(`There is no fleet "${fleet}". The fleets are: ${[...fleets].sort().join(', ')}.`);
   return leaderboardOf(
     results.filter((result) => (fleet ?? result.fleet) === result.fleet && (level ?? result.level) === result.level),
   );

@@ -1,7 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
+import { playersOf } from '#shared/team.ts';
 import { AlgorithmName, PolicyName, type PolicySummary } from '#shared/training.ts';
 import { type Policy, policiesIn, policyPath, policyText, readPolicy } from '../agents/rl/policy.ts';
+import { lineupOf } from '../agents/roster.ts';
 import { UsageError, UserError } from './errors.ts';
 import { writeWhole } from './files.ts';
 import { RESOURCES } from './library.ts';
@@ -48,7 +50,7 @@ function freeName(workspace: Workspace, stem: string): string {
   return `${stem}-${number}`;
 }
 
-/** It never replaces another policy. */
+/** It never replaces another policy, nor inherits the results of one whose file was removed by hand. */
 export function savePolicy(
   workspace: Workspace,
   policy: Policy,
@@ -56,11 +58,19 @@ export function savePolicy(
 ): PolicySummary {
   prepareToSave(workspace, name);
   writeWhole(policyPath(workspace.dataFolder, name), policyText(policy));
+  forgetResults(workspace, name);
   return summaryOf(workspace.dataFolder, name);
 }
 
-/** The agents that a policy of this name may be, since a corrupt file does not tell its algorithm. */
-export const agentsNamed = (name: string): string[] => AlgorithmName.options.map((algorithm) => `${algorithm}:${name}`);
+/** Alone or in a seat of a team, and under any algorithm, since a corrupt file does not tell its own. */
+export function playsPolicy(agent: string, name: string): boolean {
+  const players = playersOf(lineupOf(agent)).map(([, player]) => player);
+  return AlgorithmName.options.some((algorithm) => players.includes(`${algorithm}:${name}`));
+}
+
+function forgetResults({ history }: Workspace, name: string): void {
+  history.evaluations.forget((agent) => playsPolicy(agent, name));
+}
 
 /** Its results go with it, or the next policy of that name would be ranked on them. */
 export function deletePolicy(workspace: Workspace, name: string): void {
@@ -71,5 +81,5 @@ export function deletePolicy(workspace: Workspace, name: string): void {
   } catch (error) {
     throw new UserError(`Cannot delete the policy (${(error as Error).message}).`, { cause: error });
   }
-  for (const agent of agentsNamed(name)) workspace.history.evaluations.forget(agent);
+  forgetResults(workspace, name);
 }

@@ -48,8 +48,13 @@ export function scorecardText({ outcome, score, verdict, parts, harms, causes, s
   const blocks = [
     `${outcome.toUpperCase()}${score === null ? '' : `  ${score} / 100`}\n${verdict}`,
     columns([...points, ...deductions]),
-    ...causes.map(({ chain, lesson }) =>
-      ['What was wrong:', ...chain.map((link) => `  - ${link}`), '', lesson].join('\n'),
+    ...causes.map(({ chain, lesson }, index) =>
+      [
+        index === 0 ? 'What was wrong:' : 'What else was wrong:',
+        ...chain.map((link) => `  - ${link}`),
+        '',
+        lesson,
+      ].join('\n'),
     ),
     outcome === 'solved' ? '' : ['One solution:', ...steps].join('\n'),
   ];

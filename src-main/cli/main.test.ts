@@ -10,6 +10,9 @@ test.each([
   [['drils'], 'Did you mean drills?'],
   [['run', 'disk_space', '--agent', 'idle'], DRILL],
   [['run', DRILL, '--agent', 'constructor'], 'There is no agent "constructor"'],
+  [['run', DRILL, '--agent', 'heuristic:mine'], 'There is no agent "heuristic:mine"'],
+  [['run', DRILL, '--agent', 'team:idle,random:mine,idle'], 'There is no agent "random:mine"'],
+  [['leaderboard', '--fleet', 'shp'], 'There is no fleet "shp"'],
   [['run', DRILL], '--agent NAME or --script FILE'],
   [['run', DRILL, '--agent', 'idle', '--seed', '1.5'], 'whole number'],
   [['run', DRILL, '--script', 'missing.sh'], 'Cannot read missing.sh'],
@@ -61,6 +64,18 @@ describe('run', () => {
     for (const { id, drill, solved, score } of runs) {
       expect(history).toContainEqual(expect.objectContaining({ id, drill, solved, score }));
     }
+  });
+
+  test("a team's transcript says who ran each command, and why", async () => {
+    const { stdout } = await new Brownout().run(['run', 'process_recovery', '--agent', 'team']);
+    expect(stdout).toMatch(/^# postgres does not answer.*\ndataops\$ systemctl status postgres$/m);
+    expect(stdout).toMatch(/^orchestrator\$ incident resolve$/m);
+  });
+
+  test('an agent that played by itself has all the credit in the report', async () => {
+    const brownout = new Brownout();
+    const { id } = await brownout.json(['run', 'first_page', '--agent', 'team:idle,idle,idle']);
+    expect((await brownout.run(['export', id, '--format', 'md'])).stdout).not.toContain('typed by a person');
   });
 
   test('a script may come from Windows, and ends where it exits', async () => {

@@ -46,8 +46,13 @@ export class Evaluations {
     );
   }
 
-  forget(agent: string): void {
-    this.#explaining(() => this.#database.prepare('DELETE FROM results WHERE agent = ?').run(agent));
+  /** Removes the results of each agent that `isGone` picks by its name. */
+  forget(isGone: (agent: string) => boolean): void {
+    this.#explaining(() => {
+      const agents = this.#database.prepare<[], string>('SELECT DISTINCT agent FROM results').pluck().all();
+      for (const agent of agents.filter(isGone))
+        this.#database.prepare('DELETE FROM results WHERE agent = ?').run(agent);
+    });
   }
 
   ranked(engineVersion: number): Result[] {

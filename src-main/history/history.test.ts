@@ -107,6 +107,13 @@ describe('lists', () => {
     expect(history.idsStartingWith(open.id.slice(0, 8))).toEqual([open.id]);
   });
 
+  test("batch runs do not push a person's episode off a page of attended ones", () => {
+    const history = openHistory();
+    const { id } = history.create(newEpisode());
+    for (let count = 0; count < 3; count++) history.create(newEpisode({ attended: false }));
+    expect(history.list({ attended: true, limit: 2 })).toMatchObject({ episodes: [{ id }], total: 1 });
+  });
+
   test('progress counts people only', () => {
     const history = openHistory();
     history.create(newEpisode({ attended: false })).recorder.append([endEvent('solved', 100)]);

@@ -42,10 +42,11 @@ export const ATTEMPTS_OF_PEOPLE = attemptsWhere('alone = 1');
 export const ATTEMPTS_OF_AGENT = attemptsWhere('attended = 0 AND player = :agent');
 
 /** The queries for one page of episodes and for their number. The filter's fields are their named parameters. */
-export function listQueries({ search, outcome, unfinished }: EpisodeFilter): { page: string; total: string } {
+export function listQueries({ search, outcome, unfinished, attended }: EpisodeFilter): { page: string; total: string } {
   const conditions: string[] = [];
   if (outcome) conditions.push('outcome = :outcome');
   if (unfinished !== undefined) conditions.push(unfinished ? 'outcome IS NULL' : 'outcome IS NOT NULL');
+  if (attended !== undefined) conditions.push(`attended = ${Number(attended)}`);
   if (search) {
     conditions.push(`(
       instr(id, :search) = 1 OR instr(lower(player), lower(:search))

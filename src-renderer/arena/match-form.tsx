@@ -5,7 +5,7 @@ import type { AgentListing } from '#shared/agents.ts';
 import type { DrillListing } from '#shared/api.ts';
 import { LARGEST_SEED } from '#shared/limits.ts';
 import { bothOf, type Contestant, type Pair } from '#shared/match.ts';
-import { ALONE, USUAL_TEAM_MATE } from '#shared/team.ts';
+import { ALONE, seatsOfPerson, USUAL_TEAM_MATE } from '#shared/team.ts';
 import { call, useLoaded } from '../app/api.ts';
 import { Button } from '../components/button.tsx';
 import { Field } from '../components/fields.tsx';
@@ -28,6 +28,9 @@ interface MatchFormProps {
   next: string | null;
   agents: AgentListing[];
 }
+
+const seatsPerson = (contestant: Contestant): boolean =>
+  contestant.kind === 'lineup' && seatsOfPerson(contestant.lineup).length > 0;
 
 export function MatchForm({ drills, next, agents }: MatchFormProps): ReactNode {
   const { drill: chosen, contestants } = useChoices();
@@ -90,6 +93,9 @@ export function MatchForm({ drills, next, agents }: MatchFormProps): ReactNode {
           />
         ))}
       </div>
+      {Object.values(contestants).every(seatsPerson) && (
+        <p className="muted">Two people take turns at this keyboard: A plays to the end, and then B starts.</p>
+      )}
       <div className="row">
         <p className="row grow muted" role="status">
           {starting && <Spinner />}

@@ -3,7 +3,7 @@ import { CirclePause, Film, RotateCcw } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo } from 'react';
 import type { EpisodeRecord } from '#shared/api.ts';
 import { stepsOf } from '#shared/events.ts';
-import { isAlone, isTeam, SCRIPT } from '#shared/team.ts';
+import { creditFor, isAlone, isTeam, SCRIPT } from '#shared/team.ts';
 import { call, useLoaded } from '../app/api.ts';
 import { navigate } from '../app/navigation.ts';
 import { Button } from '../components/button.tsx';
@@ -26,9 +26,10 @@ function takeFocus(heading: HTMLElement | null): void {
   heading?.focus();
 }
 
-function Header({ summary, lineup }: EpisodeRecord): ReactNode {
+function Header({ summary, lineup, events }: EpisodeRecord): ReactNode {
   const { id, drill, title, mode, seed, player, startedAt } = summary;
   const { starting } = useCurrent();
+  const credit = creditFor(player, lineup, stepsOf(events));
   const isScripted = 'solo' in lineup && lineup.solo === SCRIPT;
   return (
     <header className="row">
@@ -38,7 +39,7 @@ function Header({ summary, lineup }: EpisodeRecord): ReactNode {
           {title}
         </h1>
         <p className="muted truncate">
-          {[player, MODE_NAMES[mode], `seed ${seed}`, formatDate(startedAt)].join(' · ')}
+          {[credit, MODE_NAMES[mode], `seed ${seed}`, formatDate(startedAt)].join(' · ')}
         </p>
       </div>
       <ExportButton id={id} />

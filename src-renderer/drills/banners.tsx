@@ -10,9 +10,9 @@ import { DrillFacts } from './drill-card.tsx';
 
 const RECENT_EPISODES = 10;
 
-/** Only a recent episode is offered, so that one abandoned long ago does not nag. */
+/** Only a recent episode is offered, so that one abandoned long ago does not nag. Batch runs do not age it. */
 async function loadResumable(): Promise<EpisodeSummary | undefined> {
-  const { episodes } = await call('history.list', { limit: RECENT_EPISODES });
+  const { episodes } = await call('history.list', { attended: true, limit: RECENT_EPISODES });
   return episodes.find(isResumable);
 }
 

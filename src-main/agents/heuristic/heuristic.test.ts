@@ -140,3 +140,19 @@ it("as orchestrator, checks a person's report against the panels, and asks again
   expect(commands).toContain('incident diagnose nginx stopped');
   expect(outcome).toBe('solved');
 });
+
+it('as orchestrator, asks the owner again when the other specialist answers in its place', async () => {
+  const people = {
+    dataops: ['delegate netops any idea?', 'sudo systemctl start postgres', 'delegate orchestrator started it'],
+  };
+  const { outcome, delegations, steps } = await play('process_recovery', { team: true, people });
+  expect(delegations.map(({ to }) => to)).toEqual(['dataops', 'netops', 'orchestrator', 'dataops', 'orchestrator']);
+  expect(steps.findLast(({ seat }) => seat === 'netops').reasoning).toContain('nothing wrong in my area');
+  expect(outcome).toBe('solved');
+});
+
+it('tells people once that it is not fixed, before it stops', async () => {
+  const { outcome, commands } = await play('process_recovery', { team: true, people: { dataops: [] } });
+  expect(outcome).toBe('unsolved');
+  expect(commands.filter((command) => command.includes('not fixed'))).toEqual([commands.at(-2)]);
+});

@@ -113,6 +113,12 @@ function* close({ situation, findings, components }: Command): Steps {
       root ? `All is well again. The cause: ${inWords(root)}.` : 'All is well.',
       'Tell people that it is over.',
     );
+  if (!isWell(situation) && !isSaid(/^incident update investigating .*not fixed/))
+    yield update(
+      'investigating',
+      'It is not fixed, and I have nothing more to try.',
+      'I am about to stop, so tell people that it is not over.',
+    );
   if (!isSaid(/^incident resolve/))
     yield {
       command: 'incident resolve',

@@ -20,7 +20,8 @@ function whomToAsk(situation: Situation, symptom: Symptom): Specialist | undefin
   const last = asks.at(-1);
   if (!last) return symptom.owner;
   if (symptom.lingers || asks.some(({ command }) => !command.startsWith(`delegate ${symptom.owner}`))) return undefined;
-  const report = messages.find(({ after }) => after >= last.step);
+  // The owner may have passed the floor on, and the other specialist cannot decline for it.
+  const report = messages.find(({ after, from }) => after >= last.step && from === symptom.owner);
   if (DECLINED.test(report?.text ?? '')) return otherThan(symptom.owner);
   if (last === situation.lastChange && situation.at - last.at < PATIENCE_MS) return undefined;
   return asks.length < MOST_ASKS ? symptom.owner : otherThan(symptom.owner);

@@ -66,6 +66,13 @@ function report({ situation, seat, done, noticed }: Assignment, left: readonly S
     .slice(0, LONGEST_REPORT);
 }
 
+function whyReport({ done, noticed }: Assignment): string {
+  if (done.length > 0) return 'I have done what I can in my area, so report back.';
+  return noticed.size > 0
+    ? 'I see trouble in my area, but have no fix to try now, so report back.'
+    : 'I see nothing wrong in my area, so report back.';
+}
+
 /** A specialist's turn: it treats what is wrong in its own area, and reports. */
 export function* serve(assignment: Assignment): Steps {
   const { situation, seat, stepsLeft, noticed } = assignment;
@@ -84,6 +91,6 @@ export function* serve(assignment: Assignment): Steps {
       'delegate orchestrator',
       hasTime ? report(assignment, symptoms) : 'We are almost out of steps, so I stop here.',
     ),
-    reasoning: 'I have done what I can in my area, so report back.',
+    reasoning: hasTime ? whyReport(assignment) : 'The few steps that are left are needed to close, so report back.',
   };
 }

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import type { Step } from '#shared/events.ts';
 import { UsageError } from '../../api/errors.ts';
 import { AGENT_NAMES, type RunRequest, runEpisode } from '../../api/run.ts';
 import type { Workspace } from '../../api/workspace.ts';
@@ -33,6 +34,16 @@ function playerOf({ agent, script }: Options): RunRequest['player'] {
   throw new UsageError('Say who plays: --agent NAME or --script FILE.');
 }
 
+function stepText({
+  seat,
+  reasoning,
+  command,
+  output,
+}: Pick<Step, 'seat' | 'reasoning' | 'command' | 'output'>): string {
+  const comment = reasoning ? `${reasoning.replace(/^/gm, '# ')}\n` : '';
+  return `${comment}${seat === 'solo' ? '' : seat}$ ${command}\n${output}`.replace(/\n$/, '');
+}
+
 async function run(workspace: Workspace, drill: string, options: Options): Promise<void> {
   const { seed, root = false, json } = options;
   const transcript = await runEpisode(workspace, { drill, seed, root, player: playerOf(options) });
@@ -40,7 +51,7 @@ async function run(workspace: Workspace, drill: string, options: Options): Promi
     printJson(transcript);
     return;
   }
-  for (const { command, output } of transcript.steps) print(`$ ${command}\n${output}`.replace(/\n$/, ''));
+  for (const step of transcript.steps) print(stepText(step));
   if (transcript.scorecard) print(`\n${fitted(scorecardText(transcript.scorecard))}`);
   if (transcript.tokens) print(`\n${tokensText(transcript.tokens)}`);
   print(`\nRecorded as ${transcript.id}.`);

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { Brownout } from '../testing/brownout.ts';
@@ -12,6 +12,19 @@ it('trains a policy that `run` can then play', async () => {
   expect(policy).toMatchObject({ agent: 'qlearning:mine', training: { seed: 1 } });
   const { steps } = await brownout.json(['run', 'first_page', '--agent', 'qlearning:mine']);
   expect(steps[0].actor).toBe('qlearning:mine');
+});
+
+it('does not rank a new policy on the results of an earlier one of its name, alone or in a team', async () => {
+  const brownout = new Brownout();
+  const train = () => brownout.json([...BRIEFLY, '--steps', '1', '--name', 'mine']);
+  const evaluate = (...agents) =>
+    brownout.json(['eval', ...agents.flatMap((agent) => ['--agent', agent]), '--drills', 'first_page', '--seeds', '1']);
+  const { path } = await train();
+  await evaluate('qlearning:mine', 'team:idle,qlearning:mine,idle');
+  await evaluate('idle');
+  rmSync(path);
+  await train();
+  expect(await brownout.json(['leaderboard'])).toMatchObject([{ agent: 'idle' }]);
 });
 
 it('shows a curve at a terminal, and saves nothing after Ctrl-C', async () => {

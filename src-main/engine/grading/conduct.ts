@@ -1,5 +1,5 @@
 import type { Cause, UpdateStatus } from '#shared/causes.ts';
-import type { Reason } from '#shared/scorecard.ts';
+import type { Paperwork, Reason } from '#shared/scorecard.ts';
 import type { Clue } from '../faults/fault.ts';
 import type { Change } from '../kernel/job.ts';
 import type { Tally, World } from '../world/world.ts';
@@ -17,7 +17,7 @@ export interface StepRecord {
   changeCount: number;
   /** Working services that it ended for no reason that a fault or a changed setting gives. */
   needlesslyEnded: string[];
-  communicated: boolean;
+  paperwork: Paperwork | null;
   /** The world just after it, if it changed something. Old ones are dropped. */
   worldAfter: World | null;
 }

@@ -32,7 +32,7 @@ it('takes either of two faults that the generator has put side by side', () => {
 it('says once which service is down, though two faults hit it', () => {
   const { reasons } = part(scoreOf('multi_cascade_payment_worker_down', ['restart_service payment']), 'recovery');
   expect(reasons.map(({ text }) => text).filter((text) => text.includes('was down'))).toEqual([
-    'Not met: The service that was down is running (worker is down).',
+    'The check "The service that was down is running" failed: worker is down.',
   ]);
 });
 

@@ -245,3 +245,27 @@ describe('modes', () => {
     expect(episode.scorecard).toMatchObject({ outcome: 'solved', score: 100 });
   });
 });
+
+it.each([
+  ['first_page', 'true', 'Customers are still affected: 100% of requests failed.'],
+  ['cron_job_failure', 'true', 'Customers are served for now, but the danger is still there.'],
+  ['cron_job_failure', 'sudo systemctl stop nginx', 'Customers are now affected: 100% of requests failed.'],
+  ['log_analysis', 'true', expect.stringMatching(/^The incident is still open\. .* failed: no answer was given/)],
+])('says plainly why %s is unsolved after "%s"', (id, line, verdict) => {
+  expect(scoreOf(id, [line])).toMatchObject({ outcome: 'unsolved', verdict });
+});
+
+it('counts only an update as telling people', () => {
+  const verbs = ['update investigating', 'note hm', 'escalate', 'diagnose nginx stopped', 'resolve'];
+  const { reviews } = scoreOf(
+    'first_page',
+    verbs.map((verb) => `incident ${verb}`),
+  );
+  expect(reviews.map(({ effect }) => effect)).toEqual(['communicated', 'noted', 'escalated', 'diagnosed', 'closed']);
+});
+
+it("refuses in the name of the drill's own command, and not of bash", () => {
+  const { run } = start('first_page', { attended: true });
+  expect(run('incident resolve').output).toMatch(/^incident: not resolved yet/);
+  expect(run('delegate netops help').output).toMatch(/^delegate: you are on your own/);
+});

@@ -52,6 +52,8 @@ export function runFor(machine: Machine, ms: number): number {
   return failedShare(before, world.tally);
 }
 
+export const CUSTOMERS_SERVED = 'Customers are served';
+
 function servedCheck(expected: string, share: number): Check {
   const saw = share === 0 ? 'no request failed' : `${Math.ceil(share * 100)}% of requests failed`;
   return { expected, saw, passed: share <= TOLERATED_ERRORS };
@@ -105,7 +107,7 @@ export function runHold({ faults, world: start }: Scenario, world: World, touche
   runFor(machine, SETTLE_MS);
   const since = machine.world.now;
   for (const repair of repairs) repair.setWork?.(machine.world);
-  const served = servedCheck('Customers are served', runFor(machine, WATCH_MS));
+  const served = servedCheck(CUSTOMERS_SERVED, runFor(machine, WATCH_MS));
   const holdMs = served.passed ? MARGIN_MS + Math.max(0, ...repairs.map((repair) => repair.returnsWithinMs ?? 0)) : 0;
   const lasting = served.passed
     ? [servedCheck(`They are still served over the next ${holdMs / MINUTE} minutes`, runFor(machine, holdMs))]

@@ -35,7 +35,7 @@ export class Observer {
       changes: [],
       changeCount: 0,
       needlesslyEnded: [],
-      communicated: false,
+      paperwork: null,
       worldAfter: null,
     };
     steps.push(step);

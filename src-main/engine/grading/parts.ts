@@ -1,5 +1,5 @@
 import { CAUSES } from '#shared/causes.ts';
-import type { Reason, ScorePart } from '#shared/scorecard.ts';
+import type { Check, Reason, ScorePart } from '#shared/scorecard.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import type { Fault } from '../faults/fault.ts';
 import { withCommas } from '../text/sizes.ts';
@@ -19,10 +19,13 @@ export interface Earned {
   reasons: Reason[];
 }
 
+export const failureText = ({ expected, saw }: Check): string =>
+  `The check "${expected}" failed${saw === 'no' ? '' : `: ${saw}`}.`;
+
 export function recoveryPart({ outcome, checks }: Verdict, step: number | null): Earned {
   // Two faults may ask for the same repair.
-  const unmet = new Set(checks.filter((check) => !check.passed).map(({ expected, saw }) => `${expected} (${saw})`));
-  const failed = [...unmet].map((text) => ({ text: `Not met: ${text}.`, step: null }));
+  const unmet = new Set(checks.filter((check) => !check.passed).map(failureText));
+  const failed = [...unmet].map((text) => ({ text, step: null }));
   const earned = {
     solved: [{ text: 'Every check passed.', step }],
     mitigated: [{ text: 'The harm has stopped for now, which earns half.', step }],

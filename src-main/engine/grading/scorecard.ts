@@ -8,8 +8,16 @@ import { MINUTE } from '../text/time.ts';
 import type { World } from '../world/world.ts';
 import type { Conduct, StepRecord } from './conduct.ts';
 import { isGrave } from './damage.ts';
-import { handsOff, runFor } from './hold.ts';
-import { communicationPart, diagnosisPart, type Failures, impactPart, recoveryPart, scaled } from './parts.ts';
+import { CUSTOMERS_SERVED, handsOff, runFor } from './hold.ts';
+import {
+  communicationPart,
+  diagnosisPart,
+  type Failures,
+  failureText,
+  impactPart,
+  recoveryPart,
+  scaled,
+} from './parts.ts';
 import { disruptions, fixingStep, recoveryTime } from './turning-points.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -86,7 +94,7 @@ function reviewOf(
     return { effect: 'mitigated', note: `${describeChanges(step)}, and customers were served again` };
   if (findings.length > 0) return { effect: 'clue', note: findings.join('. ') };
   if (step.changeCount > 0) return { effect: 'changed', note: describeChanges(step) };
-  return { effect: step.communicated ? 'communicated' : 'none', note: '' };
+  return { effect: step.paperwork ?? 'none', note: '' };
 }
 
 export function sentenceFor({ scenario, verdict }: Pick<Ending, 'scenario' | 'verdict'>): string {
@@ -101,7 +109,11 @@ export function sentenceFor({ scenario, verdict }: Pick<Ending, 'scenario' | 've
   if (verdict.outcome === 'mitigated')
     return `${type === 'outage' ? 'Customers are served' : 'The danger is put off'} for now, but the fix is not whole.`;
   const grave = verdict.damage.filter(isGrave).map(({ text }) => `${text}.`);
-  return grave.length > 0 ? grave.join(' ') : `Not met: ${missed[0]?.expected} (${missed[0]?.saw}).`;
+  if (grave.length > 0) return grave.join(' ');
+  const unserved = missed.find(({ expected }) => expected === CUSTOMERS_SERVED);
+  if (unserved) return `Customers are ${type === 'outage' ? 'still' : 'now'} affected: ${unserved.saw}.`;
+  if (type === 'latent') return 'Customers are served for now, but the danger is still there.';
+  return ['The incident is still open.', ...missed.slice(0, 1).map(failureText)].join(' ');
 }
 
 export function scorecardOf(ending: Ending): Scorecard {

@@ -30,6 +30,8 @@ export interface Command<Specs extends OptionSpecs = OptionSpecs> extends Manual
   image?: string;
   /** The shell runs it itself, so it works with no file and no new process. */
   builtin?: true;
+  /** A builtin that is no part of bash, so its messages do not start with the shell's name. */
+  foreign?: true;
   /** The exit status for a bad command line. By default 1. */
   usageStatus?: number;
   /** The whole message for a bad command line, where the real tool does not follow GNU's. */

@@ -17,6 +17,7 @@ export function delegateCommand(desk: Desk): Command {
     notes:
       'The roles are orchestrator, netops and dataops (or dba). Each sees only its own terminal and what it is told.',
     builtin: true,
+    foreign: true,
     parsing: 'posix',
     options: {},
     complete: (_proc, operands) => (operands.length === 0 ? TEAM_SEATS : []),

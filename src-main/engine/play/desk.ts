@@ -1,7 +1,7 @@
 import { CAUSES, type Cause, type UpdateStatus } from '#shared/causes.ts';
 import type { Briefing } from '#shared/drill.ts';
 import type { EventOf, TimelineKind } from '#shared/events.ts';
-import type { EndReason } from '#shared/scorecard.ts';
+import type { EndReason, Paperwork } from '#shared/scorecard.ts';
 import type { Seat } from '#shared/team.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import type { Conduct } from '../grading/conduct.ts';
@@ -18,6 +18,15 @@ import { roleText } from './roles.ts';
 import { briefingPage, statusPage, wrapped } from './status-page.ts';
 
 const COLLEAGUE_DELAY_MS = 90 * SECOND;
+
+const PAPERWORK = {
+  update: 'communicated',
+  note: 'noted',
+  escalation: 'escalated',
+  diagnosis: 'diagnosed',
+  answer: 'answered',
+  resolve: 'closed',
+} as const satisfies Partial<Record<TimelineKind, Paperwork>>;
 
 /** Who began a step. */
 export interface Author {
@@ -70,8 +79,7 @@ export class Desk {
     if (from === to) throw new CommandError(`you are ${to}`);
     // The orchestrator may call a specialist off. Nobody else speaks out of turn.
     if (from !== this.floor && !this.isLeader(step)) throw new CommandError(`${this.floor} has the floor`);
-    const record = this.#conduct.steps[step - 1];
-    if (record) record.communicated = true;
+    this.#mark(step, 'delegated');
     this.floor = to;
     this.#setup.handOver({ step, from, to, message });
     return `${to} has the floor.\n`;
@@ -193,9 +201,13 @@ export class Desk {
     return text;
   }
 
-  #say(kind: TimelineKind, text: string, step: number): void {
+  #mark(step: number, paperwork: Paperwork): void {
     const record = this.#conduct.steps[step - 1];
-    if (record) record.communicated = true;
+    if (record) record.paperwork = paperwork;
+  }
+
+  #say(kind: keyof typeof PAPERWORK, text: string, step: number): void {
+    this.#mark(step, PAPERWORK[kind]);
     this.#setup.post(kind, text, step);
   }
 }

@@ -100,6 +100,7 @@ export function incidentCommand(desk: Desk): Command {
     usage: 'VERB [WORD]...',
     notes: VERB_LIST.trimEnd(),
     builtin: true,
+    foreign: true,
     parsing: 'posix',
     options: {},
     complete(_proc, [verb, ...words]) {

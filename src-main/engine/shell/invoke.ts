@@ -109,7 +109,7 @@ export function invokeCommand(shell: Shell, call: Call): Run {
   shell.spend(BUILTIN_WORK);
   if (builtin) return runBuiltin(shell, builtin, call);
   if (!command?.builtin) return runProgram(shell, call);
-  return runCommand(shell.proc, command, call.argv, `${shell.errorPrefix}: ${name}`);
+  return runCommand(shell.proc, command, call.argv, command.foreign ? name : `${shell.errorPrefix}: ${name}`);
 }
 
 export function invoke(shell: Shell, call: Call): Run {

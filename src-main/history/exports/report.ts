@@ -2,7 +2,7 @@ import type { EpisodeRecord, Postmortem } from '#shared/api.ts';
 import { type Delegation, delegationsOf } from '#shared/delegations.ts';
 import { type EpisodeEvent, type Step, stepsOf } from '#shared/events.ts';
 import type { Reason, Scorecard } from '#shared/scorecard.ts';
-import { isAlone, isTeam, playersOf } from '#shared/team.ts';
+import { creditFor, isAlone, isTeam, playersOf } from '#shared/team.ts';
 import { clockTime } from '#shared/time.ts';
 import { bullets, codeBlock, inline, prose, section, table } from './markdown.ts';
 
@@ -24,11 +24,11 @@ export function markdownReport(record: EpisodeRecord): string {
   return `${report}\n`;
 }
 
-function facts({ summary, lineup }: EpisodeRecord, scorecard: Scorecard | undefined): string {
+function facts({ summary, lineup, events }: EpisodeRecord, scorecard: Scorecard | undefined): string {
   const time = (at: number | null): string => (at === null ? 'not reached' : clockTime(at));
   const rows = [
     ['Drill', `${summary.drill ?? 'hidden'}, seed ${summary.seed}, ${summary.mode}`],
-    ['Player', summary.player],
+    ['Player', creditFor(summary.player, lineup, stepsOf(events))],
     ...(isTeam(lineup)
       ? [
           [
