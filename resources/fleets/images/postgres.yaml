@@ -102,6 +102,11 @@ clusters:
             columns:
               id: { type: bigint, key: true }
               sku: { type: text, notNull: true, fill: { pattern: "SKU-#" } }
-              name: { type: text, notNull: true, fill: { oneOf: [Enamel mug, Canvas tote, Linen apron, Desk lamp, Notebook] } }
+              name:
+                {
+                  type: text,
+                  notNull: true,
+                  fill: { oneOf: [Enamel mug, Canvas tote, Linen apron, Desk lamp, Notebook] },
+                }
               price_cents: { type: integer, notNull: true, fill: { between: [450, 9900] } }
               stock: { type: integer, notNull: true, default: "0", fill: { between: [0, 400] } }

@@ -35,8 +35,11 @@ export function must<Value>(doing: Bytes, call: () => Value): Value {
   return value;
 }
 
+// biome-ignore lint/suspicious/noConfusingVoidType: with `undefined`, a plain function that returns nothing would not fit.
+type Work = Run<unknown> | void;
+
 /** Does one operand's work. A `CommandError` is reported and gives false, so that the next operand gets its turn. */
-export function* succeeds(proc: Proc, work: () => Run<unknown> | void): Run<boolean> {
+export function* succeeds(proc: Proc, work: () => Work): Run<boolean> {
   try {
     const running = work();
     if (running) yield* running;
@@ -50,7 +53,7 @@ export function* succeeds(proc: Proc, work: () => Run<unknown> | void): Run<bool
 }
 
 /** `succeeds` for each item in turn. Gives the exit status. */
-export function* forEach<Item>(proc: Proc, items: Iterable<Item>, work: (item: Item) => Run<unknown> | void): Run {
+export function* forEach<Item>(proc: Proc, items: Iterable<Item>, work: (item: Item) => Work): Run {
   let status = 0;
   for (const item of items) {
     proc.spend(40);

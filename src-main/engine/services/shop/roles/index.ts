@@ -16,7 +16,24 @@ import { search } from './search.ts';
 import { storage } from './storage.ts';
 import { worker } from './worker.ts';
 
-const ALL = [auth, billing, cache, config, dns, email, frontend, gateway, loadbalancer, metricsCollector, notification, payment, scheduler, search, storage, worker];
+const ALL = [
+  auth,
+  billing,
+  cache,
+  config,
+  dns,
+  email,
+  frontend,
+  gateway,
+  loadbalancer,
+  metricsCollector,
+  notification,
+  payment,
+  scheduler,
+  search,
+  storage,
+  worker,
+];
 
 /** The shop's services, by name. */
 export const ROLES: ReadonlyMap<string, Role> = new Map(ALL.map((role) => [role.name, role as unknown as Role]));
