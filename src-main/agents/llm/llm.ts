@@ -37,9 +37,11 @@ class LlmAgent implements Agent {
       const said = previewOf(reply);
       if (count === REPLIES_FOR_A_STEP)
         throw new Forfeit(`The model gave no usable action in ${count} replies. ${reading.problem} It said: "${said}"`);
+      // A server drops the tools without a word if the model's template has no place for them.
+      const how = HOW_TO_ACT[count > 1 && reply.toolCalls.length === 0 ? 'text' : this.#manner];
       corrections.push(
         { role: 'assistant', content: said },
-        { role: 'user', content: `Nothing was run. ${reading.problem} ${HOW_TO_ACT[this.#manner]}` },
+        { role: 'user', content: `Nothing was run. ${reading.problem} ${how}` },
       );
     }
   }

@@ -86,7 +86,9 @@ export function observationText({ news, frame, prompt, at, stepsLeft }: Observat
   return [
     ...(own ? [newsText(own, true)] : []),
     ...told.map((each) => newsText(each, false)).filter((text) => text !== ''),
-    `[${clockTime(at)}, ${stepsLeft} commands left, ${failing}. Alerts: ${alerts.join('; ') || 'none'}]\n${prompt.text.trimEnd()}`,
+    `[${clockTime(at)}, ${stepsLeft} commands left, ${failing}. Alerts: ${alerts.join('; ') || 'none'}]`,
+    // After a bare prompt, a small model writes on as if it were the terminal.
+    `Your terminal is at "${prompt.text.trim()}". Which command do you run next?`,
   ].join('\n\n');
 }
 
