@@ -2,9 +2,12 @@ import { z } from 'zod';
 import type { AgentListing } from './agents.ts';
 import { type CrewState, Direction } from './crew.ts';
 import { type Briefing, type DrillSummary, Mode, Seed } from './drill.ts';
+import { EndpointsDraft, type EndpointsView, EndpointTrial } from './endpoints.ts';
 import { type EvaluationJob, EvaluationOrder, type Standing } from './evaluation.ts';
 import type { EpisodeEvent, LiveEvent } from './events.ts';
+import type { EndpointReport, ListedModel } from './inference.ts';
 import { COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from './limits.ts';
+import { type LoadJob, LoadPlan } from './loadtest.ts';
 import { Contestant, type MatchRecord, type MatchSummary } from './match.ts';
 import { Outcome } from './scorecard.ts';
 import { Lineup } from './team.ts';
@@ -128,6 +131,18 @@ export const REQUESTS = {
   'policies.list': nothing,
   /** Only one's own. Its results leave the leaderboard. */
   'policies.delete': z.object({ name: z.string().max(255) }),
+  'endpoints.get': nothing,
+  'endpoints.save': EndpointsDraft,
+  /** With their keys. The environment then applies again. */
+  'endpoints.remove': nothing,
+  'endpoints.models': EndpointTrial,
+  'endpoints.test': EndpointTrial,
+  /** Ends the calls of the two above that are under way. */
+  'endpoints.cancel': EndpointTrial.pick({ place: true }),
+  /** These three work like those of an evaluation. */
+  'loadtest.start': LoadPlan,
+  'loadtest.get': nothing,
+  'loadtest.cancel': nothing,
   'settings.get': nothing,
   'settings.set': Settings.partial(),
 } as const;
@@ -161,6 +176,15 @@ export interface Responses {
   'training.cancel': null;
   'policies.list': PolicySummary[];
   'policies.delete': null;
+  'endpoints.get': EndpointsView;
+  'endpoints.save': EndpointsView;
+  'endpoints.remove': EndpointsView;
+  'endpoints.models': ListedModel[];
+  'endpoints.test': EndpointReport;
+  'endpoints.cancel': null;
+  'loadtest.start': null;
+  'loadtest.get': LoadJob | null;
+  'loadtest.cancel': null;
   'settings.get': Settings & { dataFolder: string };
   'settings.set': Settings & { dataFolder: string };
 }
@@ -175,6 +199,7 @@ export type Result<M extends Method> = { value: Responses[M] } | { error: string
 export type Push =
   | { kind: 'evaluation'; job: EvaluationJob }
   | { kind: 'training'; job: TrainingJob }
+  | { kind: 'loadtest'; job: LoadJob }
   | { kind: 'events'; id: string; events: LiveEvent[] }
   | { kind: 'paused'; id: string; paused: boolean }
   | { kind: 'crew'; id: string; crew: CrewState }

@@ -1,3 +1,7 @@
+import { z } from 'zod';
+import type { Job } from './jobs.ts';
+import { LOAD_TEST_SLOTS } from './limits.ts';
+
 // Other people's scripts read this JSON, so its names must stay as they are.
 
 export interface Profile {
@@ -64,6 +68,7 @@ export interface LoadOrder {
 }
 
 export const DRILL_ROLE = 'OnCall';
+export const USUAL_LOAD_DRILL = 'cascading_db_failure';
 
 const profile = (
   name: string,
@@ -103,3 +108,29 @@ export const PROFILES: readonly Profile[] = [
   profile('ToolStorm', 0, 500, 800, false, 'Acknowledge this result in one sentence.'),
   profile(DRILL_ROLE, 0, 4096, 0, true, "The llm agent's prompts, step by step through a drill."),
 ];
+
+/** A load test from the window. It names no server, since it runs against the endpoint that is set. */
+export const LoadPlan = z.object({
+  slots: z
+    .array(z.object({ role: z.enum(PROFILES.map(({ name }) => name)), count: z.int().min(1) }))
+    .min(1)
+    .refine(
+      (slots) => slots.reduce((sum, { count }) => sum + count, 0) <= LOAD_TEST_SLOTS,
+      `The limit is ${LOAD_TEST_SLOTS} slots.`,
+    ),
+  /** In seconds. */
+  duration: z.int().min(1).max(86_400),
+});
+export type LoadPlan = z.infer<typeof LoadPlan>;
+
+/** A test that is cancelled still has a result, for the time so far. */
+export interface LoadResult {
+  summary: Omit<LoadSummary, 'raw_turns'>;
+  cutShort: boolean;
+}
+
+export type LoadJob = Job<
+  LoadPlan & { endpoint: string; model: string },
+  { seconds: number; ok: number; failed: number; lastError: string | null },
+  LoadResult
+>;

@@ -14,8 +14,10 @@ import { AgentJobs } from './agent-jobs.ts';
 import { listAgents } from './agent-list.ts';
 import { enter, matchRecord, rivalsOn, seedOfStored, startMatch } from './arena.ts';
 import { chooserFor, drawSeed, drillFor, listDrills } from './catalogue.ts';
+import { Endpoints } from './endpoints.ts';
 import { reported, UsageError } from './errors.ts';
 import { leaderboard } from './evaluation.ts';
+import type { Keyring } from './keyring.ts';
 import { LiveEpisodes } from './live-episodes.ts';
 import { readSettings } from './settings.ts';
 import { listPolicies } from './training-policies.ts';
@@ -25,7 +27,7 @@ type Handlers = {
   [M in Method]: (request: Request<M>) => Responses[M] extends null ? void : Responses[M] | Promise<Responses[M]>;
 };
 
-function handlersFor(workspace: Workspace, live: LiveEpisodes, jobs: AgentJobs): Handlers {
+function handlersFor(workspace: Workspace, live: LiveEpisodes, jobs: AgentJobs, endpoints: Endpoints): Handlers {
   return {
     'drills.list': () => listDrills(workspace),
     'episode.start': ({ drill, mode, seed = drawSeed(), lineup }) =>
@@ -63,6 +65,15 @@ function handlersFor(workspace: Workspace, live: LiveEpisodes, jobs: AgentJobs):
     'training.cancel': () => jobs.training.cancel(),
     'policies.list': () => listPolicies(workspace),
     'policies.delete': ({ name }) => jobs.deletePolicy(name),
+    'endpoints.get': () => endpoints.store.view(),
+    'endpoints.save': (draft) => endpoints.store.save(draft),
+    'endpoints.remove': () => endpoints.store.remove(),
+    'endpoints.models': (trial) => endpoints.models(trial),
+    'endpoints.test': (trial) => endpoints.test(trial),
+    'endpoints.cancel': ({ place }) => endpoints.cancelTrial(place),
+    'loadtest.start': (plan) => endpoints.startLoad(plan),
+    'loadtest.get': () => endpoints.load.job,
+    'loadtest.cancel': () => endpoints.load.cancel(),
     'settings.get': () => readSettings(workspace),
     'settings.set': (changes) => {
       workspace.history.saveSettings(changes);
@@ -80,17 +91,19 @@ export class Api implements Bridge {
   readonly #workspace: Workspace;
   readonly #live: LiveEpisodes;
   readonly #jobs: AgentJobs;
+  readonly #endpoints: Endpoints;
   readonly #handlers: Handlers;
   readonly #listeners = new Set<(push: Push) => void>();
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Workspace, keyring: Keyring | null = null) {
     this.#workspace = workspace;
     const tell = (push: Push): void => {
       for (const listener of this.#listeners) listener(push);
     };
     this.#live = new LiveEpisodes(workspace, tell);
     this.#jobs = new AgentJobs(workspace, tell);
-    this.#handlers = handlersFor(workspace, this.#live, this.#jobs);
+    this.#endpoints = new Endpoints(workspace, keyring, tell);
+    this.#handlers = handlersFor(workspace, this.#live, this.#jobs, this.#endpoints);
   }
 
   /** Trusts nothing about the request, and never rejects. */
@@ -113,7 +126,7 @@ export class Api implements Bridge {
   /** Drills in progress can be resumed afterwards. Resolves when no worker thread is left. */
   async close(): Promise<void> {
     this.#live.leaveAll();
-    await this.#jobs.cancelAll();
+    await Promise.all([this.#jobs.cancelAll(), this.#endpoints.cancelAll()]);
     this.#workspace.close();
   }
 }

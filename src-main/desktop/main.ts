@@ -6,6 +6,7 @@ import { Api } from '../api/api.ts';
 import { Workspace } from '../api/workspace.ts';
 import { confineSession } from './confinement.ts';
 import { connect } from './ipc.ts';
+import { systemKeyring } from './keyring.ts';
 import { installMenu } from './menu.ts';
 import { declarePageScheme, servePages } from './pages.ts';
 import { bringToFront, openWindow } from './window.ts';
@@ -24,7 +25,7 @@ function profileFolder(dataFolder: string): string {
 }
 
 function start(workspace: Workspace): void {
-  const api = new Api(workspace);
+  const api = new Api(workspace, systemKeyring());
   confineSession(session.defaultSession);
   servePages();
   installMenu();

@@ -11,6 +11,8 @@ import type { InferenceSettings } from './settings.ts';
 export class Inference extends EventEmitter<{ activity: [activity: Activity] }> implements Plumbing {
   /** Asked anew for each episode. The app and `--env-file` put their own source here. */
   source: () => InferenceSettings | null = () => settingsFrom(process.env);
+  /** Each door has its own way. */
+  howToSet = 'Set API_BASE_URL and MODEL_NAME, or give --env-file.';
   clock: Clock = REAL_CLOCK;
   limiter: Limiter = new ProcessLimiter();
 
@@ -18,6 +20,6 @@ export class Inference extends EventEmitter<{ activity: [activity: Activity] }> 
   settings(): InferenceSettings {
     const settings = this.source();
     if (settings) return settings;
-    throw new UserError('No LLM endpoint is set. Set API_BASE_URL and MODEL_NAME, or give --env-file.');
+    throw new UserError(`No LLM endpoint is set. ${this.howToSet}`);
   }
 }

@@ -1,26 +1,15 @@
 import { z } from 'zod';
 import { UserError } from '#engine/errors.ts';
-import { ModelOptions, WireApi } from '#shared/inference.ts';
+import { ApiKey, Connection } from '#shared/endpoints.ts';
+import { ModelOptions } from '#shared/inference.ts';
 import { repairAddress, shownAddress } from './address.ts';
 
-/** Node's fetch gives up by itself after five minutes of silence. */
-const LONGEST_IDLE_SECONDS = 300;
 /** Shorter ones are placeholders such as "none", and hiding those would only garble text. */
 const SHORTEST_SECRET = 8;
 
-export const Endpoint = z.object({
+export const Endpoint = Connection.extend({
   address: z.string().transform(repairAddress),
-  key: z
-    .string()
-    .regex(/^[!-~]+$/, 'a key has only printable ASCII characters, and no spaces')
-    .nullable()
-    .default(null),
-  /** `chat` changes to `responses` for a model that asks for it. */
-  api: WireApi.default('chat'),
-  concurrency: z.int().min(1).max(1024).default(2),
-  /** How long to keep trying one that is loading, busy or silent. */
-  retrySeconds: z.number().min(0).max(86_400).default(300),
-  idleSeconds: z.number().positive().max(LONGEST_IDLE_SECONDS).default(240),
+  key: ApiKey.nullable().default(null),
 });
 export type Endpoint = z.infer<typeof Endpoint>;
 
@@ -53,10 +42,14 @@ export function fingerprintOf({ endpoint, model, roleModels, drillModels, option
   return { endpoint: shownAddress(endpoint.address), model, roleModels, drillModels, options };
 }
 
+export function keysInQuery(address: string): string[] {
+  const named = [...new URL(address).searchParams].filter(([name]) => /key|token|secret|sig|auth|code/i.test(name));
+  return named.map(([, value]) => value);
+}
+
 /** Endpoints quote the key in their errors, and a model may repeat one. */
 export function withoutKeys(text: string, { address, key }: Pick<Endpoint, 'address' | 'key'>): string {
-  const inQuery = [...new URL(address).searchParams].filter(([name]) => /key|token|secret|sig|auth|code/i.test(name));
-  return [key ?? '', ...inQuery.map(([, value]) => value)]
+  return [key ?? '', ...keysInQuery(address)]
     .filter((secret) => secret.length >= SHORTEST_SECRET)
     .flatMap((secret) => [secret, encodeURIComponent(secret)])
     .reduce((rest, secret) => rest.replaceAll(secret, '[key]'), text);

@@ -5,6 +5,7 @@ import { reportError } from '../app/notices.ts';
 import { changeSettings, useSettings } from '../app/settings.ts';
 import { Field } from '../components/fields.tsx';
 import { capitalise } from '../format.ts';
+import { EndpointsCard } from './endpoints-card.tsx';
 
 const { playerName: NAME, theme: THEME, fontSize: FONT_SIZE } = Settings.shape;
 
@@ -89,7 +90,7 @@ export function SettingsScreen(): ReactNode {
     <div className="page settings">
       <header className="row page-header">
         <h1>Settings</h1>
-        <p className="muted">Changes are saved as you make them.</p>
+        <p className="muted">Changes are saved as you make them, except to the endpoint.</p>
       </header>
       <div className="card">
         <PlayerName />
@@ -98,6 +99,7 @@ export function SettingsScreen(): ReactNode {
         <Theme />
         <FontSize />
       </div>
+      <EndpointsCard />
       <div className="card">
         <Field
           label="Data folder"

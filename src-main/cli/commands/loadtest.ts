@@ -2,7 +2,14 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { jsonText, plainText } from '#shared/escapes.ts';
-import { DRILL_ROLE, type LoadOrder, type LoadSummary, type LoadTurn, PROFILES } from '#shared/loadtest.ts';
+import {
+  DRILL_ROLE,
+  type LoadOrder,
+  type LoadSummary,
+  type LoadTurn,
+  PROFILES,
+  USUAL_LOAD_DRILL,
+} from '#shared/loadtest.ts';
 import { UsageError } from '../../api/errors.ts';
 import { writeWhole } from '../../api/files.ts';
 import { loadTest } from '../../api/loadtest.ts';
@@ -57,7 +64,7 @@ export function addLoadtest(program: Command, workspace: Workspace): void {
     .option('--duration <seconds>', 'no request starts after this', parseSeconds, 600)
     .option('--output <file>', 'where the JSON goes; - is standard output', '-')
     .option('--config-label <text>', 'copied into the JSON', '')
-    .option('--drill <drill>', `whose prompts ${DRILL_ROLE} sends`, 'cascading_db_failure')
+    .option('--drill <drill>', `whose prompts ${DRILL_ROLE} sends`, USUAL_LOAD_DRILL)
     .addOption(jsonOption())
     .action((options: Options) => run(workspace, options));
 }
