@@ -113,7 +113,7 @@ export const PROFILES: readonly Profile[] = [
 export const LoadPlan = z.object({
   slots: z
     .array(z.object({ role: z.enum(PROFILES.map(({ name }) => name)), count: z.int().min(1) }))
-    .min(1)
+    .min(1, 'Give at least one role a slot.')
     .refine(
       (slots) => slots.reduce((sum, { count }) => sum + count, 0) <= LOAD_TEST_SLOTS,
       `The limit is ${LOAD_TEST_SLOTS} slots.`,

@@ -14,6 +14,7 @@ import { EvaluationDialog } from './evaluation-dialog.tsx';
 import { EvaluationBanner } from './evaluation-status.tsx';
 import { JOB_LOOKS } from './job.tsx';
 import { Leaderboard } from './leaderboard.tsx';
+import { LoadTest } from './load-test.tsx';
 import { Roster } from './roster.tsx';
 import { showTab, type Tab, useAgents } from './store.ts';
 import { TrainDialog } from './train-dialog.tsx';
@@ -33,7 +34,7 @@ async function loadChoices(): Promise<{ agents: AgentListing[]; policies: Policy
 }
 
 export function Agents(): ReactNode {
-  const { tab, evaluation, training } = useAgents();
+  const { tab, evaluation, training, loadTest } = useAgents();
   // Training that has ended may have saved a policy.
   const loaded = useLoaded(useCallback(() => loadChoices(), [training?.state]));
   const [dialog, setDialog] = useState<Dialog | null>(null);
@@ -93,6 +94,9 @@ export function Agents(): ReactNode {
         <Tabs.Trigger value="roster">Roster</Tabs.Trigger>
         <Tabs.Trigger value="leaderboard">Leaderboard {isEvaluating && <Mark {...JOB_LOOKS.running} />}</Tabs.Trigger>
         <Tabs.Trigger value="training">Training {isTraining && <Mark {...JOB_LOOKS.running} />}</Tabs.Trigger>
+        <Tabs.Trigger value="load-test">
+          Load test {loadTest?.state === 'running' && <Mark {...JOB_LOOKS.running} />}
+        </Tabs.Trigger>
       </Tabs.List>
       <Tabs.Content className="stack" value="roster" tabIndex={-1}>
         <Roster agents={agents} onEvaluate={evaluate} />
@@ -103,6 +107,9 @@ export function Agents(): ReactNode {
       </Tabs.Content>
       <Tabs.Content className="stack" value="training" tabIndex={-1}>
         <Training policies={policies} onTrain={train} onEvaluate={evaluate} onDeleted={onDeleted} />
+      </Tabs.Content>
+      <Tabs.Content className="stack" value="load-test" tabIndex={-1}>
+        <LoadTest />
       </Tabs.Content>
       {dialog?.name === 'train' && (
         <TrainDialog shelves={shelves} onStarted={showTraining} onClose={close} restoreFocus={focusTab} />

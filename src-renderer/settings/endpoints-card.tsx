@@ -40,6 +40,7 @@ function EndpointsForm({ initial }: { initial: EndpointsView }): ReactNode {
   const [draft, setDraft] = useState(() => draftOf(initial.saved));
   const [status, setStatus] = useState('');
   const [refusal, setRefusal] = useState<string | null>(null);
+  const [removals, setRemovals] = useState(0);
   const { saved, hasKeyring } = view;
   const common = { hasKeyring, connection: draft.connection };
 
@@ -54,6 +55,8 @@ function EndpointsForm({ initial }: { initial: EndpointsView }): ReactNode {
       const next = await answer;
       setView(next);
       setDraft(draftOf(next.saved));
+      // What a removed endpoint listed or answered must go with it.
+      if (!next.saved) setRemovals(removals + 1);
       setStatus(done);
       setRefusal(null);
     } catch (error) {
@@ -74,6 +77,7 @@ function EndpointsForm({ initial }: { initial: EndpointsView }): ReactNode {
         <p className="muted">{whatApplies(view)}</p>
       </header>
       <EndpointFields
+        key={removals}
         {...common}
         place="main"
         draft={draft.main}

@@ -15,9 +15,9 @@ export class Client {
   readonly pushes: Push[] = [];
   id = '';
 
-  constructor(folder = temporaryFolder()) {
+  constructor(folder = temporaryFolder(), open = (workspace: Workspace) => new Api(workspace)) {
     this.folder = folder;
-    this.api = new Api(new Workspace(folder));
+    this.api = open(new Workspace(folder));
     this.api.subscribe((push) => this.pushes.push(push));
     onTestFinished(() => this.api.close());
   }
