@@ -12,7 +12,7 @@ const USUAL_PLAN: LoadPlan = { slots: [{ role: DRILL_ROLE, count: 2 }], duration
 
 function aboutRole({ name, tool_overhead_tokens, max_tokens, cadence_secs }: Profile): string {
   const prompt = name === DRILL_ROLE ? 'A drill’s prompts' : `${formatCompact(tool_overhead_tokens)} tokens`;
-  const pace = cadence_secs > 0 ? `, every ${cadence_secs} s` : '';
+  const pace = cadence_secs > 0 ? `, every ${cadence_secs} seconds` : '';
   return `${prompt} in, up to ${formatCompact(max_tokens)} out${pace}`;
 }
 

@@ -32,14 +32,16 @@ const titleOf = ({ id, contextTokens }: ListedModel): string =>
 interface EndpointFieldsProps extends EndpointTrial {
   saved: SavedEndpoint | null;
   hasKeyring: boolean;
+  /** What a fallback with no model of its own is asked for. */
+  usualModel: string | null;
   onChange(draft: EndpointDraft): void;
 }
 
-export function EndpointFields({ saved, hasKeyring, onChange, ...asked }: EndpointFieldsProps): ReactNode {
-  const { place, draft } = asked;
+export function EndpointFields(props: EndpointFieldsProps): ReactNode {
+  const { place, draft, connection, saved, hasKeyring, usualModel, onChange } = props;
   const labels = LABELS[place];
   const [models, setModels] = useState<ListedModel[]>([]);
-  const trial = useTrial(asked, setModels);
+  const trial = useTrial({ place, connection, draft: { ...draft, model: draft.model ?? usualModel } }, setModels);
   const isBusy = trial.state !== null && 'busy' in trial.state;
   const isBlank = draft.address.trim() === '';
 

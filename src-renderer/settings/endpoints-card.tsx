@@ -14,7 +14,8 @@ import { ModelOptionFields } from './model-options.tsx';
 const loadEndpoints = (): Promise<EndpointsView> => call('endpoints.get', {});
 
 function whatApplies({ saved, environment }: EndpointsView): string {
-  if (saved) return 'The llm agent uses this endpoint in the window. The command line reads the environment.';
+  if (saved)
+    return 'Everything that you start in the window uses this endpoint. The command line reads the environment.';
   if (!environment)
     return 'Any OpenAI-compatible server will do. Nothing is saved and the environment names none, so nothing is contacted.';
   if ('problem' in environment)
@@ -42,7 +43,7 @@ function EndpointsForm({ initial }: { initial: EndpointsView }): ReactNode {
   const [refusal, setRefusal] = useState<string | null>(null);
   const [removals, setRemovals] = useState(0);
   const { saved, hasKeyring } = view;
-  const common = { hasKeyring, connection: draft.connection };
+  const common = { hasKeyring, connection: draft.connection, usualModel: draft.main.model };
 
   function change(changes: Partial<EndpointsDraft>): void {
     setDraft({ ...draft, ...changes });

@@ -6,7 +6,7 @@ import { Field } from '../components/fields.tsx';
 const STATES: Record<KeyState, { placeholder: string; help: string }> = {
   none: { placeholder: '', help: 'It goes only to this address. A local server seldom needs one.' },
   sealed: { placeholder: 'Saved', help: 'The key is encrypted by your system’s keyring, and is never shown again.' },
-  'this-run': { placeholder: 'Kept for this run', help: 'The key is kept until Brownout closes.' },
+  'this-run': { placeholder: 'Kept for this run', help: 'The key is held in memory, and is never shown again.' },
   environment: { placeholder: 'From the environment', help: 'The environment has a key for this server.' },
   lost: {
     placeholder: 'Enter it again',
