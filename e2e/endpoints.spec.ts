@@ -53,7 +53,7 @@ test('an endpoint is tested, saved and put under load', async ({ launch, address
   for (const fold of await form.locator('summary').all()) await fold.click();
   await field('For netops').fill('large');
   await field('Add a drill').selectOption('process_recovery');
-  await form.getByRole('textbox', { name: /^For “/ }).fill('large');
+  await form.getByRole('combobox', { name: /^For “/ }).fill('large');
   await field('Temperature').pressSequentially('0.05');
   await form.getByRole('checkbox').check();
   await field('Fallback address').fill(address);

@@ -27,7 +27,7 @@ export function LoadTest(): ReactNode {
         <EmptyState
           icon={Unplug}
           title="No endpoint is set"
-          text={target?.problem ?? 'A load test measures how many agents your model server can carry.'}
+          text={target?.problem ?? 'Set one, and measure here how many agents it can carry.'}
         >
           <Button onClick={() => navigate({ screen: 'settings' })}>Open Settings</Button>
         </EmptyState>
