@@ -1,6 +1,7 @@
 import { beforeAll, expect, it } from 'vitest';
 import { testEndpoints } from '../src-main/api/inference.ts';
 import { loadTest } from '../src-main/api/loadtest.ts';
+import { Client } from '../src-main/api/testing/client.ts';
 import { Rig } from '../src-main/api/testing/models.ts';
 import { REAL_CLOCK } from '../src-main/inference/clock.ts';
 import { CONTEXT_TOKENS, KEY, type LlamaServer, startLlamaServer } from './llama-server.ts';
@@ -51,6 +52,23 @@ it("scores gibberish as the model's failure", async () => {
 it("takes a team's step", async () => {
   const { steps, trace } = await connect().play({ agent: 'team:llm,llm,llm', drill: 'partition_basic', maxSteps: 1 });
   expect([steps[0].seat, trace.calls[0].role]).toEqual(['orchestrator', 'orchestrator']);
+});
+
+it('answers as the coach, and then as a judge', async () => {
+  const client = new Client();
+  client.workspace.inference.source = connect({ INFERENCE_REASONING: 'none' }).workspace.inference.source;
+  const { id } = (await client.start()).summary;
+  await client.run('df -h');
+  await client.call('coach.ask', { id, question: 'What now?' });
+  const { reply } = await client.call('calls.get', { id, index: (await client.call('calls.list', { id })).length - 1 });
+  expect(reply.usage.estimated).toBe(false);
+  expect(client.events.findLast(({ type }) => type === 'chat')).toMatchObject({
+    from: 'model',
+    text: reply.text.trim(),
+  });
+  await client.run('incident giveup');
+  await client.call('judge.ask', { id, judge: 'senior' });
+  expect(await client.call('judge.list', { id })).toMatchObject([{ judge: 'senior', model: 'tiny' }]);
 });
 
 it('carries a load test', async () => {

@@ -9,10 +9,12 @@ import { App } from './app/app.tsx';
 import { reportError } from './app/notices.ts';
 import { loadSettings, token } from './app/settings.ts';
 import { resumeMatchAfterReload } from './arena/live-match.ts';
+import { followCalls } from './calls/store.ts';
 import { resumeAfterReload } from './playing/current.ts';
 
 // A terminal measures its cells once, so its font must be there first.
 await Promise.all([loadSettings().catch(reportError), document.fonts.load(`1em ${token('--mono')}`)]);
+followCalls();
 await resumeAfterReload();
 await resumeMatchAfterReload();
 followJobs().catch(reportError);

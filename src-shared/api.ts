@@ -1,17 +1,18 @@
 import { z } from 'zod';
+import { Judge, type Judgement } from './advice.ts';
 import type { AgentListing } from './agents.ts';
 import { type CrewState, Direction } from './crew.ts';
 import { type Briefing, type DrillSummary, Mode, Seed } from './drill.ts';
 import { EndpointsDraft, type EndpointsView, EndpointTrial } from './endpoints.ts';
 import { type EvaluationJob, EvaluationOrder, type Standing } from './evaluation.ts';
 import type { EpisodeEvent, LiveEvent } from './events.ts';
-import type { EndpointReport, ListedModel } from './inference.ts';
-import { COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from './limits.ts';
+import type { Activity, Call, EndpointReport, ListedCall, ListedModel } from './inference.ts';
+import { COACH_QUESTION_CHARS, COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from './limits.ts';
 import { type LoadJob, LoadPlan } from './loadtest.ts';
 import { Contestant, type MatchRecord, type MatchSummary } from './match.ts';
 import { Outcome } from './scorecard.ts';
 import { Lineup } from './team.ts';
-import { type Completion, Input, TerminalId } from './terminal.ts';
+import { type Completion, Input, isForCoach, TerminalId } from './terminal.ts';
 import { type PolicySummary, type TrainingJob, TrainingOrder } from './training.ts';
 
 export interface DrillListing extends DrillSummary {
@@ -69,7 +70,10 @@ export const ExportFormat = z.enum(['md', 'json']);
 export type ExportFormat = z.infer<typeof ExportFormat>;
 
 const id = z.string().min(1).max(64);
-const PersonInput = Input.refine((input) => !('reasoning' in input), 'Only an agent gives its reasoning.');
+const PersonInput = Input.refine((input) => !('reasoning' in input), 'Only an agent gives its reasoning.').refine(
+  (input): boolean => !isForCoach(input),
+  'The coach is asked with coach.ask.',
+);
 const nothing = z.object({});
 
 /** Every call that the interface can make. The main process parses each request with its schema. */
@@ -117,6 +121,17 @@ export const REQUESTS = {
   'history.postmortem': z.object({ id, postmortem: Postmortem }),
   /** The renderer offers the result as a download. */
   'history.export': z.object({ id, format: ExportFormat }),
+  /** The calls that were made to models for an episode. */
+  'calls.list': z.object({ id }),
+  'calls.get': z.object({ id, index: z.int().min(0) }),
+  /** Answers once the coach has, or was stopped. Both turns come as `chat` events. */
+  'coach.ask': z.object({ id, question: z.string().trim().min(1).max(COACH_QUESTION_CHARS) }),
+  'coach.stop': z.object({ id }),
+  /** Answers once the judge has, or was stopped. */
+  'judge.ask': z.object({ id, judge: Judge }),
+  'judge.stop': z.object({ id, judge: Judge }),
+  /** The latest review of each judge. */
+  'judge.list': z.object({ id }),
   'agents.list': nothing,
   'agents.leaderboard': z.object({ fleet: z.string().max(200).optional(), level: z.int().optional() }),
   /** Answers at once. How it goes is pushed. */
@@ -166,6 +181,13 @@ export interface Responses {
   'history.delete': null;
   'history.postmortem': null;
   'history.export': { fileName: string; text: string };
+  'calls.list': ListedCall[];
+  'calls.get': Call;
+  'coach.ask': null;
+  'coach.stop': null;
+  'judge.ask': null;
+  'judge.stop': null;
+  'judge.list': Judgement[];
   'agents.list': AgentListing[];
   'agents.leaderboard': Standing[];
   'evaluation.start': null;
@@ -203,6 +225,9 @@ export type Push =
   | { kind: 'events'; id: string; events: LiveEvent[] }
   | { kind: 'paused'; id: string; paused: boolean }
   | { kind: 'crew'; id: string; crew: CrewState }
+  | ({ kind: 'activity' } & Activity)
+  /** A call to a model is over. */
+  | ({ kind: 'called' } & Pick<Activity, 'episode' | 'role'>)
   /** The episode could not be recorded and has stopped. */
   | { kind: 'failed'; id: string; error: string };
 

@@ -46,3 +46,5 @@ export const Briefing = z.object({
   maxMs: z.int(),
 });
 export type Briefing = z.infer<typeof Briefing>;
+
+export const hasCoach = ({ mode, contest }: Briefing): boolean => mode !== 'exam' && !contest;

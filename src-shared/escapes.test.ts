@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DrawingFilter, drawingOnly, jsonText, plainText } from './escapes.ts';
+import { DrawingFilter, drawingOnly, jsonText, plainText, visibleText } from './escapes.ts';
 
 test.each([
   ['a title', 'a\x1b]0;title\x07b'],
@@ -39,4 +39,8 @@ test('JSON holds no raw control and reads back the same', () => {
   const value = { output: '\x1b]0;x\x07\x9d\x7f' };
   expect(jsonText(value)).not.toMatch(/[\x07\x1b\x7f\x9d]/);
   expect(JSON.parse(jsonText(value))).toEqual(value);
+});
+
+test('shows control characters as symbols', () => {
+  expect(visibleText('a\x1b[31m\x07\x9b\tb\r\n')).toBe('a␛[31m␇\ufffd\tb\n');
 });

@@ -52,6 +52,8 @@ export const EpisodeEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('delegation'), at, step: z.int(), from: Seat, to: Seat, message: z.string() }),
   /** The share of the drill's objectives that hold, less harm, after a step that changed it. An exam has none. */
   z.object({ type: z.literal('progress'), at, share: z.number() }),
+  /** A turn of the talk with the coach, who answers through a `model` or with one of the drill's `hint`s. */
+  z.object({ type: z.literal('chat'), at, from: z.enum(['player', 'model', 'hint']), text: z.string() }),
   z.object({ type: z.literal('guide'), at, guide: GuideStep }),
   z.object({ type: z.literal('end'), at, scorecard: Scorecard }),
 ]);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Seat } from './team.ts';
 
 export const REASONING_EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh'] as const;
 export const TOOL_MODES = ['required', 'auto', 'text'] as const;
@@ -122,6 +123,13 @@ export interface Trace {
   calls: TracedCall[];
 }
 
+/** Enough of a call to list it. `index` is its place in the trace. */
+export interface ListedCall extends Pick<Call, 'role' | 'step'> {
+  index: number;
+  /** Null if it failed. */
+  usage: Usage | null;
+}
+
 /** What happens during a call. Text that came before an `attempt` is void. */
 export type CallProgress =
   | { kind: 'attempt' }
@@ -164,8 +172,13 @@ export function promptOf(trace: Trace, call: TracedCall): Prompt {
 
 export const totalOf = (usage: Usage): number => usage.promptTokens + usage.completionTokens;
 
-export function usageOf(calls: readonly Pick<Call, 'reply'>[]): Usage {
-  const used = calls.flatMap(({ reply }) => reply?.usage ?? []);
+/** The coach and the judge are no players, and their calls count toward nobody's tokens. */
+export const isByPlayer = ({ role }: Pick<Call, 'role'>): boolean => Seat.safeParse(role).success;
+
+export const usageOf = (calls: readonly Pick<Call, 'reply'>[]): Usage =>
+  sumOf(calls.flatMap(({ reply }) => reply?.usage ?? []));
+
+export function sumOf(used: readonly Usage[]): Usage {
   return {
     promptTokens: used.reduce((sum, usage) => sum + usage.promptTokens, 0),
     completionTokens: used.reduce((sum, usage) => sum + usage.completionTokens, 0),

@@ -28,8 +28,16 @@ export const Input = z.discriminatedUnion('kind', [
     quit: z.boolean(),
   }),
   z.object({ kind: z.literal('wait'), ms: z.int().min(1).max(LONGEST_WAIT_MS) }),
+  /** A question to the coach. Unless it is put to a model, the drill's next hint answers it. */
+  z.object({ kind: z.literal('question'), text: z.string(), toModel: z.boolean() }),
+  /** What the coach's model answered. */
+  z.object({ kind: z.literal('advice'), text: z.string() }),
 ]);
 export type Input = z.infer<typeof Input>;
+export type TerminalInput = Extract<Input, { terminal: TerminalId }>;
+export type CoachInput = Extract<Input, { kind: 'question' | 'advice' }>;
+
+export const isForCoach = (input: Input): input is CoachInput => input.kind === 'question' || input.kind === 'advice';
 
 /** What a terminal is waiting for. Its text is not part of the output: whoever edits the line draws it. */
 export const Prompt = z.discriminatedUnion('kind', [

@@ -21,6 +21,7 @@ export class SeatView {
   #notices: EventOf<'output'>[] = [];
   #frame: Frame | undefined;
   #at = 0;
+  /** The highest step that is known to have begun. A person's may still be running. */
   #steps = 0;
 
   constructor(briefing: Briefing, seat: Seat, maxOutput: number = Number.POSITIVE_INFINITY) {
@@ -37,6 +38,7 @@ export class SeatView {
   see(events: Iterable<LiveEvent>): void {
     for (const event of events) {
       this.#at = Math.max(this.#at, event.at);
+      if (event.type === 'step' || event.type === 'output') this.#steps = Math.max(this.#steps, event.step ?? 0);
       if (event.type === 'frame') this.#frame = event.frame;
       else if (event.type === 'prompt' && event.seat === this.#seat) this.#prompts.set(event.terminal, event);
       else if (event.type === 'step') this.#stepEnded(event);
@@ -76,7 +78,6 @@ export class SeatView {
     const whole = plain(this.#outputs.get(step) ?? '');
     const output = whole.length > this.#maxOutput ? `${whole.slice(0, this.#maxOutput)}\n[output cut]\n` : whole;
     this.#outputs.delete(step);
-    this.#steps++;
     if (seat === this.#seat) this.#news.push({ kind: 'step', actor, command, output, status });
   }
 }

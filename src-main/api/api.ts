@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { COACH, judgementsIn, roleOfJudge } from '#shared/advice.ts';
 import {
   type Bridge,
   type Method,
@@ -10,9 +11,11 @@ import {
 } from '#shared/api.ts';
 import { bothOf } from '#shared/match.ts';
 import { exportFileName, exportText } from '../history/exports/exports.ts';
+import { Advisers } from './advisers.ts';
 import { AgentJobs } from './agent-jobs.ts';
 import { listAgents } from './agent-list.ts';
 import { enter, matchRecord, rivalsOn, seedOfStored, startMatch } from './arena.ts';
+import { callAt, listCalls } from './calls.ts';
 import { chooserFor, drawSeed, drillFor, listDrills } from './catalogue.ts';
 import { Endpoints } from './endpoints.ts';
 import { reported, UsageError } from './errors.ts';
@@ -27,7 +30,13 @@ type Handlers = {
   [M in Method]: (request: Request<M>) => Responses[M] extends null ? void : Responses[M] | Promise<Responses[M]>;
 };
 
-function handlersFor(workspace: Workspace, live: LiveEpisodes, jobs: AgentJobs, endpoints: Endpoints): Handlers {
+function handlersFor(
+  workspace: Workspace,
+  live: LiveEpisodes,
+  jobs: AgentJobs,
+  endpoints: Endpoints,
+  advisers: Advisers,
+): Handlers {
   return {
     'drills.list': () => listDrills(workspace),
     'episode.start': ({ drill, mode, seed = drawSeed(), lineup }) =>
@@ -55,6 +64,13 @@ function handlersFor(workspace: Workspace, live: LiveEpisodes, jobs: AgentJobs, 
       const episode = workspace.history.get(id);
       return { fileName: exportFileName(episode, format), text: exportText([episode], format) };
     },
+    'calls.list': ({ id }) => listCalls(workspace, id),
+    'calls.get': ({ id, index }) => callAt(workspace, id, index),
+    'coach.ask': ({ id, question }) => advisers.askCoach(id, question),
+    'coach.stop': ({ id }) => advisers.stop(id, COACH),
+    'judge.ask': ({ id, judge }) => advisers.askJudge(id, judge),
+    'judge.stop': ({ id, judge }) => advisers.stop(id, roleOfJudge(judge)),
+    'judge.list': ({ id }) => judgementsIn(workspace.history.traces.calls(id)),
     'agents.list': () => listAgents(workspace),
     'agents.leaderboard': (filter) => leaderboard(workspace, filter),
     'evaluation.start': (order) => jobs.evaluate(order),
@@ -92,6 +108,7 @@ export class Api implements Bridge {
   readonly #live: LiveEpisodes;
   readonly #jobs: AgentJobs;
   readonly #endpoints: Endpoints;
+  readonly #advisers: Advisers;
   readonly #handlers: Handlers;
   readonly #listeners = new Set<(push: Push) => void>();
 
@@ -103,7 +120,10 @@ export class Api implements Bridge {
     this.#live = new LiveEpisodes(workspace, tell);
     this.#jobs = new AgentJobs(workspace, tell);
     this.#endpoints = new Endpoints(workspace, keyring, tell);
-    this.#handlers = handlersFor(workspace, this.#live, this.#jobs, this.#endpoints);
+    this.#advisers = new Advisers(workspace, this.#live);
+    workspace.inference.on('activity', (activity) => tell({ kind: 'activity', ...activity }));
+    workspace.inference.on('called', (call) => tell({ kind: 'called', ...call }));
+    this.#handlers = handlersFor(workspace, this.#live, this.#jobs, this.#endpoints, this.#advisers);
   }
 
   /** Trusts nothing about the request, and never rejects. */
@@ -126,7 +146,7 @@ export class Api implements Bridge {
   /** Drills in progress can be resumed afterwards. Resolves when no worker thread is left. */
   async close(): Promise<void> {
     this.#live.leaveAll();
-    await Promise.all([this.#jobs.cancelAll(), this.#endpoints.cancelAll()]);
+    await Promise.all([this.#jobs.cancelAll(), this.#endpoints.cancelAll(), this.#advisers.stopAll()]);
     this.#workspace.close();
   }
 }

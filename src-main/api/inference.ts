@@ -1,5 +1,5 @@
 import { parseEnv } from 'node:util';
-import { type Call, type EndpointReport, totalOf, usageOf } from '#shared/inference.ts';
+import { type Call, type EndpointReport, isByPlayer, totalOf, usageOf } from '#shared/inference.ts';
 import { ENV_FILE_BYTES } from '#shared/limits.ts';
 import { settingsFrom, type Variables } from '../inference/environment.ts';
 import { testEndpoint } from '../inference/probe.ts';
@@ -11,12 +11,17 @@ import type { Workspace } from './workspace.ts';
 export interface Entry {
   id: string;
   drill: string;
-  /** The calls that have already drawn on its token budget. */
-  earlier?: readonly Pick<Call, 'reply'>[];
+  /** Its calls so far. Those of its players have drawn on its token budget. */
+  earlier?: readonly Pick<Call, 'role' | 'reply'>[];
 }
 
 export function ledgerOf({ history }: Workspace, { id, drill, earlier = [] }: Entry): Ledger {
-  return { episode: id, drill, spentTokens: totalOf(usageOf(earlier)), record: (call) => history.traces.add(id, call) };
+  return {
+    episode: id,
+    drill,
+    spentTokens: totalOf(usageOf(earlier.filter(isByPlayer))),
+    record: (call) => history.traces.add(id, call),
+  };
 }
 
 /** Puts an env file, and then `overrides`, before the environment. */

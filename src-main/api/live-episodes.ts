@@ -4,7 +4,7 @@ import type { LiveRecord, Push } from '#shared/api.ts';
 import { type CrewState, type Direction, seatsAtKeyboard } from '#shared/crew.ts';
 import type { Mode } from '#shared/drill.ts';
 import { ALONE, isAlone, type Lineup, PERSON, playersOf, type Seat, seatsOfPerson } from '#shared/team.ts';
-import type { Input } from '#shared/terminal.ts';
+import type { Input, TerminalInput } from '#shared/terminal.ts';
 import { Driver } from '../agents/driver.ts';
 import { nameOf } from '../agents/roster.ts';
 import { divergence } from '../history/history.ts';
@@ -34,7 +34,7 @@ type Pace = Omit<CrewState, 'thinking'>;
 
 const USUAL_PACE: Pace = { status: 'playing', speed: 1 };
 
-function seatOf(episode: Episode, input: Exclude<Input, { kind: 'wait' }>): Seat | undefined {
+function seatOf(episode: Episode, input: TerminalInput): Seat | undefined {
   return input.kind === 'open' ? (input.seat ?? episode.briefing.seats[0]) : episode.seatAt(input.terminal);
 }
 
@@ -93,7 +93,7 @@ export class LiveEpisodes {
   feed(id: string, input: Input): void {
     const { episode, paced, lineup, crew, person } = this.#find(id);
     const held: (Seat | undefined)[] = seatsAtKeyboard(lineup, crew?.state ?? null);
-    const isAllowed = !crew || (input.kind === 'wait' ? held.length > 0 : held.includes(seatOf(episode, input)));
+    const isAllowed = !crew || ('terminal' in input ? held.includes(seatOf(episode, input)) : held.length > 0);
     if (isAllowed) paced.feed(input, person);
     // A resize may have been on its way when the keyboard was handed back.
     else if (input.kind !== 'resize') throw new UserError('An agent has this terminal.');

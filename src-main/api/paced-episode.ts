@@ -19,6 +19,8 @@ interface Signals {
   /** The episode has moved on, with or without events. */
   advanced: [];
   paused: [paused: boolean];
+  /** It has ended, failed or been left. */
+  stopped: [];
   failed: [message: string];
 }
 
@@ -45,7 +47,7 @@ export class PacedEpisode extends EventEmitter<Signals> {
   feed(input: Input, actor?: string): void {
     if (this.#state === 'stopped') throw new UserError('This episode is no longer running.');
     this.#episode.feed(input, actor);
-    if (input.kind !== 'resize') this.setPaused(false);
+    if (input.kind !== 'resize' && input.kind !== 'advice') this.setPaused(false);
     this.#turn(() => {});
   }
 
@@ -69,6 +71,7 @@ export class PacedEpisode extends EventEmitter<Signals> {
   stop(): void {
     this.#state = 'stopped';
     clearTimeout(this.#timer);
+    this.emit('stopped');
   }
 
   #schedule(): void {

@@ -2,7 +2,7 @@ import type { Briefing } from '#shared/drill.ts';
 import type { LiveEvent } from '#shared/events.ts';
 import type { EndReason, Scorecard, SolutionStep } from '#shared/scorecard.ts';
 import type { Seat } from '#shared/team.ts';
-import type { Completion, Input, Prompt } from '#shared/terminal.ts';
+import { type Completion, type Input, isForCoach, type Prompt } from '#shared/terminal.ts';
 import type { Drill } from './drills/drill.ts';
 import { buildScenario, type Scenario } from './drills/scenario.ts';
 import { solutionOf } from './drills/solution.ts';
@@ -109,6 +109,7 @@ export class Episode {
     play.refuseIfBad(input);
     play.emit({ type: 'input', at: play.at(), slice: this.#slices, actor, input });
     if (input.kind === 'wait') this.#aimAt(Math.max(this.#until, play.world.now) + input.ms);
+    else if (isForCoach(input)) play.coach(input);
     else play.deliver(input, actor);
   }
 

@@ -43,9 +43,15 @@ export class Traces {
     const read = (): Trace => ({
       messages: this.#values<Message>(parts, id, 'message'),
       tools: this.#values<Tool>(parts, id, 'tool'),
-      calls: this.#values<TracedCall>(`SELECT data FROM calls WHERE ${OF_EPISODE} ORDER BY number`, id),
+      calls: this.calls(id),
     });
     return explainingFailures(this.#database.name, () => this.#database.transaction(read).deferred());
+  }
+
+  /** Without the text of their prompts. */
+  calls(id: string): TracedCall[] {
+    const query = `SELECT data FROM calls WHERE ${OF_EPISODE} ORDER BY number`;
+    return explainingFailures(this.#database.name, () => this.#values<TracedCall>(query, id));
   }
 
   #placesOf(episode: number, kind: PartKind, parts: readonly object[]): number[] {

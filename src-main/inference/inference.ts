@@ -7,8 +7,14 @@ import { settingsFrom } from './environment.ts';
 import { type Limiter, ProcessLimiter } from './limiter.ts';
 import type { InferenceSettings } from './settings.ts';
 
+interface Signals {
+  activity: [activity: Activity];
+  /** A call is over, and in the trace if it could be written. */
+  called: [call: Pick<Activity, 'episode' | 'role'>];
+}
+
 /** A process's way to its endpoints. `activity` tells of every call of an episode as it happens. */
-export class Inference extends EventEmitter<{ activity: [activity: Activity] }> implements Plumbing {
+export class Inference extends EventEmitter<Signals> implements Plumbing {
   /** Asked anew for each episode. The app and `--env-file` put their own source here. */
   source: () => InferenceSettings | null = () => settingsFrom(process.env);
   /** Each door has its own way. */

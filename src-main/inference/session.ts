@@ -63,7 +63,11 @@ export class Session {
           tell: (progress) => this.#inference.emit('activity', { episode: ledger.episode, role, step, progress }),
         },
       );
-      ledger.record({ role, step, ...call });
+      try {
+        ledger.record({ role, step, ...call });
+      } finally {
+        this.#inference.emit('called', { episode: ledger.episode, role });
+      }
       if (result instanceof EndpointError) throw result;
       ledger.spentTokens += totalOf(result.usage);
       return result;

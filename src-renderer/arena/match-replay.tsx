@@ -43,8 +43,8 @@ function Player({ match: { summary, records } }: { match: MatchRecord }): ReactN
         </Button>
       </header>
       <div className="corners">
-        {bothOf(records, ({ lineup }, side) => (
-          <Corner key={side} side={side} name={names[side]} lineup={lineup} scene={shown[side].scene}>
+        {bothOf(records, ({ summary: { id }, lineup }, side) => (
+          <Corner key={side} side={side} episode={id} name={names[side]} lineup={lineup} scene={shown[side].scene}>
             <RecordedTerminals {...shown[side]} fit={HALF_WIDTH} />
           </Corner>
         ))}

@@ -108,6 +108,7 @@ export function Match({ match, visible }: { match: LiveMatch; visible: boolean }
     <Corner
       key={side}
       side={side}
+      episode={record.records[side].summary.id}
       name={names[side]}
       lineup={record.records[side].lineup}
       scene={scenes[side]}

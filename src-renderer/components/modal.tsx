@@ -7,12 +7,13 @@ interface ModalProps {
   title: string;
   description: ReactNode;
   children?: ReactNode;
+  wide?: boolean;
   onClose(): void;
   /** Where the focus goes afterwards. By default it returns to where it was. */
   restoreFocus?(): void;
 }
 
-export function Modal({ title, description, children, onClose, restoreFocus }: ModalProps): ReactNode {
+export function Modal({ title, description, children, wide, onClose, restoreFocus }: ModalProps): ReactNode {
   const [opener] = useState(document.activeElement);
 
   function onClosed(): void {
@@ -24,7 +25,7 @@ export function Modal({ title, description, children, onClose, restoreFocus }: M
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Overlay className="overlay" />
-        <Dialog.Content className="modal stack" onCloseAutoFocus={onClosed}>
+        <Dialog.Content className={`modal stack ${wide ? 'wide' : ''}`} onCloseAutoFocus={onClosed}>
           <div>
             <Dialog.Title>{title}</Dialog.Title>
             <Dialog.Description className="muted">{description}</Dialog.Description>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { EventOf } from '#shared/events.ts';
+import { StepCalls } from '../calls/calls.tsx';
 import { Mark } from '../components/badge.tsx';
 import { Prose } from '../components/prose.tsx';
 import { playerIcon } from './players.ts';
@@ -23,6 +24,7 @@ function Row({ step, namesSeat }: { step: Step; namesSeat: boolean }): ReactNode
         {isPerson ? `Typed by ${step.actor}.` : <Prose text={reasoning} />}
         {status !== 0 && <span className="warn"> Exit status {status}.</span>}
       </span>
+      <StepCalls step={step} />
     </li>
   );
 }

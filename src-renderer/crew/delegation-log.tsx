@@ -2,6 +2,7 @@ import './crew.css';
 import { ArrowRight, CornerDownRight, Ellipsis, X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { type Delegation, delegationsOf } from '#shared/delegations.ts';
+import { StepCalls } from '../calls/calls.tsx';
 import { Mark } from '../components/badge.tsx';
 import type { Scene } from '../episode/scene.ts';
 import { formatClock } from '../format.ts';
@@ -43,6 +44,7 @@ export function DelegationLog({ scene: { handovers, steps } }: { scene: Scene })
             <strong>{delegation.from}</strong> <Mark label="asks" icon={ArrowRight} tone="muted" />
             <strong className="grow">{delegation.to}</strong>
             <time className="muted">{formatClock(delegation.at)}</time>
+            <StepCalls step={steps.find(({ step }) => step === delegation.step)} />
           </p>
           <div>
             <p>{delegation.request}</p>

@@ -1,55 +1,36 @@
 import './crew.css';
 import * as Tabs from '@radix-ui/react-tabs';
-import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
-import { isTeam, type Lineup } from '#shared/team.ts';
-import { ScrollRegion } from '../components/scroll-region.tsx';
+import { type ReactNode, useContext } from 'react';
+import { isTeam, type Lineup, type Seat } from '#shared/team.ts';
+import { CallsContext, TokensButton } from '../calls/calls.tsx';
+import { useStream } from '../calls/store.ts';
+import { Thinking } from '../calls/thinking.tsx';
+import { Log } from '../components/log.tsx';
 import type { Scene } from '../episode/scene.ts';
 import { Timeline } from '../panels/timeline.tsx';
 import { Commentary } from './commentary.tsx';
 import { DelegationLog } from './delegation-log.tsx';
 
-const NEAR_THE_END_PX = 24;
-
-/** Keeps its newest entry in view, unless the reader has scrolled back. */
-export function Log({ label, children }: { label: string; children: ReactNode }): ReactNode {
-  const body = useRef<HTMLDivElement>(null);
-  const follows = useRef(true);
-  const lastTop = useRef(0);
-  const follow = useEffectEvent(() => {
-    if (follows.current) body.current?.scrollTo({ top: body.current.scrollHeight });
-  });
-  useLayoutEffect(() => follow());
-  useEffect(() => {
-    const observer = new ResizeObserver(() => follow());
-    if (body.current) observer.observe(body.current);
-    return () => observer.disconnect();
-  }, []);
-
-  function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
-    if (scrollHeight - scrollTop - clientHeight < NEAR_THE_END_PX) follows.current = true;
-    else if (scrollTop < lastTop.current) follows.current = false;
-    lastTop.current = scrollTop;
-  }
-
+/** A log that ends with what a model is saying just now. */
+function LiveLog({ label, floor, children }: { label: string; floor: Seat; children: ReactNode }): ReactNode {
+  const { episode, isOpen } = useContext(CallsContext);
+  const solo = useStream(episode, 'solo');
+  const seated = useStream(episode, floor);
+  const stream = solo ?? seated;
   return (
-    <ScrollRegion
-      ref={body}
-      role="log"
-      label={label}
-      className="pane-body"
-      onScroll={(event) => onScroll(event.currentTarget)}
-    >
+    <Log label={label}>
       {children}
-    </ScrollRegion>
+      {stream && <Thinking who={solo ? 'The model' : floor} stream={stream} discreet={!isOpen} />}
+    </Log>
   );
 }
 
-export function Reasoning({ scene: { steps } }: { scene: Scene }): ReactNode {
+export function Reasoning({ scene: { steps, floor } }: { scene: Scene }): ReactNode {
   return (
-    <Log label="Reasoning">
+    <LiveLog label="Reasoning" floor={floor}>
       {steps.length === 0 && <p className="muted">Each command is listed here, with the reason for it.</p>}
       <Commentary steps={steps} namesSeats />
-    </Log>
+    </LiveLog>
   );
 }
 
@@ -58,10 +39,11 @@ interface LogPaneProps {
   lineup: Lineup;
   /** The person is playing one of the seats, and so does not look over the others' shoulders. */
   seated?: boolean;
+  coach?: ReactNode;
 }
 
 /** What goes under the terminal of an episode that a person does not play alone. */
-export function LogPane({ scene, lineup, seated = false }: LogPaneProps): ReactNode {
+export function LogPane({ scene, lineup, seated = false, coach }: LogPaneProps): ReactNode {
   return (
     <Tabs.Root className="pane log-pane" defaultValue={isTeam(lineup) ? 'team' : 'reasoning'}>
       <div className="pane-header">
@@ -69,20 +51,26 @@ export function LogPane({ scene, lineup, seated = false }: LogPaneProps): ReactN
           {!seated && <Tabs.Trigger value="reasoning">Reasoning</Tabs.Trigger>}
           {isTeam(lineup) && <Tabs.Trigger value="team">Team</Tabs.Trigger>}
           <Tabs.Trigger value="timeline">Timeline</Tabs.Trigger>
+          {coach && <Tabs.Trigger value="coach">Coach</Tabs.Trigger>}
         </Tabs.List>
+        <span className="grow" />
+        <TokensButton />
       </div>
       <Tabs.Content value="reasoning" tabIndex={-1}>
         <Reasoning scene={scene} />
       </Tabs.Content>
       <Tabs.Content value="team" tabIndex={-1}>
-        <Log label="Delegations">
+        <LiveLog label="Delegations" floor={scene.floor}>
           <DelegationLog scene={scene} />
-        </Log>
+        </LiveLog>
       </Tabs.Content>
       <Tabs.Content value="timeline" tabIndex={-1}>
         <Log label="Timeline">
           <Timeline entries={scene.timeline} />
         </Log>
+      </Tabs.Content>
+      <Tabs.Content value="coach" tabIndex={-1}>
+        {coach}
       </Tabs.Content>
     </Tabs.Root>
   );

@@ -6,6 +6,7 @@ import { stepsOf } from '#shared/events.ts';
 import { creditFor, isAlone, isTeam, SCRIPT } from '#shared/team.ts';
 import { call, useLoaded } from '../app/api.ts';
 import { navigate } from '../app/navigation.ts';
+import { Calls } from '../calls/calls.tsx';
 import { Button } from '../components/button.tsx';
 import { EmptyState, NotLoaded } from '../components/empty-state.tsx';
 import { DelegationLog } from '../crew/delegation-log.tsx';
@@ -15,6 +16,7 @@ import { formatDate, MODE_NAMES } from '../format.ts';
 import { startEpisode, useCurrent } from '../playing/current.ts';
 import { ErrorGraph } from './error-graph.tsx';
 import { Causes, Solution } from './explanation.tsx';
+import { Judges } from './judges.tsx';
 import { PostmortemForm } from './postmortem.tsx';
 import { Review } from './review.tsx';
 import { Checks, Clues, ScoreParts } from './score.tsx';
@@ -73,29 +75,32 @@ function Report({ record }: { record: EpisodeRecord }): ReactNode {
     );
   }
   return (
-    <div className="page debrief">
-      <Header {...record} />
-      <Summary scorecard={scorecard} endedAt={scene.at} />
-      <div className="columns">
-        <Causes {...scorecard} />
-        <ScoreParts {...scorecard} />
-      </div>
-      <ErrorGraph scene={scene} steps={steps} />
-      {isTeam(record.lineup) && (
-        <Section title="Who asked whom">
-          <DelegationLog scene={scene} />
-        </Section>
-      )}
-      <div className="columns uneven">
-        <Review episode={record.summary.id} alone={isAlone(record.lineup)} steps={steps} />
-        <div className="stack">
-          <Solution {...scorecard} />
-          <Clues {...scorecard} />
-          <Checks {...scorecard} />
+    <Calls episode={record.summary.id} scene={scene}>
+      <div className="page debrief">
+        <Header {...record} />
+        <Summary scorecard={scorecard} endedAt={scene.at} />
+        <div className="columns">
+          <Causes {...scorecard} />
+          <ScoreParts {...scorecard} />
         </div>
+        <ErrorGraph scene={scene} steps={steps} />
+        {isTeam(record.lineup) && (
+          <Section title="Who asked whom">
+            <DelegationLog scene={scene} />
+          </Section>
+        )}
+        <div className="columns uneven">
+          <Review episode={record.summary.id} alone={isAlone(record.lineup)} steps={steps} />
+          <div className="stack">
+            <Solution {...scorecard} />
+            <Clues {...scorecard} />
+            <Checks {...scorecard} />
+          </div>
+        </div>
+        <PostmortemForm record={record} scene={scene} />
+        <Judges episode={record.summary.id} steps={steps} />
       </div>
-      <PostmortemForm record={record} scene={scene} />
-    </div>
+    </Calls>
   );
 }
 

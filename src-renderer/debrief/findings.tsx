@@ -17,6 +17,14 @@ function showStep(step: number): void {
   summary?.focus({ focusVisible: true });
 }
 
+export function StepLink({ step, children }: { step: number; children: ReactNode }): ReactNode {
+  return (
+    <button type="button" className="link" onClick={() => showStep(step)}>
+      {children}
+    </button>
+  );
+}
+
 /** Facts from the scorecard, each with a way to the step behind it. */
 export function Findings({ findings }: { findings: Finding[] }): ReactNode {
   return (
@@ -27,11 +35,7 @@ export function Findings({ findings }: { findings: Finding[] }): ReactNode {
           <span className="grow">
             <Prose text={text} />
           </span>
-          {step !== null && (
-            <button type="button" className="link" onClick={() => showStep(step)}>
-              step {step}
-            </button>
-          )}
+          {step !== null && <StepLink step={step}>step {step}</StepLink>}
         </li>
       ))}
     </ul>

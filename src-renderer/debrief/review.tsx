@@ -4,6 +4,7 @@ import { plainText } from '#shared/escapes.ts';
 import type { Step } from '#shared/events.ts';
 import type { StepReview } from '#shared/scorecard.ts';
 import { navigate } from '../app/navigation.ts';
+import { StepCalls, TokensButton } from '../calls/calls.tsx';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { Prose } from '../components/prose.tsx';
@@ -71,6 +72,7 @@ function ReviewRow({ episode, alone, step }: ReviewProps & { step: ReviewedStep 
           </ScrollRegion>
           <div className="row">
             <span className="muted grow">Exit status {step.status}</span>
+            <StepCalls step={step} worded />
             <Button look="quiet" icon={Film} onClick={replay}>
               See it in the replay
             </Button>
@@ -83,7 +85,15 @@ function ReviewRow({ episode, alone, step }: ReviewProps & { step: ReviewedStep 
 
 export function Review({ episode, alone, steps }: ReviewProps & { steps: ReviewedStep[] }): ReactNode {
   return (
-    <Section title={alone ? 'Your path' : 'The path taken'} aside={formatCount(steps.length, 'step')}>
+    <Section
+      title={alone ? 'Your path' : 'The path taken'}
+      aside={
+        <span className="row">
+          <TokensButton />
+          {formatCount(steps.length, 'step')}
+        </span>
+      }
+    >
       {steps.length === 0 && <p className="muted">No command was run.</p>}
       <ol className="path-list">
         {steps.map((step) => (

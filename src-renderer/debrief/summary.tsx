@@ -9,9 +9,13 @@ const ENDINGS: Record<EndReason, string> = {
   'gave-up': 'Ended early for the solution',
   'step-limit': 'The drill reached its limit of commands',
   'time-limit': 'The drill reached its time limit',
-  'agent-error': 'The agent broke down',
+  'agent-error': 'The agent could not go on',
   'engine-error': 'The simulator failed, through no fault of yours',
 };
+
+/** An unscored run may be the endpoint's doing, and so is not laid at the agent's door. */
+const endingOf = ({ endReason, outcome }: Scorecard): string =>
+  endReason === 'agent-error' && outcome === 'unscored' ? 'The run was cut short' : ENDINGS[endReason];
 
 function ScoreRing({ score, outcome }: Scorecard): ReactNode {
   return (
@@ -27,7 +31,7 @@ function ScoreRing({ score, outcome }: Scorecard): ReactNode {
 }
 
 export function Summary({ scorecard, endedAt }: { scorecard: Scorecard; endedAt: number }): ReactNode {
-  const { outcome, endReason, verdict, mitigatedAt, fixedAt, failedRequests, hints } = scorecard;
+  const { outcome, verdict, mitigatedAt, fixedAt, failedRequests, hints } = scorecard;
   const time = (at: number | null): string => (at === null ? '–' : formatClock(at));
   const figures = [
     ['Time to mitigate', time(mitigatedAt)],
@@ -42,7 +46,7 @@ export function Summary({ scorecard, endedAt }: { scorecard: Scorecard; endedAt:
         <div className="row">
           <Badge {...OUTCOMES[outcome]} />
           <span className="muted">
-            {ENDINGS[endReason]} at T+{formatClock(endedAt)}.
+            {endingOf(scorecard)} at T+{formatClock(endedAt)}.
           </span>
         </div>
         <p className="verdict">

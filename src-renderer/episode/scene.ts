@@ -34,6 +34,7 @@ export interface Scene {
   timeline: EventOf<'timeline'>[];
   steps: EventOf<'step'>[];
   handovers: EventOf<'delegation'>[];
+  chat: EventOf<'chat'>[];
   /** The seat of a team whose turn it is. */
   floor: Seat;
   progress: number;
@@ -52,6 +53,7 @@ export const OPENING_SCENE: Scene = {
   timeline: [],
   steps: [],
   handovers: [],
+  chat: [],
   floor: 'orchestrator',
   progress: 0,
   guide: null,
@@ -85,7 +87,7 @@ function foldPrompt(scene: Scene, { terminal: id, seat, host, prompt }: EventOf<
 }
 
 function foldInput(scene: Scene, input: Input): void {
-  if (input.kind === 'wait' || input.kind === 'resize' || input.kind === 'close') return;
+  if (!('terminal' in input) || input.kind === 'resize' || input.kind === 'close') return;
   scene.lastUsed = input.terminal;
   if (input.kind !== 'edit') return;
   scene.tabs = scene.tabs.map((tab) => {
@@ -104,6 +106,7 @@ export function advance(before: Scene, events: readonly LiveEvent[]): Scene {
     else if (event.type === 'input') foldInput(scene, event.input);
     else if (event.type === 'delegation') scene.floor = event.to;
     else if (event.type === 'progress') scene.progress = event.share;
+    else if (event.type === 'chat') scene.chat = [...scene.chat, event];
     else if (event.type === 'guide') scene.guide = event.guide;
     else if (event.type === 'end') scene.scorecard = event.scorecard;
   }

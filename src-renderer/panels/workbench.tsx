@@ -1,37 +1,20 @@
 import './panels.css';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { type ReactNode, useEffect, useState } from 'react';
+import { Group, Panel, Separator, useDefaultLayout, useGroupRef } from 'react-resizable-panels';
 import { useSettings } from '../app/settings.ts';
-import { ScrollRegion } from '../components/scroll-region.tsx';
 import type { Scene } from '../episode/scene.ts';
 import { Graphs } from './graphs.tsx';
 import { Health } from './health.tsx';
-import { Timeline } from './timeline.tsx';
+import { TimelinePane } from './timeline-pane.tsx';
 import { useSize } from './use-size.ts';
-
-/** Under a large map, the room for a heading is better spent on entries. */
-function TimelinePane({ timeline, isCramped }: Pick<Scene, 'timeline'> & { isCramped: boolean }): ReactNode {
-  const body = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    if (timeline.length > 0) body.current?.scrollTo({ top: body.current.scrollHeight });
-  }, [timeline.length]);
-  return (
-    <div className="pane">
-      <div className={isCramped ? 'visually-hidden' : 'pane-header'}>
-        <h2>Timeline</h2>
-      </div>
-      <ScrollRegion ref={body} role="log" label="Timeline" className="pane-body">
-        <Timeline entries={timeline} />
-      </ScrollRegion>
-    </div>
-  );
-}
 
 /** The default shares of the panes, in percent. A large fleet's map needs more room. */
 const SHARES = {
   small: { terminal: 64, health: 33, graphs: 43 },
   large: { terminal: 58, health: 60, graphs: 29 },
 };
+/** A chat needs more room than a timeline, and borrows it while it is open. */
+const SHARES_WITH_COACH = { health: 25, graphs: 30, timeline: 45 };
 const MOST_SERVICES_OF_SMALL = 8;
 const NARROWEST_MONITORING_PX = 340;
 
@@ -57,11 +40,13 @@ interface WorkbenchProps {
   scene: Scene;
   /** Goes under the terminal, and takes over the timeline. */
   log?: ReactNode;
+  /** A tab beside the timeline, where there is no `log`. */
+  coach?: ReactNode;
   children: ReactNode;
 }
 
 /** The terminal, given as `children`, with the monitoring panels beside it. */
-export function Workbench({ scene, log, children }: WorkbenchProps): ReactNode {
+export function Workbench({ scene, log, coach, children }: WorkbenchProps): ReactNode {
   const { frames, timeline } = scene;
   const frame = frames.at(-1)?.frame;
   const size = frame && (frame.links.length > 0 || frame.services.length > MOST_SERVICES_OF_SMALL) ? 'large' : 'small';
@@ -72,6 +57,15 @@ export function Workbench({ scene, log, children }: WorkbenchProps): ReactNode {
   const [ref, room] = useSize();
   const wanted = widthOf80Columns(useSettings((settings) => settings.terminalSize));
   const narrowest = Math.max(0, Math.min(wanted, (room?.width ?? 0) - NARROWEST_MONITORING_PX - 1));
+  const [wantsCoach, setWantsCoach] = useState(false);
+  const showsCoach = wantsCoach && Boolean(coach);
+  const monitoring = useGroupRef();
+  useEffect(() => {
+    if (!showsCoach) return;
+    const usual = monitoring.current?.getLayout();
+    monitoring.current?.setLayout(SHARES_WITH_COACH);
+    return () => void (usual && monitoring.current?.setLayout(usual));
+  }, [showsCoach, monitoring]);
   return (
     <Group
       elementRef={ref}
@@ -84,7 +78,12 @@ export function Workbench({ scene, log, children }: WorkbenchProps): ReactNode {
       </Panel>
       <Separator aria-label="Resize the terminal" />
       <Panel id="monitoring" minSize={NARROWEST_MONITORING_PX}>
-        <Group orientation="vertical" defaultLayout={down.defaultLayout} onLayoutChanged={down.onLayoutChanged}>
+        <Group
+          groupRef={monitoring}
+          orientation="vertical"
+          defaultLayout={down.defaultLayout}
+          onLayoutChanged={showsCoach ? undefined : down.onLayoutChanged}
+        >
           <Panel id="health" defaultSize={`${Math.max(shares.health, log ? 50 : 0)}%`} minSize={100}>
             <Health frame={frame} selected={service} onSelect={setService} />
           </Panel>
@@ -96,7 +95,13 @@ export function Workbench({ scene, log, children }: WorkbenchProps): ReactNode {
             <>
               <Separator aria-label="Resize the timeline" />
               <Panel id="timeline" minSize={70}>
-                <TimelinePane timeline={timeline} isCramped={size === 'large'} />
+                <TimelinePane
+                  timeline={timeline}
+                  isCramped={size === 'large'}
+                  coach={coach}
+                  showsCoach={showsCoach}
+                  onShowCoach={setWantsCoach}
+                />
               </Panel>
             </>
           )}

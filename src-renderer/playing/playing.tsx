@@ -2,7 +2,10 @@ import './playing.css';
 import { CircleAlert, CirclePause } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { useStore } from 'zustand';
+import { hasCoach } from '#shared/drill.ts';
 import { isAlone } from '#shared/team.ts';
+import { Calls } from '../calls/calls.tsx';
+import { Coach } from '../coach/coach.tsx';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { CrewBar } from '../crew/crew-bar.tsx';
@@ -39,6 +42,8 @@ export function Playing({ episode, visible }: { episode: LiveEpisode; visible: b
 
   const { lineup } = episode;
   const hasCompany = !isAlone(lineup);
+  const seated = !episode.isWatched;
+  const coach = seated && hasCoach(episode.briefing) && <Coach episode={episode} chat={scene.chat} />;
   useEffect(() => followVisibility(episode, visible), [episode, visible]);
   useShortcuts(visible ? episode : undefined);
 
@@ -62,7 +67,14 @@ export function Playing({ episode, visible }: { episode: LiveEpisode; visible: b
       {failure !== null && <Failure id={episode.id} failure={failure} />}
       <Workbench
         scene={scene}
-        log={hasCompany && <LogPane scene={scene} lineup={lineup} seated={!episode.isWatched} />}
+        coach={coach}
+        log={
+          hasCompany && (
+            <Calls episode={episode.id} scene={scene} seated={seated}>
+              <LogPane scene={scene} lineup={lineup} seated={seated} coach={coach} />
+            </Calls>
+          )
+        }
       >
         <LiveTerminals episode={episode} visible={visible} />
         {scene.guide && !hasCompany && <GuideCard guide={scene.guide} onUse={(command) => episode.suggest(command)} />}

@@ -5,6 +5,8 @@ import type { EpisodeRecord } from '#shared/api.ts';
 import { isAlone } from '#shared/team.ts';
 import { call, useLoaded } from '../app/api.ts';
 import { navigate } from '../app/navigation.ts';
+import { Calls } from '../calls/calls.tsx';
+import { RecordedChat } from '../coach/chat.tsx';
 import { Badge, lookOfEpisode } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { NotLoaded } from '../components/empty-state.tsx';
@@ -25,6 +27,8 @@ function Player({ record, step }: { record: EpisodeRecord; step: number | undefi
   const { count, at } = playback.position;
   const scene = useMemo(() => advance(OPENING_SCENE, events.slice(0, count)), [events, count]);
   const [briefed, setBriefed] = useState(false);
+  const wasCoached = useMemo(() => events.some(({ type }) => type === 'chat'), [events]);
+  const coach = wasCoached && <RecordedChat chat={scene.chat} />;
 
   return (
     <div className="cockpit">
@@ -50,7 +54,17 @@ function Player({ record, step }: { record: EpisodeRecord; step: number | undefi
         )}
       </header>
       <AlertBar scene={{ ...scene, at }} />
-      <Workbench scene={scene} log={!isAlone(lineup) && <LogPane scene={scene} lineup={lineup} />}>
+      <Workbench
+        scene={scene}
+        coach={coach}
+        log={
+          !isAlone(lineup) && (
+            <Calls episode={summary.id} scene={scene}>
+              <LogPane scene={scene} lineup={lineup} coach={coach} />
+            </Calls>
+          )
+        }
+      >
         <RecordedTerminals events={events} count={count} scene={scene} />
       </Workbench>
       <Transport events={events} playback={playback} />

@@ -100,7 +100,7 @@ export class Deck {
   }
 
   #retype(input: Input): void {
-    const session = input.kind === 'wait' ? undefined : this.session(input.terminal);
+    const session = 'terminal' in input ? this.session(input.terminal) : undefined;
     if (!session) return;
     if (input.kind === 'open' || input.kind === 'resize') session.knownSize = input;
     else session.editor.replay(input);

@@ -19,7 +19,7 @@ interface Turn {
 export const sizeOf = (prompt: Prompt): number => JSON.stringify(prompt).length;
 
 /** Keeps both ends: a table has its heading at the start, and a log its news at the end. */
-function clipped(text: string, length: number): string {
+export function clipped(text: string, length: number): string {
   if (text.length <= length) return text;
   const head = Math.floor(length / 3);
   const cut = `${text.slice(0, head)}\n[${text.length - length} characters left out]\n${text.slice(head - length)}`;

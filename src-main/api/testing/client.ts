@@ -11,13 +11,15 @@ export const DRILL = 'disk_space_crisis';
 /** Uses the API as the interface does. */
 export class Client {
   readonly folder: string;
+  readonly workspace: Workspace;
   readonly api: Api;
   readonly pushes: Push[] = [];
   id = '';
 
   constructor(folder = temporaryFolder(), open = (workspace: Workspace) => new Api(workspace)) {
     this.folder = folder;
-    this.api = open(new Workspace(folder));
+    this.workspace = new Workspace(folder);
+    this.api = open(this.workspace);
     this.api.subscribe((push) => this.pushes.push(push));
     onTestFinished(() => this.api.close());
   }

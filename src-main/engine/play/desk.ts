@@ -113,6 +113,19 @@ export class Desk {
     return wrapped(`Hint: ${text}`);
   }
 
+  /** The coach's answer where there is no model. */
+  coachHint(): string {
+    const text = this.#takeHint(null);
+    this.#setup.post('hint', text, null);
+    return text;
+  }
+
+  askedModel(question: string): void {
+    const text = `Asked the coach: ${question}`;
+    this.#conduct.hints.push({ text, step: null });
+    this.#setup.post('hint', text, null);
+  }
+
   note(step: number, text: string): string {
     this.#say('note', text, step);
     return 'Noted.\n';
@@ -195,7 +208,7 @@ export class Desk {
     return `The drill is over: ${verdict.outcome}.\n`;
   }
 
-  #takeHint(step: number): string {
+  #takeHint(step: number | null): string {
     const text = nextHint(this.#setup.scenario, this.#setup.world, this.#conduct);
     this.#conduct.hints.push({ text, step });
     return text;

@@ -1,9 +1,9 @@
-import type { Briefing, Mode } from '#shared/drill.ts';
+import { type Briefing, hasCoach, type Mode } from '#shared/drill.ts';
 import type { EventOf, LiveEvent, TimelineKind } from '#shared/events.ts';
 import { COMMAND_LINE_BYTES, OPEN_TERMINALS } from '#shared/limits.ts';
 import type { Alert, Frame } from '#shared/panels.ts';
 import { firstTerminalOf, type Seat, seatsOf } from '#shared/team.ts';
-import type { Input } from '#shared/terminal.ts';
+import { type CoachInput, type Input, isForCoach, type TerminalInput } from '#shared/terminal.ts';
 import { COMMANDS } from '../commands/index.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import { UserError } from '../errors.ts';
@@ -151,6 +151,10 @@ export class Play implements SessionHost {
   /** Throws `UserError` for an input that must not be recorded. */
   refuseIfBad(input: Input): void {
     if (input.kind === 'wait') return;
+    if (isForCoach(input)) {
+      if (!hasCoach(this.briefing)) throw new UserError('There is no coach in an exam or a match.');
+      return;
+    }
     if (input.kind === 'open') {
       if (this.sessions.has(input.terminal)) throw new UserError(`Terminal ${input.terminal} has been used already.`);
       if (input.seat && !this.briefing.seats.includes(input.seat))
@@ -169,7 +173,17 @@ export class Play implements SessionHost {
       throw new UserError(`A command line holds at most ${COMMAND_LINE_BYTES / 1024} KiB.`);
   }
 
-  deliver(input: Exclude<Input, { kind: 'wait' }>, actor: string): void {
+  /** It takes no time and no step, and changes nothing in the world. */
+  coach(input: CoachInput): void {
+    const say = (from: EventOf<'chat'>['from'], text: string): void =>
+      this.emit({ type: 'chat', at: this.at(), from, text });
+    say(input.kind === 'advice' ? 'model' : 'player', input.text);
+    if (input.kind === 'advice') return;
+    if (input.toModel) this.desk.askedModel(input.text);
+    else say('hint', this.desk.coachHint());
+  }
+
+  deliver(input: TerminalInput, actor: string): void {
     const session = input.kind === 'open' ? this.#open(input.terminal, input.seat) : this.session(input.terminal);
     const { terminal } = session;
     session.actor = actor;

@@ -1,7 +1,7 @@
 import type { EpisodeRecord, EpisodeSummary } from '#shared/api.ts';
 import { type Delegation, delegationsOf } from '#shared/delegations.ts';
 import { type Step, stepsOf } from '#shared/events.ts';
-import { type Trace, type Usage, usageOf } from '#shared/inference.ts';
+import { isByPlayer, type Trace, type Usage, usageOf } from '#shared/inference.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
 import type { StoredEpisode, StoredSetup } from '../history.ts';
 
@@ -11,7 +11,7 @@ export interface Transcript extends Omit<EpisodeSummary, 'steps'> {
   /** Empty but for a team. */
   delegations: Delegation[];
   scorecard: Scorecard | null;
-  /** Null where no language model was called. */
+  /** Null where no language model played. */
   tokens: Usage | null;
 }
 
@@ -26,7 +26,8 @@ export interface EpisodeDocument extends Transcript, Omit<EpisodeRecord, 'summar
 
 export function transcriptOf({ record: { summary, events }, trace: { calls } }: StoredEpisode): Transcript {
   const scorecard = events.find((event) => event.type === 'end')?.scorecard ?? null;
-  const tokens = calls.length > 0 ? usageOf(calls) : null;
+  const played = calls.filter(isByPlayer);
+  const tokens = played.length > 0 ? usageOf(played) : null;
   return { ...summary, steps: stepsOf(events), delegations: delegationsOf(events), scorecard, tokens };
 }
 
