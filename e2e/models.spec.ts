@@ -47,7 +47,7 @@ test('a streamed team of models delegates, and each step opens its trace', async
   const first = (await puppet.next()).send({ reasoning_content: 'Only checkout fails, ' });
   await expect(team).toContainText('Only checkout fails,');
   first.send({ reasoning_content: 'so the database is suspect.' }).send({ content: '<b>Over</b> to \x1b[31mdataops.' });
-  await expect(team).toContainText('so the database is suspect.<b>Over</b> to ␛[31mdataops.');
+  await expect(team).toContainText('so the database is suspect.<b>Over</b> to \\x1b[31mdataops.');
   first.run('delegate dataops "Is postgres running?"', 'It is their host.');
   (await puppet.next()).run('systemctl is-active postgres', 'See whether it runs.');
   const third = (await puppet.next()).send({
@@ -109,7 +109,7 @@ test('a failed endpoint is not blamed on the model', async ({ launch, puppet }) 
   second.refuse(401, 'No such key');
   await expect(region(page, 'Outcome')).toContainText(/Unscored.*The run was cut short.*The endpoint failed/);
   await press(page, '120 tokens');
-  await expect(trace(page)).toContainText('key, HTTP 401');
+  await expect(trace(page)).toContainText('wants a valid key');
 });
 
 test('a model streams in the arena, where there is no coach', async ({ launch, puppet }) => {
@@ -131,6 +131,25 @@ test('a model streams in the arena, where there is no coach', async ({ launch, p
   await expect(trace(page)).toContainText('See how bad it is.');
 });
 
+test('a person in a team has the coach, but not the calls of a team mate', async ({ launch, puppet }) => {
+  const { page } = await launch();
+  await setEndpoint(page, puppet);
+  await press(page, 'Checkout is failing');
+  await press(page, 'Play with a team');
+  await page.getByLabel('dataops').selectOption('llm');
+  await press(page, 'Start');
+  await run(page, 'delegate dataops Look');
+  (await puppet.next()).run('uptime', 'A start.');
+  (await puppet.next()).send({ reasoning_content: 'What only I have seen.' });
+  await expect(log(page, 'Delegations')).toContainText(/uptime.*dataops is thinking…$/);
+  await expect(page.getByRole('button', { name: /Calls behind|tokens/ })).toHaveCount(0);
+  await page.getByRole('tab', { name: 'Coach' }).click();
+  await askCoach(page, 'Was that a clear request?');
+  (await puppet.next()).say('Say what you found, and what you want.');
+  await expect(log(page, 'Coach')).toContainText('Say what you found');
+  await audit(page, 'coach-team');
+});
+
 test('the coach suggests a command, and a judge cites the steps', async ({ launch, puppet }) => {
   const { page } = await launch();
   await startDrill(page, 'Checkout is failing');
@@ -138,7 +157,7 @@ test('the coach suggests a command, and a judge cites the steps', async ({ launc
   const chat = log(page, 'Coach');
   await audit(page, 'coach-empty');
   await press(page, 'Ask');
-  await expect(chat).toContainText('with a hint of the drill');
+  await expect(chat).toContainText('from the drill’s hints');
   await press(page, 'Leave');
   await setEndpoint(page, puppet);
   await press(page, 'Resume');

@@ -41,6 +41,6 @@ test('JSON holds no raw control and reads back the same', () => {
   expect(JSON.parse(jsonText(value))).toEqual(value);
 });
 
-test('shows control characters as symbols', () => {
-  expect(visibleText('a\x1b[31m\x07\x9b\tb\r\n')).toBe('a␛[31m␇\ufffd\tb\n');
+test('writes control characters out', () => {
+  expect(visibleText('a\x1b[31m\x07\x9b\tb\r\n')).toBe('a\\x1b[31m\\x07\\x9b\tb\n');
 });

@@ -7,19 +7,16 @@ const CONTROL = new RegExp(`${CONTROL_SEQUENCE}|${CONTROL_STRING}|\\x1b[()]?[0-~
 /** Colours, cursor moves, erasing on the screen, the cursor's visibility and the alternate screen. */
 const DRAWING = /^(?:[\b\r]|\x1b\[(?:[\d;:]*m|[\d;]*[A-HKdf]|[012]?J|\?(?:25|1049)[hl]))$/;
 const UNFINISHED = /\x1b(?:\[[0-?]{0,64})?$/;
-const CONTROL_PICTURES = 0x2400;
 
 /** The text without anything that a terminal would act on, but for tabs and line feeds. */
 export function plainText(text: string): string {
   return text.replace(CONTROL, '');
 }
 
-/** The text with a symbol, such as ␛, in place of each character that a terminal would act on. */
+/** The text with each character that a terminal would act on written out, as in `\x1b`. */
 export function visibleText(text: string): string {
-  const symbolOf = (code: number): string => (code < 0x20 ? String.fromCharCode(CONTROL_PICTURES + code) : '\ufffd');
-  return text
-    .replaceAll('\r\n', '\n')
-    .replace(new RegExp(CONTROL_CHARACTER, 'g'), (control) => symbolOf(control.charCodeAt(0)));
+  const writtenOut = (control: string): string => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`;
+  return text.replaceAll('\r\n', '\n').replace(new RegExp(CONTROL_CHARACTER, 'g'), writtenOut);
 }
 
 /** Lets simulated output colour text and move the cursor on a real terminal, and nothing more. */

@@ -185,6 +185,8 @@ it("stores each judge's latest review, and leaves the score alone", async () => 
     { judge: 'principal', isCut: true },
   ]);
   expect(await later.call('history.get', { id })).toEqual(before);
+  const { text } = await later.call('history.export', { id, format: 'md' });
+  expect(text).toContain('### The senior judge (usual)\n\nScore: 100. See step 1.');
   await expect(later.call('judge.ask', { id, judge: 'junior' })).rejects.toThrow('No LLM endpoint');
   await expect(later.call('calls.get', { id, index: 4 })).rejects.toThrow('no call 5');
 });

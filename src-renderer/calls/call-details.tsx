@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { visibleText } from '#shared/escapes.ts';
-import type { Call, Failure, Message, ToolCall } from '#shared/inference.ts';
+import type { Call, Message, ToolCall } from '#shared/inference.ts';
 import { formatDate, formatLatency, formatNumber } from '../format.ts';
 import { formatUsage } from './tokens.ts';
 
@@ -12,9 +12,6 @@ const toolCallsText = (calls: readonly ToolCall[] = []): string =>
 
 const messageText = (message: Message): string =>
   message.role === 'assistant' ? `${message.content}\n${toolCallsText(message.tool_calls)}`.trim() : message.content;
-
-const failureText = ({ kind, status, message }: Failure): string =>
-  `${kind}${status === null ? '' : `, HTTP ${status}`}: ${message}`;
 
 function factsOf({ model, endpoint, api, fallback, reply, latencyMs, totalMs, startedAt, options }: Call): string[][] {
   const settings = [
@@ -68,9 +65,7 @@ function Fold({ name, gist, text, open }: { name: string; gist: string; text: st
 /** What came back goes first, since the prompt is long. All of it is shown as text. */
 export function CallDetails({ call }: { call: Call }): ReactNode {
   const { reply, error, retries, messages, tools } = call;
-  const retried = retries.map(
-    (retry) => `${failureText(retry)} (${retry.endpoint}, waited ${formatLatency(retry.waitedMs)})`,
-  );
+  const retried = retries.map(({ message, waitedMs }) => `${message} Waited ${formatLatency(waitedMs)}.`);
   return (
     <>
       <dl className="call-facts">
@@ -81,7 +76,7 @@ export function CallDetails({ call }: { call: Call }): ReactNode {
           </div>
         ))}
       </dl>
-      <Part title="Error" tone="bad" text={error && failureText(error)} />
+      <Part title="Error" tone="bad" text={error?.message} />
       <Part title="Retries" tone="warn" text={retried.join('\n')} />
       <Part title="Reasoning" text={reply?.reasoning} />
       <Part title="Reply" text={reply?.text} />

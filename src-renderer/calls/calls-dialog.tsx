@@ -44,7 +44,7 @@ export function CallsDialog({
           onChange={(value) => setIndex(Number(value))}
         />
       )}
-      <ScrollRegion label="Trace" className="call stack">
+      <ScrollRegion label="Trace" className="trace stack">
         {loaded.value ? <CallDetails call={loaded.value} /> : <NotLoaded what="the call" loaded={loaded} />}
       </ScrollRegion>
     </Modal>

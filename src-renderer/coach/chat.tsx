@@ -8,7 +8,7 @@ import { Prose } from '../components/prose.tsx';
 import type { Scene } from '../episode/scene.ts';
 import { formatClock } from '../format.ts';
 
-const SPEAKERS = { player: 'You', model: 'Coach', hint: 'Coach, with a hint of the drill' };
+const SPEAKERS = { player: 'You', model: 'Coach', hint: 'Coach, from the drill’s hints' };
 
 export function Chat({ chat, onUse }: Pick<Scene, 'chat'> & { onUse?(command: string): void }): ReactNode {
   return (

@@ -60,7 +60,7 @@ function Reviewer({ id, judge, judgement, steps }: ReviewerProps): ReactNode {
     stream ? call('judge.stop', { id, judge }).catch(reportError) : ask(call('judge.ask', { id, judge }));
   const offer = judgement ? 'Ask again' : 'Ask for a review';
   return (
-    <section className="stack judge" aria-labelledby={heading}>
+    <section className="judge" aria-labelledby={heading}>
       <div className="row">
         <h3 id={heading}>{capitalise(judge)}</h3>
         <p className="muted grow">{OUTLOOKS[judge]}</p>
@@ -72,9 +72,7 @@ function Reviewer({ id, judge, judgement, steps }: ReviewerProps): ReactNode {
         </p>
       )}
       {stream && <Thinking who={`The ${role}`} stream={stream} />}
-      <div className="stack" aria-live="polite">
-        {judgement && !stream && <Opinion judgement={judgement} steps={steps} />}
-      </div>
+      <div aria-live="polite">{judgement && !stream && <Opinion judgement={judgement} steps={steps} />}</div>
     </section>
   );
 }

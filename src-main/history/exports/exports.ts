@@ -1,3 +1,4 @@
+import { judgementsIn } from '#shared/advice.ts';
 import type { ExportFormat } from '#shared/api.ts';
 import { jsonText } from '#shared/escapes.ts';
 import type { StoredEpisode } from '../history.ts';
@@ -8,7 +9,7 @@ import { documentOf } from './transcript.ts';
 export function exportText(episodes: StoredEpisode[], format: ExportFormat): string {
   switch (format) {
     case 'md':
-      return episodes.map(({ record }) => markdownReport(record)).join('\n');
+      return episodes.map(({ record, trace }) => markdownReport(record, judgementsIn(trace.calls))).join('\n');
     case 'json': {
       const documents = episodes.map(documentOf);
       return jsonText(documents.length === 1 ? documents[0] : documents);

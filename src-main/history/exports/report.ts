@@ -1,3 +1,4 @@
+import type { Judgement } from '#shared/advice.ts';
 import type { EpisodeRecord, Postmortem } from '#shared/api.ts';
 import { type Delegation, delegationsOf } from '#shared/delegations.ts';
 import { type EpisodeEvent, type Step, stepsOf } from '#shared/events.ts';
@@ -7,7 +8,7 @@ import { clockTime } from '#shared/time.ts';
 import { bullets, codeBlock, inline, prose, section, table } from './markdown.ts';
 
 /** An episode as an incident report in Markdown. */
-export function markdownReport(record: EpisodeRecord): string {
+export function markdownReport(record: EpisodeRecord, judgements: readonly Judgement[]): string {
   const { summary, briefing, lineup, events, postmortem } = record;
   const scorecard = events.find((event) => event.type === 'end')?.scorecard;
   const report = section(
@@ -18,6 +19,7 @@ export function markdownReport(record: EpisodeRecord): string {
     timeline(events),
     section('## Delegations', ...delegationsOf(events).map(delegationSection)),
     postmortem ? postmortemSection(postmortem) : '',
+    section('## Second opinions', ...judgements.map(judgementSection)),
     section('## Steps', ...stepsOf(events).map((step) => stepSection(step, scorecard, !isAlone(lineup)))),
     scorecard ? solution(scorecard) : '',
   );
@@ -92,6 +94,10 @@ function postmortemSection({ impact, factors, actions }: Postmortem): string {
     section('### Contributing factors', prose(factors)),
     section('### Action items', prose(actions)),
   );
+}
+
+function judgementSection({ judge, model, text }: Judgement): string {
+  return section(`### The ${judge} judge (${inline(model)})`, prose(text));
 }
 
 function delegationSection({ at, step, from, to, request, steps, result }: Delegation): string {
