@@ -179,6 +179,7 @@ it("stores each judge's latest review, and leaves the score alone", async () => 
   await judge('principal');
   expect(promptAt(mock, 0)).toMatch(/senior.*Outcome: unsolved.*Step 1 .*it is 42.*Impact: Orders failed/s);
   expect(promptAt(mock, 3)).toContain('principal engineer');
+  expect(promptAt(mock, 0)).toMatch(/\n\nThat is the whole record\. What went well.*postmortem\?$/);
   const later = connect(null, {}, client.folder);
   expect(await later.call('judge.list', { id })).toMatchObject([
     { judge: 'senior', model: 'usual', text: 'Score: 100. See step 1.', isCut: false },

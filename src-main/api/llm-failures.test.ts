@@ -36,6 +36,15 @@ describe('an endpoint that fails', () => {
     ['a wrong key', sends(401, { error: { message: 'Invalid API Key' } }), 'key', 'HTTP 401'],
   ];
 
+  it('is said to lack HTTPS, in plain words', async () => {
+    const { address } = await mockEndpoint(LOOK);
+    const { outcome, scorecard } = await new Rig({ address: address.replace('http:', 'https:') }).play();
+    expect([outcome, scorecard.verdict]).toEqual([
+      'unscored',
+      expect.stringContaining('not speak HTTPS, so try http://'),
+    ]);
+  });
+
   it.each(PASSING)('recovers from %s', async (_, failure, kind) => {
     const episode = await new Rig(await mockEndpoint(failure, LOOK, RESOLVE)).play();
     expect([episode.outcome, commandsOf(episode)]).toEqual(['unsolved', ['hostname', 'incident resolve']]);

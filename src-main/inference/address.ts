@@ -2,6 +2,8 @@ import { UserError } from '#engine/errors.ts';
 import { ENDPOINT_PRESETS } from '#shared/inference.ts';
 
 const OPERATION = /\/(?:chat\/completions|responses|models)$/;
+/** Ollama's manual shows these, which speak another protocol. */
+const OLLAMA_OWN = /\/api\/(?:chat|generate|tags)$/;
 /** A harness that appends a path to an address with a query leaves the path inside the query. */
 const PATH_IN_QUERY = /((?:\/v1)?\/chat\/completions|\/v1)\/?(?:[?&]|$)/;
 
@@ -19,7 +21,7 @@ export function repairAddress(given: string): string {
   if (url.username || url.password) throw new UserError("An endpoint's address must not hold a password. Set a key.");
   const [, stray = ''] = PATH_IN_QUERY.exec(url.search) ?? [];
   const query = url.search.replace(PATH_IN_QUERY, '&').replace(/[?&]$/, '');
-  const path = url.pathname.replace(/\/+$/, '');
+  const path = url.pathname.replace(/\/+$/, '').replace(OLLAMA_OWN, '/v1');
   const whole = path + (path.endsWith('/v1') ? stray.replace(/^\/v1/, '') : stray);
   // An operation right at the root stays, or the next repair would add /v1.
   return `${url.origin}${whole.replace(OPERATION, '') || whole || '/v1'}${query}`;

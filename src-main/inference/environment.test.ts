@@ -14,6 +14,9 @@ it.each([
   ['https://host?cid=t1/v1/chat/completions&foo=bar', 'https://host/v1/chat/completions?cid=t1&foo=bar'],
   ['https://host?cid=t1/v1/chat/completions?other=p', 'https://host/v1/chat/completions?cid=t1&other=p'],
   ['https://host/v1?cid=t1/chat/completions', 'https://host/v1/chat/completions?cid=t1'],
+  ['http://host:11434/api/chat', 'http://host:11434/v1/chat/completions'],
+  ['http://host:11434/api/generate/', 'http://host:11434/v1/chat/completions'],
+  ['http://host/api/chat/completions', 'http://host/api/chat/completions'],
   ['Ollama', 'http://127.0.0.1:11434/v1/chat/completions'],
 ])('repairs %s', (given, expected) => {
   expect(urlOf(repairAddress(given), 'chat/completions').href).toBe(expected);

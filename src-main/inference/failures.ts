@@ -26,6 +26,8 @@ const SUMMARIES: Record<FailureKind, string> = {
 const OVERFLOW = /context.?(length|size|window)|too many tokens|(prompt|input) is too long|`inputs` tokens/i;
 const WINDOW = /(?:"n_ctx":\s*|maximum context length is |context size \(|must be <= )(\d+)/;
 const NO_TOOLS = /(support|unknown|unrecognized).{0,40}\btool|\btool.{0,60}(not supported|unsupported|requires)/i;
+/** As OpenSSL and Electron's BoringSSL put it. */
+const NOT_TLS = /wrong.version.number/i;
 
 interface Hints {
   status?: number;
@@ -110,5 +112,6 @@ export function badReply(endpoint: Endpoint, body: string): EndpointError {
 export function rootCauseOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   if (error instanceof AggregateError) return rootCauseOf(error.errors[0]);
-  return error.cause ? rootCauseOf(error.cause) : error.message;
+  if (error.cause) return rootCauseOf(error.cause);
+  return NOT_TLS.test(error.message) ? 'it does not speak HTTPS, so try http://' : error.message;
 }
