@@ -63,7 +63,7 @@ await runOnSupportedNode(async () => {
       await prepareLlama();
       return tool('vitest', ['run', '--config', 'interop/vitest.config.ts', ...args]);
     case 'lint':
-      return tool('biome', ['check', '--error-on-warnings', ...args]);
+      return Math.max(await tool('biome', ['check', '--error-on-warnings', ...args]), await tool('knip', []));
     case 'typecheck':
       return typecheck();
     default:

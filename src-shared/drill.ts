@@ -8,8 +8,7 @@ export type DrillType = z.infer<typeof DrillType>;
 export const Mode = z.enum(['practice', 'on-call', 'exam']);
 export type Mode = z.infer<typeof Mode>;
 
-export const Clock = z.enum(['turn', 'live']);
-export type Clock = z.infer<typeof Clock>;
+const Clock = z.enum(['turn', 'live']);
 
 export const Seed = z.int().min(0).max(LARGEST_SEED);
 

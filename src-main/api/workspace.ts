@@ -4,7 +4,7 @@ import { History } from '../history/history.ts';
 import { Inference } from '../inference/inference.ts';
 import { Library, RESOURCES } from './library.ts';
 
-export function defaultDataFolder(): string {
+function defaultDataFolder(): string {
   return resolve(process.env.BROWNOUT_HOME || envPaths('brownout', { suffix: '' }).data);
 }
 

@@ -39,7 +39,7 @@ const READERS = {
 };
 
 export type FactKind = keyof typeof READERS;
-export const FACT_KINDS = Object.keys(READERS) as FactKind[];
+const FACT_KINDS = Object.keys(READERS) as FactKind[];
 
 /** A fact, with where and when it was last seen. */
 export type Sighting<Kind extends FactKind> = ReturnType<(typeof READERS)[Kind]['read']>[number] &

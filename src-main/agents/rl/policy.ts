@@ -16,7 +16,7 @@ const BYTES_PER_WEIGHT = 4;
 export const SHAPE: Shape = { features: FEATURE_NAMES.length, hidden: 64, actions: CATALOGUE.length };
 
 /** Weights mean something only with the features and the catalogue that they were trained on. */
-export const POLICY_VERSION = createHash('sha256')
+const POLICY_VERSION = createHash('sha256')
   .update(
     JSON.stringify([
       REVISION,

@@ -8,7 +8,7 @@ import type { Machine } from './machine.ts';
 import { ContentStream, type Stream } from './streams.ts';
 import { Terminal } from './terminal.ts';
 
-export const BATCH_MS = 2 * HOUR;
+const BATCH_MS = 2 * HOUR;
 const TIMED_OUT = 124;
 
 export interface Batch {

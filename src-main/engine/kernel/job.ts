@@ -1,7 +1,7 @@
 import { LimitError } from '../errors.ts';
 import { JOB_WORK, JOB_WORK_PER_MS } from '../limits.ts';
 
-export class WorkLimitError extends LimitError {
+class WorkLimitError extends LimitError {
   constructor() {
     super('stopped at the work limit for one command line; if it reads a huge file, try head, tail or grep -c');
   }

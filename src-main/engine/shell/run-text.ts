@@ -5,7 +5,7 @@ import { FatalError, ShellError, ShellExit } from './flow.ts';
 import { type CompleteCommand, PARSE_WORK_PER_BYTE, type Program, parseProgram } from './parse.ts';
 import type { Shell, Source } from './shell.ts';
 
-export const SYNTAX_STATUS = 2;
+const SYNTAX_STATUS = 2;
 const NO_ALIASES: ReadonlyMap<string, Bytes> = new Map();
 
 export interface Origin {

@@ -141,7 +141,7 @@ export function rowCount({ lastId }: CountedTable, { gaps, written }: Edits): nu
   return count;
 }
 
-export const columnsOfTable = (table: CountedTable): Column[] =>
+const columnsOfTable = (table: CountedTable): Column[] =>
   table.columns.map(({ name, type }) => ({ name, ...typeNamed(type) }));
 
 /** Each row has its number as one more value after its columns. */

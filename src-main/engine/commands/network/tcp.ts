@@ -35,7 +35,7 @@ export function* dial(
 }
 
 /** What the server says before it is asked anything. */
-export const greetingOf = ({ process }: Connection): Bytes =>
+const greetingOf = ({ process }: Connection): Bytes =>
   process.daemon?.kind === sshd.program && !process.stopped ? SSH_BANNER : '';
 
 function* readHeaders(proc: Proc): Run<Header[]> {

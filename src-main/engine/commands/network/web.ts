@@ -83,7 +83,7 @@ export function headLines({ status, headers, body }: Response, now: number): Byt
   return [`HTTP/1.1 ${status} ${reasonPhrase(status)}`, ...all.map(([name, value]) => `${name}: ${value}`)];
 }
 
-export function* waitForEver(proc: Proc): Run<never> {
+function* waitForEver(proc: Proc): Run<never> {
   for (;;) yield* proc.sleep(HOUR, 'follow');
 }
 

@@ -11,7 +11,7 @@ import type { App } from './state.ts';
 const STAMP_FORMAT = '%FT%T.%3NZ';
 const VARIANTS = 31;
 /** How many lines the debug level adds for each request. */
-export const DEBUG_LINES_PER_REQUEST = 60;
+const DEBUG_LINES_PER_REQUEST = 60;
 
 const label = (level: Level): string => level.toUpperCase().padEnd(5);
 const printable = (text: Bytes): Bytes => text.replace(/[\0-\x1f]/g, '?');

@@ -5,7 +5,7 @@ import { settingOf } from './parameters.ts';
 import { openSession } from './sessions.ts';
 import { clusterOf, type Postgres, type Session } from './state.ts';
 
-export const STARTING_UP = 'the database system is starting up';
+const STARTING_UP = 'the database system is starting up';
 
 export interface Applicant extends Pick<Session, 'user' | 'database' | 'client'> {
   password: Bytes | undefined;

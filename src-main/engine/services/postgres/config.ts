@@ -21,7 +21,7 @@ const badFile = (path: Bytes, problem: Bytes): StartFailure =>
   new StartFailure(`LOG:  ${problem}\nFATAL:  configuration file "${path}" contains errors`);
 
 /** The names and values in one file, as they are written. Throws `StartFailure`. */
-export function assignmentsIn(text: Bytes, path: Bytes): { name: string; value: Bytes; line: number }[] {
+function assignmentsIn(text: Bytes, path: Bytes): { name: string; value: Bytes; line: number }[] {
   return linesOf(text).flatMap((raw, index) => {
     const content = trim(raw);
     if (content === '' || content.startsWith('#')) return [];

@@ -76,7 +76,7 @@ export function begin({ world }: Postgres, session: Session): Transaction {
 }
 
 /** Ends the statement of a pool's connection. Its request has timed out long since, so nothing is written. */
-export function freePooled(server: Postgres, session: Session): void {
+function freePooled(server: Postgres, session: Session): void {
   session.locks = [];
   session.transaction = null;
   setActive(server, session, false);

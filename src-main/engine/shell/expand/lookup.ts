@@ -40,7 +40,7 @@ const COMPUTED = new Map<string, (shell: Shell) => Value | number>([
   ['SRANDOM', (shell) => shell.dice.between(0, 0xffff_ffff)],
 ]);
 
-export function readValue(shell: Shell, name: string): Value {
+function readValue(shell: Shell, name: string): Value {
   const computed = COMPUTED.get(name);
   if (computed) {
     const value = computed(shell);

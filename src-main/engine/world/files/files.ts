@@ -283,6 +283,6 @@ export class Files {
   }
 }
 
-export const ROOT: Caller = Object.freeze({ pid: 1, uid: 0, gid: 0, groups: [0], cwd: '/', umask: 0o022 });
+const ROOT: Caller = Object.freeze({ pid: 1, uid: 0, gid: 0, groups: [0], cwd: '/', umask: 0o022 });
 
 export const filesAsRoot = (world: World, host: Host): Files => new Files(world, host, ROOT);

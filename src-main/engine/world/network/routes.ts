@@ -60,7 +60,7 @@ export function bestOf(routes: readonly Route[], destination: string): Route | u
     .sort((a, b) => prefixLength(b) - prefixLength(a) || a.metric - b.metric)[0];
 }
 
-export const ownsAddress = (network: Network, host: Host, address: string): boolean =>
+const ownsAddress = (network: Network, host: Host, address: string): boolean =>
   host.address === address || attachmentsOf(network, host.name).some(({ near }) => near.address === address);
 
 function nextHop(world: World, network: Network, host: Host, destination: string): Hop | Walk['end'] {

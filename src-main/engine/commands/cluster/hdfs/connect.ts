@@ -6,7 +6,7 @@ import { type Namenode, namenode } from '../../../services/three-dc/hdfs/namenod
 import { loadHdfsSite } from '../../../services/three-dc/hdfs/settings.ts';
 import { call, settingsFor } from '../calls.ts';
 
-export const FAILED = 255;
+const FAILED = 255;
 
 export function* rpc<Config, State>(
   proc: Proc,

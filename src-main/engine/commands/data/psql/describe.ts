@@ -75,7 +75,7 @@ function relations(kind: 'table' | 'index'): Describer {
   };
 }
 
-export const defaultOf = (table: Relation, column: ColumnDefinition): Bytes | undefined =>
+const defaultOf = (table: Relation, column: ColumnDefinition): Bytes | undefined =>
   column.key ? `nextval('${table.name}_${column.name}_seq'::regclass)` : column.default;
 
 function definitionOf(table: Relation): Listing {

@@ -18,7 +18,7 @@ export function refuseIfTooLong(length: number): void {
 }
 
 /** Digits beyond the scale are cut off, never rounded. */
-export function withScale({ digits, scale }: Decimal, wanted: number): Decimal {
+function withScale({ digits, scale }: Decimal, wanted: number): Decimal {
   const factor = 10n ** BigInt(Math.abs(wanted - scale));
   return { digits: wanted >= scale ? digits * factor : digits / factor, scale: wanted };
 }

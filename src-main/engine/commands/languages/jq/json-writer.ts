@@ -22,7 +22,7 @@ const COLOURS = {
 };
 const PADDING_ZEROS = 15;
 
-export function numberText(value: number): string {
+function numberText(value: number): string {
   if (Number.isNaN(value)) return 'null';
   if (Object.is(value, -0)) return '-0';
   const size = Math.abs(value);

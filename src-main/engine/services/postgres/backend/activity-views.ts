@@ -117,7 +117,7 @@ export const locks = view(
 );
 
 /** A place in the write-ahead log. */
-export const lsn = (bytes: number): string =>
+const lsn = (bytes: number): string =>
   `${Math.floor(bytes / 0x1_0000_0000).toString(16)}/${(bytes % 0x1_0000_0000).toString(16)}`.toUpperCase();
 
 function standbysOf({ cluster: { standby }, server }: Backend): Fields[] {

@@ -6,13 +6,12 @@ import { logEvent } from '../log.ts';
 import { defineRole, stored, unavailable } from '../role.ts';
 import { whole } from '../settings.ts';
 
-export const PRODUCTS = 1200;
+const PRODUCTS = 1200;
 const WARM_UP_MS = 8 * SECOND;
 const COLD_BELOW = 0.6;
 
 /** It is written to disk as it changes, so a restart neither empties nor fills it. */
-export const contentsOf = (host: Host): { keys: number } =>
-  stored({ host }, '/data/cache', () => ({ keys: 0.9 * PRODUCTS }));
+const contentsOf = (host: Host): { keys: number } => stored({ host }, '/data/cache', () => ({ keys: 0.9 * PRODUCTS }));
 
 export const hitShareOf = (host: Host): number => contentsOf(host).keys / PRODUCTS;
 

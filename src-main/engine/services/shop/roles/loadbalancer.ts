@@ -25,7 +25,7 @@ function parseBackends(text: Bytes): ReadonlyMap<Bytes, Address> {
   );
 }
 
-export function backendsOf(self: Member): ReadonlyMap<Bytes, Address> {
+function backendsOf(self: Member): ReadonlyMap<Bytes, Address> {
   const inode = filesOf(self).peek(BACKENDS_FILE);
   return inode ? parseOnce(inode, parseBackends) : new Map();
 }

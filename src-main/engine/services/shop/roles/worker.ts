@@ -43,8 +43,7 @@ type Worker = Member<typeof SETTINGS, State>;
 const durationOf = ({ config }: Worker, size: number): number => (size * JOB_MS) / config.workers;
 
 /** The most jobs that can run together and still finish in time. */
-export const safeBatch = ({ config }: Worker): number =>
-  (config.job_timeout_seconds * SECOND * config.workers) / JOB_MS;
+const safeBatch = ({ config }: Worker): number => (config.job_timeout_seconds * SECOND * config.workers) / JOB_MS;
 
 function runJobs(self: Worker, tick: Tick, count: number): number {
   const flow = tick.errand(count);

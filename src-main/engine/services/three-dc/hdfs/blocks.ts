@@ -3,7 +3,7 @@ import type { World } from '../../../world/world.ts';
 
 export const TOTAL_BLOCKS = 1000;
 export const BLOCK_BYTES = GIB;
-export const USUAL_FACTOR = 3;
+const USUAL_FACTOR = 3;
 /** The share of blocks whose third replica is in the first of the other datacenters. */
 const FIRST_RACK_SHARE = 0.4;
 

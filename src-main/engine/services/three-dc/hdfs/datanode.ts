@@ -10,7 +10,7 @@ import { BLOCK_MEGABITS, heartbeat, namenode } from './namenode.ts';
 import { type HdfsConfig, loadHdfsSite, type Reconfigurable, TRANSFER_BANDWIDTH } from './settings.ts';
 
 export const DATA_PORT = 9866;
-export const IPC_PORT = 9867;
+const IPC_PORT = 9867;
 const STREAM_MBPS = 50;
 const DISK_MBPS = 2500;
 /** The share of the disk's time that goes on seeking for each stream, however slowly it flows. */
