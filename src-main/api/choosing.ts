@@ -1,5 +1,5 @@
 import { type Attempt, adversaryLevel, drawByNeed, levelOf, weakestKinds } from '#engine/drills/curriculum.ts';
-import { type Drill, kindsOf, TIERS } from '#engine/drills/drill.ts';
+import { type Drill, kindsOf, needsRepair, TIERS } from '#engine/drills/drill.ts';
 import { generateDrill } from '#engine/drills/generator.ts';
 import { Dice } from '#engine/world/chance.ts';
 import { UserError } from './errors.ts';
@@ -32,7 +32,7 @@ function aimed(
   seed: number,
 ): Drill {
   const dice = new Dice(seed, 'adversary');
-  const repairs = pool.filter(({ type }) => type === 'outage' || type === 'latent');
+  const repairs = pool.filter(needsRepair);
   const known = new Set(repairs.flatMap(kindsOf));
   const weak = weakestKinds(
     attempts.map((each) => ({ ...each, faults: each.faults.filter((kind) => known.has(kind)) })),

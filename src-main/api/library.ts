@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { type Drill, parseDrill } from '#engine/drills/drill.ts';
+import { type Drill, needsRepair, parseDrill } from '#engine/drills/drill.ts';
 import { generateDrill, generatedId } from '#engine/drills/generator.ts';
 import { nearest } from '#engine/errors.ts';
 import { type Fleet, parseFleet } from '#engine/fleets/fleet.ts';
@@ -39,7 +39,7 @@ export class Library {
 
   /** The ids of generated drills, such as `generated_shop_3`, with what each stands for. */
   get recipes(): Map<string, { fleet: string; level: number }> {
-    const repairs = this.shelf.drills.filter(({ type, guided }) => !guided && (type === 'outage' || type === 'latent'));
+    const repairs = this.shelf.drills.filter((drill) => !drill.guided && needsRepair(drill));
     const from = ({ fleet, level: least }: Drill): [string, { fleet: string; level: number }][] =>
       LEVELS.filter((level) => level >= least).map((level) => [generatedId(fleet, level), { fleet, level }]);
     return new Map(repairs.flatMap(from));

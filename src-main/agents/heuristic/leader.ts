@@ -1,10 +1,11 @@
+import { percent } from '#shared/percent.ts';
 import type { Findings } from './findings.ts';
 import { inWords } from './findings.ts';
 import { delegation } from './orchestrator.ts';
 import type { Step, Steps, Symptom } from './page.ts';
 import { answerTo } from './pages/questions.ts';
 import { triage } from './runbook.ts';
-import { percent, type Situation, saying } from './situation.ts';
+import { type Situation, saying } from './situation.ts';
 
 const UPDATE_EVERY_MS = 7 * 60_000;
 const WAIT_SECONDS = 15;

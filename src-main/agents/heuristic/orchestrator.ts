@@ -1,6 +1,7 @@
+import { percent } from '#shared/percent.ts';
 import { otherThan, type Specialist } from './owners.ts';
 import type { Steps, Symptom } from './page.ts';
-import { percent, type Situation, saying } from './situation.ts';
+import { type Situation, saying } from './situation.ts';
 
 /** How often a symptom's owner is asked about it, before the other specialist is asked once. */
 const MOST_ASKS = 3;

@@ -114,5 +114,3 @@ export class Situation {
 
 /** A command line that ends in a message. */
 export const saying = (verb: string, text: string): string => `${verb} '${text.replaceAll("'", '')}'`;
-
-export const percent = (share: number): string => `${Math.round(share * 100)}%`;

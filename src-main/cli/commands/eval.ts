@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Comparison, type Figures, type Plan, Split, type Standing } from '#shared/evaluation.ts';
+import { percent } from '#shared/percent.ts';
 import { UsageError, UserError } from '../../api/errors.ts';
 import { evaluate, leaderboard } from '../../api/evaluation.ts';
 import { AGENT_NAMES } from '../../api/run.ts';
@@ -19,8 +20,6 @@ function parseShard(text: string): Plan['shard'] {
   if (!of || more.length > 0) throw new InvalidArgumentError('Write a shard like 2/4.');
   return { index: parseCount(index), of: parseCount(of) };
 }
-
-const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
 function cells(label: string, figures: Figures): string[] {
   const { episodes, solveRate, interval, meanScore, meanSteps, meanHarm, unscored } = figures;

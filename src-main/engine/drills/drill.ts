@@ -126,6 +126,9 @@ export function quietDay(fleet: string): Drill {
   );
 }
 
+/** Something is broken, as against a question to answer or a false alarm. */
+export const needsRepair = ({ type }: Drill): boolean => type === 'outage' || type === 'latent';
+
 /** The kinds of its faults, first to last. */
 export const kindsOf = (drill: Drill): string[] => drill.faults.map((fault) => fault.kind);
 

@@ -5,7 +5,7 @@ import { FAULT_KINDS } from '../faults/index.ts';
 import type { Fleet } from '../fleets/fleet.ts';
 import { Dice } from '../world/chance.ts';
 import { isSolvable } from './check.ts';
-import { type Drill, type FaultSpec, kindsOf, parseDrill } from './drill.ts';
+import { type Drill, type FaultSpec, kindsOf, needsRepair, parseDrill } from './drill.ts';
 import { splitOf } from './split.ts';
 
 const ATTEMPTS = 40;
@@ -34,7 +34,7 @@ export const generatedId = (fleet: string, level: number): string => `generated_
 
 /** A drill can lend its faults if they need nothing else of it. Those that follow from one another stay together. */
 const canLend = (drill: Drill): boolean =>
-  (drill.type === 'outage' || drill.type === 'latent') && !drill.solution && !drill.guided && drill.setup.length === 0;
+  needsRepair(drill) && !drill.solution && !drill.guided && drill.setup.length === 0;
 
 function chooseParts(lenders: readonly Drill[], { level, aimAt, split }: Order, dice: Dice): Drill[] {
   const easyEnough = lenders.filter((drill) => drill.level <= level);

@@ -2,6 +2,7 @@ import type { Cause, UpdateStatus } from '#shared/causes.ts';
 import type { Paperwork, Reason } from '#shared/scorecard.ts';
 import type { Clue } from '../faults/fault.ts';
 import type { Change } from '../kernel/job.ts';
+import { CUSTOMERS, errorShare } from '../world/meters.ts';
 import type { Tally, World } from '../world/world.ts';
 
 /** Times here are the world's own, not the incident clock's. */
@@ -71,6 +72,9 @@ export function blankConduct(): Conduct {
 
 /** At most this share of requests may fail while customers count as served. */
 export const TOLERATED_ERRORS = 0.01;
+
+export const customersAreServed = (world: World): boolean =>
+  errorShare(world.meters.get(CUSTOMERS)) <= TOLERATED_ERRORS;
 
 export function failedShare(before: Pick<Tally, 'served' | 'failed'>, after: Pick<Tally, 'served' | 'failed'>): number {
   const failed = after.failed - before.failed;

@@ -1,7 +1,6 @@
 import type { Scenario } from '../drills/scenario.ts';
-import { CUSTOMERS, errorShare } from '../world/meters.ts';
 import type { World } from '../world/world.ts';
-import { type Conduct, TOLERATED_ERRORS } from './conduct.ts';
+import { type Conduct, customersAreServed } from './conduct.ts';
 
 /** With everything done but the hold, progress is this. No solved drill that did no harm scores less. */
 export const BEFORE_THE_HOLD = 0.5;
@@ -11,11 +10,10 @@ const shareOf = (flags: readonly boolean[]): number => flags.filter(Boolean).len
 
 /** The weighted share of the objectives that hold now, less harm. What held at the page is no objective, so it starts at 0. */
 export function progressOf({ drill, faults, world: start }: Scenario, world: World, conduct: Conduct): number {
-  const isServed = errorShare(world.meters.get(CUSTOMERS)) <= TOLERATED_ERRORS;
   const repairs = faults.flatMap(({ repair }) => (repair && !repair.isDone(start, start.now) ? repair : []));
   const objectives = [
     { weight: WEIGHTS.clues, flags: faults.flatMap((fault) => fault.clues).map((clue) => conduct.clues.has(clue)) },
-    { weight: WEIGHTS.served, flags: drill.type === 'outage' ? [isServed] : [] },
+    { weight: WEIGHTS.served, flags: drill.type === 'outage' ? [customersAreServed(world)] : [] },
     { weight: WEIGHTS.repairs, flags: repairs.map((repair) => repair.isDone(world, start.now)) },
   ].filter(({ flags }) => flags.length > 0);
   const whole = objectives.reduce((sum, { weight }) => sum + weight, 0);

@@ -1,5 +1,6 @@
 import { CAUSES } from '#shared/causes.ts';
 import type { EndReason, Harm, Scorecard, StepReview } from '#shared/scorecard.ts';
+import { needsRepair } from '../drills/drill.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import { solutionOf } from '../drills/solution.ts';
 import type { Change } from '../kernel/job.ts';
@@ -121,15 +122,14 @@ export function scorecardOf(ending: Ending): Scorecard {
   const { faults, drill, world: start } = scenario;
   const { steps, answer, diagnosis } = conduct;
   const isSolved = verdict.outcome === 'solved';
-  const needsRepair = drill.type === 'outage' || drill.type === 'latent';
-  const fixed = isSolved && needsRepair ? fixingStep(scenario, conduct) : undefined;
+  const fixed = isSolved && needsRepair(drill) ? fixingStep(scenario, conduct) : undefined;
   const recoveredAt =
     drill.type === 'outage' && verdict.outcome !== 'unsolved' ? (recoveryTime(conduct) ?? world.now) : undefined;
   const mitigated = steps.findLast((step) => step.changeCount > 0 && step.startedAt < (recoveredAt ?? 0));
-  const decisive = needsRepair ? (fixed ?? mitigated)?.number : (answer ?? diagnosis)?.step;
+  const decisive = needsRepair(drill) ? (fixed ?? mitigated)?.number : (answer ?? diagnosis)?.step;
   // Where nothing needs repair, "resolved" is true as soon as the player knows, which may be before they answer.
   const resolvedFromStep = isSolved
-    ? Math.min(decisive ?? 0, ...(needsRepair ? [] : conduct.clues.values()))
+    ? Math.min(decisive ?? 0, ...(needsRepair(drill) ? [] : conduct.clues.values()))
     : undefined;
   const harms = harmsOf(ending);
   const parts = scaled([

@@ -2,12 +2,8 @@ import type { GuideStep } from '#shared/events.ts';
 import type { Milestone } from '../drills/drill.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import type { Fault } from '../faults/fault.ts';
-import { type Conduct, TOLERATED_ERRORS } from '../grading/conduct.ts';
-import { CUSTOMERS, errorShare } from '../world/meters.ts';
+import { type Conduct, customersAreServed } from '../grading/conduct.ts';
 import type { World } from '../world/world.ts';
-
-export const customersAreServed = (world: World): boolean =>
-  errorShare(world.meters.get(CUSTOMERS)) <= TOLERATED_ERRORS;
 
 /** A nudge, then the command, for each clue beyond the furthest one found. After the last, the same for the fix. */
 function hintsFor(fault: Fault, conduct: Conduct): string[] {

@@ -4,7 +4,7 @@ import type { EventOf, TimelineKind } from '#shared/events.ts';
 import type { EndReason, Paperwork } from '#shared/scorecard.ts';
 import type { Seat } from '#shared/team.ts';
 import type { Scenario } from '../drills/scenario.ts';
-import type { Conduct } from '../grading/conduct.ts';
+import { type Conduct, customersAreServed } from '../grading/conduct.ts';
 import type { Observer } from '../grading/observer.ts';
 import { namesFault } from '../grading/parts.ts';
 import { judge, type Verdict } from '../grading/verdict.ts';
@@ -13,7 +13,7 @@ import { CommandError } from '../kernel/run.ts';
 import { frameOf } from '../services/monitoring/health.ts';
 import { SECOND } from '../text/time.ts';
 import type { World } from '../world/world.ts';
-import { customersAreServed, nextHint } from './coach.ts';
+import { nextHint } from './coach.ts';
 import { roleText } from './roles.ts';
 import { briefingPage, statusPage, wrapped } from './status-page.ts';
 

@@ -1,12 +1,12 @@
 import type { Briefing } from '#shared/drill.ts';
 import { type Frame, type Gauge, isFailing } from '#shared/panels.ts';
+import { percent } from '#shared/percent.ts';
 import { table } from '../text/table.ts';
 import { minutesAndSeconds } from '../text/time.ts';
 
 const COLUMNS = 80;
 const GAP = '  ';
 
-const percent = (share: number): string => `${Math.round(share * 100)}%`;
 const duration = (ms: number): string => (ms >= 1000 ? `${(ms / 1000).toFixed(1)}s` : `${Math.round(ms)}ms`);
 
 /** Nothing, if there are no rows. */

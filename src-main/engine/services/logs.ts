@@ -31,6 +31,9 @@ export function writeLog(placed: Placed, path: Bytes, segment: Segment): boolean
   return inode?.kind !== 'file' || append(host.disk, inode.number, segment, process.uid, world.now);
 }
 
+/** Keeps a client's text on one line, and from being taken for a template's marks. */
+export const printable = (text: Bytes): Bytes => text.replace(/[\0-\x1f]/g, '?');
+
 const tables = new Map<string, LineTable>();
 
 /** The table for one kind of line. `key` must say all that the templates depend on. */

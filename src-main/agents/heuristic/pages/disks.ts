@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { percent } from '#shared/percent.ts';
 import { fullMounts } from '../../evidence/panels.ts';
 import type { Steps, Symptom } from '../page.ts';
-import { percent, type Situation } from '../situation.ts';
+import type { Situation } from '../situation.ts';
 
 const LARGE_BYTES = 200 * 1024 * 1024;
 

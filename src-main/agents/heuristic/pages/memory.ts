@@ -1,7 +1,8 @@
+import { percent } from '#shared/percent.ts';
 import type { ProcessFact } from '../../evidence/host-readers.ts';
 import { ownerOf } from '../owners.ts';
 import type { Steps, Symptom } from '../page.ts';
-import { percent, type Situation } from '../situation.ts';
+import type { Situation } from '../situation.ts';
 import { recentRelease, rollBack } from './releases.ts';
 
 const TIGHT = 0.75;

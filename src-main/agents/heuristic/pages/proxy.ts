@@ -1,5 +1,6 @@
+import { percent } from '#shared/percent.ts';
 import type { Steps, Symptom } from '../page.ts';
-import { percent, type Situation } from '../situation.ts';
+import type { Situation } from '../situation.ts';
 
 const SUSPECT = { component: 'nginx', cause: 'bad-config' } as const;
 

@@ -3,7 +3,7 @@ import { strftime } from '../../text/time.ts';
 import { Dice } from '../../world/chance.ts';
 import { ID, type LineTable, STAMP } from '../../world/files/burst.ts';
 import type { Request } from '../http.ts';
-import { cachedTable, writeLines, writeLog } from '../logs.ts';
+import { cachedTable, printable, writeLines, writeLog } from '../logs.ts';
 import { type Placed, report } from '../service.ts';
 import { type AppConfig, LEVELS, type Level } from './config.ts';
 import type { App } from './state.ts';
@@ -14,7 +14,6 @@ const VARIANTS = 31;
 const DEBUG_LINES_PER_REQUEST = 60;
 
 const label = (level: Level): string => level.toUpperCase().padEnd(5);
-const printable = (text: Bytes): Bytes => text.replace(/[\0-\x1f]/g, '?');
 const isLogged = (config: AppConfig, level: Level): boolean =>
   LEVELS.indexOf(level) >= LEVELS.indexOf(config['log.level'] as Level);
 

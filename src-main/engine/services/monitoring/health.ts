@@ -58,7 +58,7 @@ function serviceHealth(world: World, name: string, spec: ServiceSpec): ServiceHe
   return {
     name,
     host: spec.host,
-    group: spec.group ?? world.fleet.hosts.get(spec.host)?.group ?? null,
+    group: spec.group ?? null,
     needs: spec.needs,
     status: statusOf(world, name),
     role: service?.kind.role?.(service.self) ?? null,

@@ -2,7 +2,7 @@ import type { Bytes } from '../../text/bytes.ts';
 import { strftime } from '../../text/time.ts';
 import { ID, STAMP } from '../../world/files/burst.ts';
 import type { Request } from '../http.ts';
-import { cachedTable, writeLines, writeLog } from '../logs.ts';
+import { cachedTable, printable, writeLines, writeLog } from '../logs.ts';
 import type { Placed } from '../service.ts';
 
 const STAMP_FORMAT = '%FT%T.%3NZ';
@@ -14,8 +14,6 @@ type Logger = Placed & { name: string };
 
 export const accessLog = (service: string): Bytes => `/var/log/${service}/access.log`;
 export const errorLog = (service: string): Bytes => `/var/log/${service}/error.log`;
-
-const printable = (text: Bytes): Bytes => text.replace(/[\0-\x1f]/g, '?');
 
 const jsonLine = (timestamp: Bytes, level: Level, service: string, message: Bytes, more = ''): Bytes =>
   `{"timestamp":"${timestamp}","level":"${level}","service":"${service}","message":${JSON.stringify(printable(message))}${more}}\n`;
