@@ -23,6 +23,7 @@ export async function interruptibly<Value>(work: (signal: AbortSignal) => Promis
     if (controller.signal.aborted) return undefined;
     throw error;
   } finally {
-    process.off('SIGINT', stop).off('SIGTERM', stop);
+    // One Ctrl-C may come twice, from the terminal and from a launcher, and the second must not cut off the report.
+    if (!controller.signal.aborted) process.off('SIGINT', stop).off('SIGTERM', stop);
   }
 }

@@ -15,7 +15,10 @@ export class Running {
 
   constructor(home: string, command: string, args: string[]) {
     const { DISPLAY: _, WAYLAND_DISPLAY: __, ...env } = process.env;
-    this.child = spawn(command, args, { cwd: home, env: { ...env, BROWNOUT_HOME: join(home, 'data') } });
+    this.child = spawn(command, args, {
+      cwd: home,
+      env: { ...env, SHELL: '/bin/sh', BROWNOUT_HOME: join(home, 'data') },
+    });
     this.child.stdin.on('error', () => {});
     for (const name of ['stdout', 'stderr'] as const) {
       this.child[name].setEncoding('utf8').on('data', (text) => {
@@ -45,7 +48,8 @@ export class Brownout {
   /** On a pseudo-terminal, which util-linux's `script` provides. */
   startAtTerminal(args: string[]): Running {
     const command = [process.execPath, BIN, ...args].map(quoteWord).join(' ');
-    return new Running(this.folder, 'script', ['-qefc', command, '/dev/null']);
+    // Without `exec`, dash stays on as the parent, and its own death by Ctrl-C becomes the status.
+    return new Running(this.folder, 'script', ['-qefc', `exec ${command}`, '/dev/null']);
   }
 
   async run(args: string[], input = '') {
