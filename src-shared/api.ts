@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Judge, type Judgement } from './advice.ts';
 import type { AgentListing } from './agents.ts';
+import { Annotations } from './annotations.ts';
 import { type CrewState, Direction } from './crew.ts';
 import { type Briefing, type DrillSummary, Mode, Seed } from './drill.ts';
 import { EndpointsDraft, type EndpointsView, EndpointTrial } from './endpoints.ts';
@@ -10,6 +11,7 @@ import type { Activity, Call, EndpointReport, ListedCall, ListedModel } from './
 import { COACH_QUESTION_CHARS, COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from './limits.ts';
 import { type LoadJob, LoadPlan } from './loadtest.ts';
 import { Contestant, type MatchRecord, type MatchSummary } from './match.ts';
+import type { Origin } from './origin.ts';
 import { Outcome } from './scorecard.ts';
 import { Lineup } from './team.ts';
 import { type Completion, Input, isForCoach, TerminalId } from './terminal.ts';
@@ -21,7 +23,10 @@ export interface DrillListing extends DrillSummary {
   solved: boolean;
 }
 
-export interface EpisodeSummary {
+/** What simulating an episode again showed. `unchecked` is one from an engine version that this one cannot repeat. */
+export type Verification = 'genuine' | 'altered' | 'unchecked';
+
+export interface EpisodeSummary extends Origin {
   id: string;
   /** Null, like the real title, while a surprise drill is unfinished. */
   drill: string | null;
@@ -40,6 +45,13 @@ export interface EpisodeSummary {
   score: number | null;
   steps: number;
   simulatedMs: number;
+  /** The instructor's. */
+  mark: number | null;
+  /** Names the data folder in which it was played, and so tells two trainees of one name apart. */
+  profile: string;
+  imported: boolean;
+  /** Null until it has been verified here. */
+  verification: Verification | null;
 }
 
 const prose = z.string().max(POSTMORTEM_FIELD_CHARS);
@@ -52,6 +64,7 @@ export interface EpisodeRecord {
   lineup: Lineup;
   events: EpisodeEvent[];
   postmortem: Postmortem | null;
+  annotations: Annotations;
 }
 
 export interface LiveRecord extends EpisodeRecord {
@@ -119,6 +132,7 @@ export const REQUESTS = {
   'history.get': z.object({ id }),
   'history.delete': z.object({ ids: z.array(id).max(1000) }),
   'history.postmortem': z.object({ id, postmortem: Postmortem }),
+  'history.annotate': z.object({ id, annotations: Annotations }),
   /** The renderer offers the result as a download. */
   'history.export': z.object({ id, format: ExportFormat }),
   /** The calls that were made to models for an episode. */
@@ -180,6 +194,7 @@ export interface Responses {
   'history.get': EpisodeRecord;
   'history.delete': null;
   'history.postmortem': null;
+  'history.annotate': null;
   'history.export': { fileName: string; text: string };
   'calls.list': ListedCall[];
   'calls.get': Call;

@@ -11,6 +11,7 @@ export const ENV_FILE_BYTES = MIB;
 export const LOAD_TEST_SLOTS = 1024;
 export const EDITOR_FILE_BYTES = MIB;
 export const POSTMORTEM_FIELD_CHARS = 20_000;
+export const EPISODE_NOTES = 500;
 export const COACH_QUESTION_CHARS = 2000;
 export const OPEN_TERMINALS = 8;
 export const LONGEST_WAIT_MS = 600_000;

@@ -20,15 +20,12 @@ import { chooserFor, drawSeed, drillFor, listDrills } from './catalogue.ts';
 import { Endpoints } from './endpoints.ts';
 import { reported, UsageError } from './errors.ts';
 import { leaderboard } from './evaluation.ts';
+import type { Handlers } from './handlers.ts';
 import type { Keyring } from './keyring.ts';
 import { LiveEpisodes } from './live-episodes.ts';
 import { readSettings } from './settings.ts';
 import { listPolicies } from './training-policies.ts';
 import type { Workspace } from './workspace.ts';
-
-type Handlers = {
-  [M in Method]: (request: Request<M>) => Responses[M] extends null ? void : Responses[M] | Promise<Responses[M]>;
-};
 
 function handlersFor(
   workspace: Workspace,
@@ -60,6 +57,7 @@ function handlersFor(
     'history.get': ({ id }) => workspace.history.get(id).record,
     'history.delete': ({ ids }) => workspace.history.delete(ids),
     'history.postmortem': ({ id, postmortem }) => workspace.history.savePostmortem(id, postmortem),
+    'history.annotate': ({ id, annotations }) => workspace.history.annotate(id, annotations),
     'history.export': ({ id, format }) => {
       const episode = workspace.history.get(id);
       return { fileName: exportFileName(episode, format), text: exportText([episode], format) };

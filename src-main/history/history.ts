@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import type { Attempt } from '#engine/drills/curriculum.ts';
 import { UserError } from '#engine/errors.ts';
+import { type Annotations, NO_ANNOTATIONS } from '#shared/annotations.ts';
 import type { DrillListing, EpisodeRecord, EpisodeSummary, Postmortem, Responses } from '#shared/api.ts';
 import { Briefing, type Mode } from '#shared/drill.ts';
 import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
 import type { Trace } from '#shared/inference.ts';
+import { Origin } from '#shared/origin.ts';
 import { isAlone, Lineup } from '#shared/team.ts';
 import { explainingFailures, openDatabase } from './database.ts';
 import { Evaluations } from './evaluations.ts';
@@ -32,6 +34,7 @@ export interface StoredSetup {
   /** One side of a match. */
   contest?: boolean;
   maxSteps?: number;
+  origin?: Origin;
 }
 
 export interface NewEpisode {
@@ -97,12 +100,12 @@ export class History {
     const id = randomBytes(ID_BYTES).toString('hex');
     return this.#writing(() => {
       const writer = this.#writers.join();
-      const { surprise, seed, mode, attended, player } = setup;
+      const { surprise, seed, mode, attended, player, origin = {} } = setup;
       const startedAt = new Date().toISOString();
       const { lastInsertRowid } = this.#database
         .prepare(
-          `INSERT INTO episodes (id, drill, title, fleet, level, faults, surprise, seed, mode, attended, alone, player, started_at, writer)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+          `INSERT INTO episodes (id, drill, title, fleet, level, faults, surprise, seed, mode, attended, alone, player, started_at, writer, origin, profile)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT value FROM settings WHERE name = 'profile'))`,
         )
         .run(
           id,
@@ -115,10 +118,11 @@ export class History {
           seed,
           mode,
           Number(attended),
-          Number(attended && isAlone(setup.lineup) && !setup.contest),
+          Number(attended && isAlone(setup.lineup) && !setup.contest && !origin.fork),
           player,
           startedAt,
           writer,
+          JSON.stringify(origin),
         );
       const episode = Number(lastInsertRowid);
       this.#database
@@ -210,6 +214,16 @@ export class History {
     );
   }
 
+  annotate(id: string, { notes, comment, mark }: Annotations): void {
+    this.#writing(() => {
+      const { number } = this.#row(id);
+      this.#database.prepare('UPDATE episodes SET mark = ? WHERE number = ?').run(mark, number);
+      this.#database
+        .prepare('REPLACE INTO annotations (episode, notes, comment) VALUES (?, ?, ?)')
+        .run(number, JSON.stringify(notes), comment);
+    });
+  }
+
   /** What has been saved, unchecked: another version may have written it. */
   settings(): Map<string, unknown> {
     const query = 'SELECT name, value FROM settings';
@@ -251,7 +265,14 @@ export class History {
     const briefing = { ...Briefing.parse(JSON.parse(setup.briefing)), title: summary.title };
     const lineup = Lineup.parse(JSON.parse(setup.lineup));
     return {
-      record: { summary, briefing, lineup, events: this.#events(row, codec), postmortem: postmortem ?? null },
+      record: {
+        summary,
+        briefing,
+        lineup,
+        events: this.#events(row, codec),
+        postmortem: postmortem ?? null,
+        annotations: this.#annotations(row),
+      },
       trace: this.traces.get(row.id),
       setup: {
         drillText: setup.drill_text,
@@ -265,8 +286,16 @@ export class History {
         lineup,
         contest: briefing.contest,
         maxSteps: briefing.maxSteps,
+        origin: Origin.parse(summary),
       },
     };
+  }
+
+  #annotations({ number, mark }: sql.EpisodeRow): Annotations {
+    const row = this.#database
+      .prepare<[number], { notes: string; comment: string }>('SELECT notes, comment FROM annotations WHERE episode = ?')
+      .get(number);
+    return row ? { notes: JSON.parse(row.notes), comment: row.comment, mark } : NO_ANNOTATIONS;
   }
 
   #events(row: sql.EpisodeRow, codec: EventCodec): EpisodeEvent[] {

@@ -16,6 +16,11 @@ export const MIGRATIONS: readonly string[] = [
     alone        INTEGER NOT NULL,
     player       TEXT NOT NULL,
     started_at   TEXT NOT NULL,
+    origin       TEXT NOT NULL,
+    profile      TEXT NOT NULL,
+    imported     INTEGER NOT NULL DEFAULT 0,
+    verification TEXT,
+    mark         INTEGER,
     writer       TEXT,
     diverged_at  INTEGER,
     outcome      TEXT,
@@ -72,6 +77,12 @@ export const MIGRATIONS: readonly string[] = [
     actions TEXT NOT NULL
   ) STRICT;
 
+  CREATE TABLE annotations (
+    episode INTEGER PRIMARY KEY REFERENCES episodes ON DELETE CASCADE,
+    notes   TEXT NOT NULL,
+    comment TEXT NOT NULL
+  ) STRICT;
+
   CREATE TABLE matches (
     number     INTEGER PRIMARY KEY,
     id         TEXT NOT NULL UNIQUE,
@@ -109,5 +120,6 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
 
   CREATE TABLE settings (name TEXT PRIMARY KEY, value ANY NOT NULL) STRICT;
+  INSERT INTO settings VALUES ('profile', lower(hex(randomblob(8))));
   `,
 ];

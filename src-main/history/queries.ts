@@ -1,4 +1,4 @@
-import type { Request } from '#shared/api.ts';
+import type { Request, Verification } from '#shared/api.ts';
 import type { Mode } from '#shared/drill.ts';
 import type { EndReason, Outcome } from '#shared/scorecard.ts';
 
@@ -13,6 +13,11 @@ export interface EpisodeRow {
   attended: 0 | 1;
   player: string;
   started_at: string;
+  origin: string;
+  profile: string;
+  imported: 0 | 1;
+  verification: Verification | null;
+  mark: number | null;
   writer: string | null;
   diverged_at: number | null;
   outcome: Outcome | null;

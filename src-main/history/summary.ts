@@ -1,4 +1,5 @@
 import type { EpisodeSummary } from '#shared/api.ts';
+import { Origin } from '#shared/origin.ts';
 import type { EpisodeRow } from './queries.ts';
 
 export const SURPRISE_TITLE = 'Surprise drill';
@@ -20,6 +21,11 @@ export function summarise(row: EpisodeRow, hasLivingWriter: boolean): EpisodeSum
     score: row.score,
     steps: row.steps,
     simulatedMs: row.simulated_ms,
+    mark: row.mark,
+    profile: row.profile,
+    imported: row.imported === 1,
+    verification: row.verification,
+    ...Origin.parse(JSON.parse(row.origin)),
   };
 }
 

@@ -33,7 +33,7 @@ export function transcriptOf({ record: { summary, events }, trace: { calls } }: 
 
 export function documentOf(episode: StoredEpisode): EpisodeDocument {
   const { record, setup, trace } = episode;
-  const { summary, briefing, lineup, postmortem, events } = record;
+  const { summary, briefing, lineup, postmortem, annotations, events } = record;
   return {
     format: 'brownout-episode',
     version: 1,
@@ -41,6 +41,7 @@ export function documentOf(episode: StoredEpisode): EpisodeDocument {
     briefing,
     lineup,
     postmortem,
+    annotations,
     setup: summary.state === 'ended' ? setup : null,
     events,
     trace,

@@ -1,0 +1,18 @@
+import { z } from 'zod';
+
+const id = z.string().min(1).max(64);
+
+export const Protocol = z.enum(['openenv', 'chaoslab', 'split-brain', 'mcp']);
+export type Protocol = z.infer<typeof Protocol>;
+
+/** How an episode came about, where it was not simply started. */
+export const Origin = z.object({
+  /** It repeats its parent up to and including that step. */
+  fork: z.object({ parent: id, step: z.int().min(0) }).optional(),
+  assignment: z.object({ id, title: z.string().max(200) }).optional(),
+  /** Played by an outside client. */
+  protocol: Protocol.optional(),
+  /** The player was shown some of the answer, as the older protocols' shapes demand. */
+  assisted: z.literal(true).optional(),
+});
+export type Origin = z.infer<typeof Origin>;
