@@ -62,6 +62,9 @@ await runOnSupportedNode(async () => {
     case 'test:interop':
       await prepareLlama();
       return tool('vitest', ['run', '--config', 'interop/vitest.config.ts', ...args]);
+    case 'bench':
+      await build();
+      return handOver(process.execPath, ['--expose-gc', 'bench/run.ts', ...args], { cwd: ROOT });
     case 'lint':
       return Math.max(await tool('biome', ['check', '--error-on-warnings', ...args]), await tool('knip', []));
     case 'typecheck':
