@@ -5,6 +5,7 @@ const MIB = 1024 * KIB;
 export const COMMAND_LINE_BYTES = 64 * KIB;
 export const STEP_OUTPUT_BYTES = 256 * KIB;
 export const DRILL_FILE_BYTES = MIB;
+export const BUNDLE_BYTES = 200 * MIB;
 export const SCRIPT_FILE_BYTES = MIB;
 export const POLICY_FILE_BYTES = MIB;
 export const ENV_FILE_BYTES = MIB;

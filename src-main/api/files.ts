@@ -39,12 +39,21 @@ export function readChunk(descriptor: number): Buffer | null {
 /** Reads a user's file, or `-` for standard input, as any editor may have saved it: with a BOM, CRLF or only CR. */
 export function readText(path: string, limitBytes: number): string {
   const name = path === '-' ? 'standard input' : path;
-  let bytes: Buffer;
+  return decodeText(readBytes(path, limitBytes), name, limitBytes);
+}
+
+/** Gives more than `limitBytes` of a file that is too large, but not all of it. */
+export function readBytes(path: string, limitBytes: number): Buffer {
   try {
-    bytes = readPast(path, limitBytes);
+    return readPast(path, limitBytes);
   } catch (error) {
-    throw new UsageError(`Cannot read ${name}: ${reasonOf(error)}.`, { cause: error });
+    throw new UsageError(`Cannot read ${path === '-' ? 'standard input' : path}: ${reasonOf(error)}.`, {
+      cause: error,
+    });
   }
+}
+
+export function decodeText(bytes: Buffer, name: string, limitBytes: number): string {
   if (bytes.length > limitBytes) throw new UserError(`${name} is larger than the limit of ${limitBytes / 1024} KiB.`);
   const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
   const text = new TextDecoder(isUtf16 ? 'utf-16le' : 'utf-8').decode(bytes);

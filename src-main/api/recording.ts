@@ -34,6 +34,7 @@ export function buildEpisode(library: Library, drill: Drill, setup: Setup): Epis
     contest,
     reportsProgress: mode !== 'exam',
     maxSteps,
+    maxMs: setup.maxMs,
   });
 }
 

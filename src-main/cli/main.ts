@@ -9,6 +9,7 @@ import { addEndpoint } from './commands/endpoint.ts';
 import { addEval, addLeaderboard } from './commands/eval.ts';
 import { addExport } from './commands/export.ts';
 import { addHistory } from './commands/history.ts';
+import { addImport } from './commands/import.ts';
 import { addLoadtest } from './commands/loadtest.ts';
 import { addPlay } from './commands/play.ts';
 import { addRun } from './commands/run.ts';
@@ -39,6 +40,7 @@ function programFor(workspace: Workspace): Command {
     addTrain,
     addHistory,
     addExport,
+    addImport,
     addEndpoint,
     addLoadtest,
   ])

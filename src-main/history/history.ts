@@ -10,13 +10,15 @@ import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
 import type { Trace } from '#shared/inference.ts';
 import { Origin } from '#shared/origin.ts';
 import { isAlone, Lineup } from '#shared/team.ts';
+import { Imports } from './bundles/imports.ts';
+import type { Filing } from './bundles/packed-episode.ts';
 import { explainingFailures, openDatabase } from './database.ts';
 import { Evaluations } from './evaluations.ts';
 import { EventCodec, type StoredEvent } from './event-codec.ts';
 import { Matches } from './matches.ts';
 import * as sql from './queries.ts';
 import { Recorder } from './recorder.ts';
-import { summarise } from './summary.ts';
+import { filingOf, summarise } from './summary.ts';
 import { Traces } from './traces.ts';
 import { Writers } from './writers.ts';
 
@@ -34,6 +36,7 @@ export interface StoredSetup {
   /** One side of a match. */
   contest?: boolean;
   maxSteps?: number;
+  maxMs?: number;
   origin?: Origin;
 }
 
@@ -53,6 +56,7 @@ export interface NewEpisode {
 
 export interface StoredEpisode {
   record: EpisodeRecord;
+  filing: Filing;
   /** Holds the answer: not for a player who has yet to finish. */
   setup: StoredSetup;
   trace: Trace;
@@ -73,6 +77,7 @@ const ID_BYTES = 8;
 /** The episodes and settings of one data folder. Any number of processes may have it open. */
 export class History {
   readonly evaluations: Evaluations;
+  readonly imports: Imports;
   readonly matches: Matches;
   readonly traces: Traces;
   readonly #database: Database;
@@ -83,6 +88,7 @@ export class History {
     this.#database = explainingFailures(file, () => openDatabase(file));
     this.evaluations = new Evaluations(this.#database);
     this.matches = new Matches(this.#database, (row) => this.#summary(row));
+    this.imports = new Imports(this.#database, this);
     this.traces = new Traces(this.#database);
     this.#writers = new Writers(join(folder, 'writers'));
   }
@@ -93,11 +99,13 @@ export class History {
   }
 
   /** Adds an episode, with its lease. */
-  create({ drill, title, fleet, level, faults, setup, briefing, keepsFrames, events }: NewEpisode): {
+  create(
+    { drill, title, fleet, level, faults, setup, briefing, keepsFrames, events }: NewEpisode,
+    id: string = randomBytes(ID_BYTES).toString('hex'),
+  ): {
     id: string;
     recorder: Recorder;
   } {
-    const id = randomBytes(ID_BYTES).toString('hex');
     return this.#writing(() => {
       const writer = this.#writers.join();
       const { surprise, seed, mode, attended, player, origin = {} } = setup;
@@ -153,6 +161,20 @@ export class History {
       const writer = this.#writers.join();
       this.#database.prepare('UPDATE episodes SET writer = ? WHERE number = ?').run(writer, row.number);
       return { ...stored, recorder: new Recorder(this.#database, { episode: row.number, writer }, codec, true) };
+    });
+  }
+
+  /** Adds to the log of an unfinished episode that was imported, and has been played on where it came from. */
+  extend(id: string, events: readonly EpisodeEvent[]): void {
+    this.#writing(() => {
+      const row = this.#row(id);
+      const codec = new EventCodec();
+      this.#events(row, codec);
+      const writer = this.#writers.join();
+      this.#database.prepare('UPDATE episodes SET writer = ?, verification = NULL WHERE id = ?').run(writer, id);
+      const recorder = new Recorder(this.#database, { episode: row.number, writer }, codec, true);
+      recorder.append(events);
+      recorder.release();
     });
   }
 
@@ -273,6 +295,7 @@ export class History {
         postmortem: postmortem ?? null,
         annotations: this.#annotations(row),
       },
+      filing: filingOf(row),
       trace: this.traces.get(row.id),
       setup: {
         drillText: setup.drill_text,
@@ -286,6 +309,7 @@ export class History {
         lineup,
         contest: briefing.contest,
         maxSteps: briefing.maxSteps,
+        maxMs: briefing.maxMs,
         origin: Origin.parse(summary),
       },
     };
@@ -315,6 +339,7 @@ function whyNotResumable(row: sql.EpisodeRow, { summary }: EpisodeRecord): strin
   if (summary.state === 'ended') return 'This episode has ended. It can be replayed, but not resumed.';
   if (summary.state === 'live')
     return 'This episode is being played in another window or terminal. Leave it there first.';
+  if (summary.imported) return 'This episode was imported. It can be replayed or forked, but not resumed.';
   if (row.diverged_at !== null) return divergence(row.diverged_at);
   return 'A script or an agent was playing this episode. It can be replayed, but not resumed.';
 }

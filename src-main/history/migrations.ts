@@ -19,7 +19,9 @@ export const MIGRATIONS: readonly string[] = [
     origin       TEXT NOT NULL,
     profile      TEXT NOT NULL,
     imported     INTEGER NOT NULL DEFAULT 0,
+    bundled_at   TEXT NOT NULL DEFAULT '',
     verification TEXT,
+    finding      TEXT NOT NULL DEFAULT '',
     mark         INTEGER,
     writer       TEXT,
     diverged_at  INTEGER,
@@ -32,7 +34,7 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX episodes_by_outcome ON episodes (outcome);
   CREATE INDEX episodes_by_player ON episodes (attended, player);
-  CREATE INDEX episodes_played ON episodes (alone, drill, outcome, score, surprise);
+  CREATE INDEX episodes_played ON episodes (alone, imported, drill, outcome, score, surprise);
 
   -- Apart from episodes, so that lists and searches read only short rows.
   CREATE TABLE setups (

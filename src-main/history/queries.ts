@@ -7,6 +7,9 @@ export interface EpisodeRow {
   id: string;
   drill: string;
   title: string;
+  fleet: string;
+  level: number;
+  faults: string;
   surprise: 0 | 1;
   seed: number;
   mode: Mode;
@@ -38,11 +41,11 @@ export const IDS_BY_PREFIX = "SELECT id FROM episodes WHERE id >= :prefix AND id
 export const EVENTS_OF_EPISODE = 'SELECT data FROM events WHERE episode = ? ORDER BY position';
 export const PROGRESS_BY_DRILL = `
   SELECT drill, count(*) AS attempts, max(score) AS bestScore, max(outcome IS 'solved') AS solved
-  FROM episodes WHERE alone = 1 AND ${REVEALED} GROUP BY drill`;
+  FROM episodes WHERE alone = 1 AND imported = 0 AND ${REVEALED} GROUP BY drill`;
 
 const attemptsWhere = (condition: string): string => `
   SELECT drill, level, faults, outcome = 'solved' AS solved FROM episodes
-  WHERE ${condition} AND score IS NOT NULL ORDER BY number DESC LIMIT 5000`;
+  WHERE ${condition} AND imported = 0 AND score IS NOT NULL ORDER BY number DESC LIMIT 5000`;
 export const ATTEMPTS_OF_PEOPLE = attemptsWhere('alone = 1');
 export const ATTEMPTS_OF_AGENT = attemptsWhere('attended = 0 AND player = :agent');
 

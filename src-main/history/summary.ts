@@ -1,5 +1,6 @@
 import type { EpisodeSummary } from '#shared/api.ts';
 import { Origin } from '#shared/origin.ts';
+import type { Filing } from './bundles/packed-episode.ts';
 import type { EpisodeRow } from './queries.ts';
 
 export const SURPRISE_TITLE = 'Surprise drill';
@@ -29,9 +30,13 @@ export function summarise(row: EpisodeRow, hasLivingWriter: boolean): EpisodeSum
   };
 }
 
+export function filingOf({ drill, title, fleet, level, faults, diverged_at: divergedAt }: EpisodeRow): Filing {
+  return { drill, title, fleet, level, faults: faults.split(' ').filter(Boolean), divergedAt };
+}
+
 function stateOf(row: EpisodeRow, hasLivingWriter: boolean): EpisodeSummary['state'] {
   if (row.outcome !== null) return 'ended';
   if (hasLivingWriter) return 'live';
-  // No one can take up where a script or an agent was cut off.
-  return row.diverged_at === null && row.attended === 1 ? 'interrupted' : 'replay-only';
+  // No one can take up where a script or an agent was cut off, and an imported episode is someone else's to finish.
+  return row.diverged_at === null && row.attended === 1 && row.imported === 0 ? 'interrupted' : 'replay-only';
 }

@@ -37,6 +37,23 @@ export class Traces {
     explainingFailures(database.name, () => database.transaction(write).immediate());
   }
 
+  /** Adds the calls of another copy of the episode that are not here yet, and gives their number. */
+  merge(id: string, { messages, tools, calls }: Trace): number {
+    const keyOf = ({ messages: _, tools: __, ...call }: TracedCall): string => JSON.stringify(call);
+    const known = new Set(this.calls(id).map(keyOf));
+    const fresh = calls.filter((call) => !known.has(keyOf(call)));
+    if (fresh.length === 0) return 0;
+    const episode = Number(this.#database.prepare('SELECT number FROM episodes WHERE id = ?').pluck().get(id));
+    const messageAt = this.#placesOf(episode, 'message', messages);
+    const toolAt = this.#placesOf(episode, 'tool', tools);
+    const insert = this.#database.prepare('INSERT INTO calls (episode, data) VALUES (?, ?)');
+    for (const call of fresh) {
+      const places = { messages: call.messages.map((at) => messageAt[at]), tools: call.tools.map((at) => toolAt[at]) };
+      insert.run(episode, JSON.stringify({ ...call, ...places }));
+    }
+    return fresh.length;
+  }
+
   /** Empty for an episode without models. */
   get(id: string): Trace {
     const parts = `SELECT data FROM prompt_parts WHERE ${OF_EPISODE} AND kind = ? ORDER BY position`;

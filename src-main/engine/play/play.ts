@@ -47,9 +47,14 @@ export interface Terms {
   reportsProgress?: boolean;
   /** In place of the usual limit. */
   maxSteps?: number;
+  /** In place of the usual limit on simulated time. */
+  maxMs?: number;
 }
 
-function briefingFor({ drill, world }: Scenario, { mode, attended, team = false, contest, maxSteps }: Terms): Briefing {
+function briefingFor(
+  { drill, world }: Scenario,
+  { mode, attended, team = false, contest, maxSteps, maxMs }: Terms,
+): Briefing {
   return {
     title: drill.title,
     story: drill.story,
@@ -61,7 +66,7 @@ function briefingFor({ drill, world }: Scenario, { mode, attended, team = false,
     ...(contest ? { contest } : {}),
     pagedAt: world.now,
     maxSteps: maxSteps ?? (attended ? STEPS_FOR_PEOPLE : (drill.steps ?? STEPS_FOR_AGENTS) * (team ? 2 : 1)),
-    maxMs: Math.max(SHORTEST_TIME_LIMIT_MS, TIME_LIMIT_TIMES_PAR * drill.minutes * MINUTE),
+    maxMs: maxMs ?? Math.max(SHORTEST_TIME_LIMIT_MS, TIME_LIMIT_TIMES_PAR * drill.minutes * MINUTE),
   };
 }
 

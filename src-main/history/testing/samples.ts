@@ -38,6 +38,7 @@ export function newEpisode(setup: Partial<StoredSetup> = {}): NewEpisode {
       player: 'Ada',
       lineup: { solo: 'person' },
       maxSteps: 100,
+      maxMs: 60_000,
       origin: {},
       ...setup,
     },
