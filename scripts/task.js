@@ -60,6 +60,7 @@ await runOnSupportedNode(async () => {
     case 'test:e2e':
       return windowTests(args);
     case 'test:interop':
+      await build();
       await prepareLlama();
       return tool('vitest', ['run', '--config', 'interop/vitest.config.ts', ...args]);
     case 'bench':

@@ -7,12 +7,14 @@ import { type Briefing, type DrillSummary, Mode, Seed } from './drill.ts';
 import { EndpointsDraft, type EndpointsView, EndpointTrial } from './endpoints.ts';
 import { type EvaluationJob, EvaluationOrder, type Standing } from './evaluation.ts';
 import type { EpisodeEvent, LiveEvent } from './events.ts';
+import { EXPORT_REQUESTS, type ExportResponses } from './exports.ts';
+import { HistoryFilter } from './history-filter.ts';
 import type { Activity, Call, EndpointReport, ListedCall, ListedModel } from './inference.ts';
 import { COACH_QUESTION_CHARS, COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from './limits.ts';
 import { type LoadJob, LoadPlan } from './loadtest.ts';
 import { Contestant, type MatchRecord, type MatchSummary } from './match.ts';
 import type { Origin } from './origin.ts';
-import { Outcome } from './scorecard.ts';
+import type { Outcome } from './scorecard.ts';
 import { Lineup } from './team.ts';
 import { type Completion, Input, isForCoach, TerminalId } from './terminal.ts';
 import { type PolicySummary, type TrainingJob, TrainingOrder } from './training.ts';
@@ -79,9 +81,6 @@ export const Settings = z.object({
 });
 export type Settings = z.infer<typeof Settings>;
 
-export const ExportFormat = z.enum(['md', 'json']);
-export type ExportFormat = z.infer<typeof ExportFormat>;
-
 const id = z.string().min(1).max(64);
 const PersonInput = Input.refine((input) => !('reasoning' in input), 'Only an agent gives its reasoning.').refine(
   (input): boolean => !isForCoach(input),
@@ -120,12 +119,7 @@ export const REQUESTS = {
   'match.delete': z.object({ id }),
   /** The latest episodes that could be a contestant on this drill. */
   'match.rivals': z.object({ drill: z.string().max(200) }),
-  'history.list': z.object({
-    search: z.string().max(200).optional(),
-    outcome: Outcome.optional(),
-    unfinished: z.boolean().optional(),
-    /** Whether a person played or watched it. */
-    attended: z.boolean().optional(),
+  'history.list': HistoryFilter.extend({
     offset: z.int().min(0).optional(),
     limit: z.int().min(1).max(1000),
   }),
@@ -133,8 +127,7 @@ export const REQUESTS = {
   'history.delete': z.object({ ids: z.array(id).max(1000) }),
   'history.postmortem': z.object({ id, postmortem: Postmortem }),
   'history.annotate': z.object({ id, annotations: Annotations }),
-  /** The renderer offers the result as a download. */
-  'history.export': z.object({ id, format: ExportFormat }),
+  ...EXPORT_REQUESTS,
   /** The calls that were made to models for an episode. */
   'calls.list': z.object({ id }),
   'calls.get': z.object({ id, index: z.int().min(0) }),
@@ -176,7 +169,7 @@ export const REQUESTS = {
   'settings.set': Settings.partial(),
 } as const;
 
-export interface Responses {
+export interface Responses extends ExportResponses {
   'drills.list': { drills: DrillListing[]; next: string | null };
   'episode.start': LiveRecord;
   'episode.resume': LiveRecord;
@@ -195,7 +188,6 @@ export interface Responses {
   'history.delete': null;
   'history.postmortem': null;
   'history.annotate': null;
-  'history.export': { fileName: string; text: string };
   'calls.list': ListedCall[];
   'calls.get': Call;
   'coach.ask': null;

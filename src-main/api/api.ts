@@ -10,7 +10,6 @@ import {
   type Result,
 } from '#shared/api.ts';
 import { bothOf } from '#shared/match.ts';
-import { exportFileName, exportText } from '../history/exports/exports.ts';
 import { Advisers } from './advisers.ts';
 import { AgentJobs } from './agent-jobs.ts';
 import { listAgents } from './agent-list.ts';
@@ -20,6 +19,7 @@ import { chooserFor, drawSeed, drillFor, listDrills } from './catalogue.ts';
 import { Endpoints } from './endpoints.ts';
 import { reported, UsageError } from './errors.ts';
 import { leaderboard } from './evaluation.ts';
+import { exportHandlers } from './exports/downloads.ts';
 import type { Handlers } from './handlers.ts';
 import type { Keyring } from './keyring.ts';
 import { LiveEpisodes } from './live-episodes.ts';
@@ -58,10 +58,7 @@ function handlersFor(
     'history.delete': ({ ids }) => workspace.history.delete(ids),
     'history.postmortem': ({ id, postmortem }) => workspace.history.savePostmortem(id, postmortem),
     'history.annotate': ({ id, annotations }) => workspace.history.annotate(id, annotations),
-    'history.export': ({ id, format }) => {
-      const episode = workspace.history.get(id);
-      return { fileName: exportFileName(episode, format), text: exportText([episode], format) };
-    },
+    ...exportHandlers(workspace),
     'calls.list': ({ id }) => listCalls(workspace, id),
     'calls.get': ({ id, index }) => callAt(workspace, id, index),
     'coach.ask': ({ id, question }) => advisers.askCoach(id, question),

@@ -1,5 +1,4 @@
-import type { EpisodeSummary, ExportFormat } from '#shared/api.ts';
-import { exportText } from '../history/exports/exports.ts';
+import type { EpisodeSummary } from '#shared/api.ts';
 import { UsageError } from './errors.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -18,9 +17,4 @@ export function findEpisode({ history }: Workspace, prefix: string): string {
   if (others.length > 0)
     throw new UsageError(`Several episodes begin with "${prefix}": ${[id, ...others].join(', ')}.`);
   return id;
-}
-
-export function exportEpisodes(workspace: Workspace, prefixes: string[], format: ExportFormat): string {
-  const episodes = prefixes.map((prefix) => workspace.history.get(findEpisode(workspace, prefix)));
-  return exportText(episodes, format);
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   existsSync,
+  fsyncSync,
   openSync,
   readSync,
   realpathSync,
@@ -77,25 +78,39 @@ function readPast(path: string, limitBytes: number): Buffer {
   }
 }
 
-/** Leaves either the whole new text or what was there before. */
-export function writeWhole(path: string, text: string): void {
+type Content = string | Uint8Array | Iterable<string | Uint8Array>;
+
+/** Leaves either the whole new content or what was there before, also when making one of its chunks fails. */
+export function writeWhole(path: string, content: Content): void {
   try {
-    if (!existsSync(path)) replaceFile(path, text);
-    else if (statSync(path).isFile()) replaceFile(realpathSync(path), text);
+    if (!existsSync(path)) replaceFile(path, content);
+    else if (statSync(path).isFile()) replaceFile(realpathSync(path), content);
     // A pipe or a device, such as /dev/stdout, must not be replaced by a file.
-    else writeFileSync(path, text);
+    else writeChunks(path, content, false);
   } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
     throw new UserError(`Cannot write ${path}: ${reasonOf(error)}.`, { cause: error });
   }
 }
 
-function replaceFile(path: string, text: string): void {
+function replaceFile(path: string, content: Content): void {
   const draft = join(dirname(path), `.brownout-${randomUUID()}`);
   try {
-    writeFileSync(draft, text, { flush: true });
+    writeChunks(draft, content, true);
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+function writeChunks(path: string, content: Content, flush: boolean): void {
+  const descriptor = openSync(path, 'w');
+  try {
+    const chunks = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+    for (const chunk of chunks) writeFileSync(descriptor, chunk);
+    if (flush) fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
   }
 }
 

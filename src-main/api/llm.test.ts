@@ -12,7 +12,7 @@ import {
   streams,
 } from '../inference/testing/mock-endpoint.ts';
 import { contestantNamed, playMatch } from './arena.ts';
-import { exportEpisodes } from './episodes.ts';
+import { exportEpisodes } from './testing/exports.ts';
 import { Rig } from './testing/models.ts';
 
 const RESOLVE = runs('incident resolve');

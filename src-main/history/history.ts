@@ -7,6 +7,7 @@ import { type Annotations, NO_ANNOTATIONS } from '#shared/annotations.ts';
 import type { DrillListing, EpisodeRecord, EpisodeSummary, Postmortem, Responses } from '#shared/api.ts';
 import { Briefing, type Mode } from '#shared/drill.ts';
 import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
+import type { HistoryFilter } from '#shared/history-filter.ts';
 import type { Trace } from '#shared/inference.ts';
 import { Origin } from '#shared/origin.ts';
 import { isAlone, Lineup } from '#shared/team.ts';
@@ -185,6 +186,13 @@ export class History {
   /** The first few ids that begin with `prefix`. */
   idsStartingWith(prefix: string): string[] {
     return this.#reading(() => this.#database.prepare<[object], string>(sql.IDS_BY_PREFIX).pluck().all({ prefix }));
+  }
+
+  /** Oldest first. */
+  ids(filter: HistoryFilter): string[] {
+    return this.#reading(() =>
+      this.#database.prepare<[object], string>(sql.listQueries(filter).ids).pluck().all(filter),
+    );
   }
 
   /** Newest first. */

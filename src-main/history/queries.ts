@@ -1,5 +1,6 @@
 import type { Request, Verification } from '#shared/api.ts';
 import type { Mode } from '#shared/drill.ts';
+import type { HistoryFilter } from '#shared/history-filter.ts';
 import type { EndReason, Outcome } from '#shared/scorecard.ts';
 
 export interface EpisodeRow {
@@ -49,12 +50,18 @@ const attemptsWhere = (condition: string): string => `
 export const ATTEMPTS_OF_PEOPLE = attemptsWhere('alone = 1');
 export const ATTEMPTS_OF_AGENT = attemptsWhere('attended = 0 AND player = :agent');
 
-/** The queries for one page of episodes and for their number. The filter's fields are their named parameters. */
-export function listQueries({ search, outcome, unfinished, attended }: EpisodeFilter): { page: string; total: string } {
+/** The queries for one page of episodes, their number and all their ids. The filter's fields are their named parameters. */
+export function listQueries(filter: HistoryFilter): { page: string; total: string; ids: string } {
+  const { search, outcome, unfinished, attended, drill, player, assignment, minScore } = filter;
   const conditions: string[] = [];
   if (outcome) conditions.push('outcome = :outcome');
   if (unfinished !== undefined) conditions.push(unfinished ? 'outcome IS NULL' : 'outcome IS NOT NULL');
   if (attended !== undefined) conditions.push(`attended = ${Number(attended)}`);
+  if (drill !== undefined) conditions.push(`${REVEALED} AND drill = :drill COLLATE NOCASE`);
+  if (player !== undefined) conditions.push('player = :player COLLATE NOCASE');
+  if (assignment !== undefined)
+    conditions.push(":assignment COLLATE NOCASE IN (origin ->> '$.assignment.id', origin ->> '$.assignment.title')");
+  if (minScore !== undefined) conditions.push('score >= :minScore');
   if (search) {
     conditions.push(`(
       instr(id, :search) = 1 OR instr(lower(player), lower(:search))
@@ -64,5 +71,6 @@ export function listQueries({ search, outcome, unfinished, attended }: EpisodeFi
   return {
     page: `SELECT * FROM episodes ${where} ORDER BY number DESC LIMIT :limit OFFSET :offset`,
     total: `SELECT count(*) FROM episodes ${where}`,
+    ids: `SELECT id FROM episodes ${where} ORDER BY started_at, number`,
   };
 }

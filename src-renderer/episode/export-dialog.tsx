@@ -1,26 +1,28 @@
-import { Braces, Download, FileText } from 'lucide-react';
+import { Download, FileText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ExportFormat } from '#shared/api.ts';
+import { ExportFormat, type ExportSelection, FORMATS } from '#shared/exports.ts';
+import { reportError } from '../app/notices.ts';
 import { Button } from '../components/button.tsx';
 import { Modal } from '../components/modal.tsx';
 import { OptionButton } from '../components/option-button.tsx';
-import { exportEpisode } from './export.ts';
+import { exportEpisodes } from './export.ts';
 
-export function ExportDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode {
+/** Takes `ids`, a `filter` of the history, or both. */
+export function ExportDialog({ onClose, ...selection }: ExportSelection & { onClose(): void }): ReactNode {
   function choose(format: ExportFormat): void {
     onClose();
-    void exportEpisode(id, format);
+    exportEpisodes({ ...selection, format }).catch(reportError);
   }
 
+  const title = selection.ids?.length === 1 ? 'Export this episode' : 'Export these episodes';
   return (
-    <Modal title="Export this episode" description="Choose a format, then where to save it." onClose={onClose}>
+    <Modal title={title} description="Choose a format, then where to save it." onClose={onClose}>
       <div className="options">
-        <OptionButton icon={FileText} label="Markdown" onClick={() => choose('md')}>
-          A transcript to read, or to paste into a wiki or a ticket.
-        </OptionButton>
-        <OptionButton icon={Braces} label="JSON" onClick={() => choose('json')}>
-          The full record, for scripts and analysis.
-        </OptionButton>
+        {ExportFormat.options.map((format) => (
+          <OptionButton key={format} icon={FileText} label={FORMATS[format].label} onClick={() => choose(format)}>
+            {FORMATS[format].description}
+          </OptionButton>
+        ))}
       </div>
     </Modal>
   );
@@ -33,7 +35,7 @@ export function ExportButton({ id }: { id: string }): ReactNode {
       <Button icon={Download} onClick={() => setOpen(true)}>
         Export
       </Button>
-      {open && <ExportDialog id={id} onClose={() => setOpen(false)} />}
+      {open && <ExportDialog ids={[id]} onClose={() => setOpen(false)} />}
     </>
   );
 }

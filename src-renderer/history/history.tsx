@@ -84,7 +84,7 @@ export function History(): ReactNode {
           onDelete={setDeleting}
         />
       )}
-      {exporting && <ExportDialog id={exporting.id} onClose={() => setExporting(null)} />}
+      {exporting && <ExportDialog ids={[exporting.id]} onClose={() => setExporting(null)} />}
       {deleting && (
         <FormModal
           title="Delete this episode?"

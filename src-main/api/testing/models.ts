@@ -4,9 +4,9 @@ import { temporaryFolder } from '../../history/testing/samples.ts';
 import { settingsFrom, type Variables } from '../../inference/environment.ts';
 import { FakeClock } from '../../inference/testing/fake-clock.ts';
 import { castOfAgent } from '../cast.ts';
-import { exportEpisodes } from '../episodes.ts';
 import { playRecorded } from '../run.ts';
 import { Workspace } from '../workspace.ts';
+import { exportEpisodes } from './exports.ts';
 
 /** A workspace whose endpoint is the test's own, whatever the environment says. */
 export class Rig {

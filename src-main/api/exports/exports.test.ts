@@ -1,11 +1,17 @@
-import { expect, test } from 'vitest';
-import { endEvent, newEpisode, openHistory, stepEvents } from '../testing/samples.ts';
-import { exportText } from './exports.ts';
+import { beforeEach, expect, test } from 'vitest';
+import { endEvent, newEpisode, stepEvents } from '../../history/testing/samples.ts';
+import { Client } from '../testing/client.ts';
+import { exportEpisodes } from '../testing/exports.ts';
+
+let workspace;
+beforeEach(() => {
+  workspace = new Client().workspace;
+});
 
 const HOSTILE = '<img src=x onerror=alert(1)> | [a](b) `c`\x1b]0;title\x07\n# heading\n1. item';
 
 function played({ ended }: { ended: boolean }) {
-  const history = openHistory();
+  const { history } = workspace;
   const { id, recorder } = history.create(newEpisode({ player: '<b>Ada</b>' }));
   recorder.append([
     ...stepEvents(1, 'cat notes', '````\n\x1b[31m<script>\x1b[0m\n'),
@@ -13,11 +19,11 @@ function played({ ended }: { ended: boolean }) {
     ...(ended ? [endEvent('solved', 88)] : []),
   ]);
   history.savePostmortem(id, { impact: HOSTILE, factors: '', actions: 'Rotate logs' });
-  return history.get(id);
+  return id;
 }
 
 test('the report gives the grade, the postmortem and the steps', () => {
-  const report = exportText([played({ ended: true })], 'md');
+  const report = exportEpisodes(workspace, [played({ ended: true })], 'md');
   expect(report).toMatch(/^# Uploads are failing\n/);
   expect(report).toContain('| Score | 88 / 100 |');
   expect(report).toContain('| recovery | 88 / 100 | Served again. (step 1) |');
@@ -26,17 +32,17 @@ test('the report gives the grade, the postmortem and the steps', () => {
 });
 
 test('the timeline is in order of time, though a change is logged only when its step ends', () => {
-  const history = openHistory();
+  const { history } = workspace;
   const { id, recorder } = history.create(newEpisode());
   recorder.append([
     { type: 'timeline', at: 22_000, kind: 'recovery', text: 'Cleared', step: null },
     { type: 'timeline', at: 20_000, kind: 'change', text: 'Started nginx', step: null },
   ]);
-  expect(exportText([history.get(id)], 'md')).toMatch(/Started nginx.*\n.*Cleared/);
+  expect(exportEpisodes(workspace, [id], 'md')).toMatch(/Started nginx.*\n.*Cleared/);
 });
 
 test("the player's text stays text in the report", () => {
-  const report = exportText([played({ ended: true })], 'md');
+  const report = exportEpisodes(workspace, [played({ ended: true })], 'md');
   const block = '`````console\n$ cat notes\n````\n<script>\n`````';
   expect(report).toContain(block);
   expect(report.replace(block, '')).not.toMatch(/(?<!\\)[<`[]|\x1b|\x07|^# heading|^1\./m);
@@ -46,11 +52,14 @@ test("the player's text stays text in the report", () => {
 
 test('JSON keeps every byte, and holds the drill only once the episode has ended', () => {
   const [ended, open] = [played({ ended: true }), played({ ended: false })];
-  expect(JSON.parse(exportText([ended], 'json'))).toMatchObject({
+  expect(JSON.parse(exportEpisodes(workspace, [ended], 'json'))).toMatchObject({
     score: 88,
     steps: [{ command: 'cat notes', output: '````\n\x1b[31m<script>\x1b[0m\n' }],
-    events: ended.record.events,
+    events: workspace.history.get(ended).record.events,
     setup: { drillText: 'id: full_disk\n' },
   });
-  expect(JSON.parse(exportText([ended, open], 'json'))[1]).toMatchObject({ setup: null, scorecard: null });
+  expect(JSON.parse(exportEpisodes(workspace, [ended, open], 'json'))[1]).toMatchObject({
+    setup: null,
+    scorecard: null,
+  });
 });

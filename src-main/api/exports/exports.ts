@@ -1,0 +1,43 @@
+import { type ExportOrder, type ExportSelection, FORMATS } from '#shared/exports.ts';
+import type { Chunks, EpisodeSet } from '../../history/exports/episode-set.ts';
+import type { History } from '../../history/history.ts';
+import { UserError } from '../errors.ts';
+import type { Workspace } from '../workspace.ts';
+import { WRITERS } from './writers.ts';
+
+export interface Export {
+  fileName: string;
+  /** Written as they are read, once. */
+  chunks: Chunks;
+}
+
+/** In the order of `ids`, or else oldest first. */
+function selectedIds(history: History, { ids, filter = {} }: ExportSelection): string[] {
+  if (!ids) return history.ids(filter);
+  if (Object.values(filter).every((value) => value === undefined)) return [...new Set(ids)];
+  const passing = new Set(history.ids(filter));
+  return [...new Set(ids)].filter((id) => passing.has(id));
+}
+
+/** Nothing that a user wrote can make it a path. */
+function stemOf(history: History, [first = '', ...others]: string[]): string {
+  if (others.length > 0) return `brownout-${others.length + 1}-episodes`;
+  const drill = history.get(first).record.summary.drill ?? 'surprise';
+  return `brownout-${drill.slice(0, 80)}-${first}`.replace(/[^\w-]/g, '_');
+}
+
+export function startExport(workspace: Workspace, order: ExportOrder): Export {
+  const { history } = workspace;
+  const ids = selectedIds(history, order);
+  if (ids.length === 0) throw new UserError('No episode matches, so nothing was exported.');
+  const episodes: EpisodeSet = {
+    length: ids.length,
+    *[Symbol.iterator]() {
+      for (const id of ids) yield history.get(id);
+    },
+  };
+  return {
+    fileName: `${stemOf(history, ids)}.${FORMATS[order.format].extension}`,
+    chunks: WRITERS[order.format](episodes, order, workspace),
+  };
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { HistoryFilter } from './history-filter.ts';
+
+export interface FormatFacts {
+  label: string;
+  extension: string;
+  description: string;
+  /** Its writer gives bytes, which a terminal cannot show. */
+  binary?: true;
+}
+
+const FACTS = {
+  md: { label: 'Markdown', extension: 'md', description: 'The report, to paste into a wiki or a ticket.' },
+  json: { label: 'JSON', extension: 'json', description: 'The whole record, for scripts and analysis.' },
+} satisfies Record<string, FormatFacts>;
+
+export type ExportFormat = keyof typeof FACTS;
+/** Each has its writer in api/exports/writers.ts. */
+export const FORMATS: Record<ExportFormat, FormatFacts> = FACTS;
+export const ExportFormat = z.enum(Object.keys(FORMATS) as [ExportFormat, ...ExportFormat[]]);
+
+/** The episodes with these ids, or else all of them; of those, the ones that pass the filter. */
+export const ExportSelection = z.object({
+  ids: z.array(z.string().min(1).max(64)).optional(),
+  filter: HistoryFilter.optional(),
+});
+export type ExportSelection = z.infer<typeof ExportSelection>;
+
+export const ExportOrder = ExportSelection.extend({ format: ExportFormat, compact: z.boolean().optional() });
+export type ExportOrder = z.infer<typeof ExportOrder>;
+
+/** A large export comes in pieces, so that the main process never holds all of it. */
+export interface ExportPiece {
+  fileName: string;
+  text: string;
+  encoding: 'utf8' | 'base64';
+  /** What to ask `history.exportMore` for, or null at the end. */
+  rest: string | null;
+}
+
+export const EXPORT_REQUESTS = {
+  /** The renderer offers the result as a download. `id` is short for `ids` with one entry. */
+  'history.export': ExportOrder.extend({ id: z.string().min(1).max(64).optional() }),
+  'history.exportMore': z.object({ rest: z.string().max(64) }),
+} as const;
+
+export interface ExportResponses {
+  'history.export': ExportPiece;
+  'history.exportMore': ExportPiece;
+}
