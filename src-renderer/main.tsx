@@ -7,6 +7,7 @@ import { createRoot } from 'react-dom/client';
 import { followJobs } from './agents/store.ts';
 import { App } from './app/app.tsx';
 import { reportError } from './app/notices.ts';
+import { followProjectorShortcut } from './app/projector.ts';
 import { loadSettings, token } from './app/settings.ts';
 import { resumeMatchAfterReload } from './arena/live-match.ts';
 import { followCalls } from './calls/store.ts';
@@ -15,6 +16,7 @@ import { resumeAfterReload } from './playing/current.ts';
 // A terminal measures its cells once, so its font must be there first.
 await Promise.all([loadSettings().catch(reportError), document.fonts.load(`1em ${token('--mono')}`)]);
 followCalls();
+followProjectorShortcut();
 await resumeAfterReload();
 await resumeMatchAfterReload();
 followJobs().catch(reportError);

@@ -11,6 +11,7 @@ import { useLoaded } from './api.ts';
 import { navigate, useRoute } from './navigation.ts';
 import { reportError } from './notices.ts';
 import { PLACES } from './places.ts';
+import { useProjectorAction } from './projector.ts';
 import { changeSettings, useSettings } from './settings.ts';
 
 export interface Action {
@@ -53,6 +54,7 @@ function useActionGroups(): [heading: string, actions: Action[]][] {
     icon: Play,
     run: () => startEpisode({ drill: id, mode: 'practice' }),
   }));
+  const projector = useProjectorAction();
   const switchTheme = {
     label: `Use the ${theme} theme`,
     icon: SunMoon,
@@ -62,7 +64,7 @@ function useActionGroups(): [heading: string, actions: Action[]][] {
     ['Incident', incident ?? []],
     ['Match', inMatch],
     ['Go to', places],
-    ['Appearance', [switchTheme]],
+    ['Appearance', [switchTheme, projector]],
     ['Drills', playing || own ? [] : practise],
   ];
 }

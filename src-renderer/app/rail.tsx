@@ -5,6 +5,8 @@ import { useCurrent } from '../playing/current.ts';
 import { navigate, type Route, useRoute } from './navigation.ts';
 import { openPalette } from './palette.tsx';
 import { PLACES } from './places.ts';
+import { useProjectorAction } from './projector.ts';
+import { useSettings } from './settings.ts';
 
 const INCIDENT = { screen: 'playing', label: 'Incident', icon: Siren } as const;
 const MATCH = { screen: 'match', label: 'Match', icon: Siren } as const;
@@ -21,6 +23,8 @@ export function Rail(): ReactNode {
   const { route } = useRoute();
   const { episode } = useCurrent();
   const isInMatch = useMatch(({ match }) => match !== null);
+  const projector = useProjectorAction();
+  const projecting = useSettings((settings) => settings.projecting);
   const current = PARENTS[route.screen] ?? route.screen;
   return (
     <nav className="rail" aria-label="Main">
@@ -41,7 +45,17 @@ export function Rail(): ReactNode {
           </button>
         ),
       )}
-      <button type="button" className="rail-last" title="Command palette (Ctrl+Shift+P)" onClick={openPalette}>
+      <button
+        type="button"
+        className="rail-last"
+        title={`Large type (${projector.shortcut})`}
+        aria-pressed={projecting}
+        onClick={projector.run}
+      >
+        <projector.icon />
+        Projector
+      </button>
+      <button type="button" title="Command palette (Ctrl+Shift+P)" onClick={openPalette}>
         <Command />
         Palette
       </button>

@@ -31,11 +31,14 @@ interface ChartProps {
 
 const TICKS_MS = [5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600].map((seconds) => seconds * 1000);
 const LABEL_ROOM = 18;
+const MARK_ROOM = 4;
 
 function drawMarks(plot: UPlot, marks: ChartMark[]): void {
   const { ctx, bbox } = plot;
   const unit = devicePixelRatio;
   let labelledUpTo = Number.NEGATIVE_INFINITY;
+  let drawnAt = Number.NaN;
+  const colours = new Map([...new Set(marks.map(({ colour }) => colour))].map((colour) => [colour, token(colour)]));
   ctx.save();
   ctx.font = `600 ${10 * unit}px ${token('--sans')}`;
   ctx.textAlign = 'center';
@@ -45,8 +48,11 @@ function drawMarks(plot: UPlot, marks: ChartMark[]): void {
   for (const { at, colour, label = '▾' } of marks) {
     const x = plot.valToPos(at, 'x', true);
     if (x < bbox.left - unit || x > bbox.left + bbox.width + unit) continue;
-    ctx.strokeStyle = token(colour);
-    ctx.fillStyle = token(colour);
+    // A long episode has more marks than the chart has room for.
+    if (label === '▾' && Math.abs(x - drawnAt) < MARK_ROOM * unit) continue;
+    drawnAt = x;
+    ctx.strokeStyle = colours.get(colour) ?? '';
+    ctx.fillStyle = ctx.strokeStyle;
     ctx.beginPath();
     ctx.moveTo(x, bbox.top);
     ctx.lineTo(x, bbox.top + bbox.height);

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { EventOf } from '#shared/events.ts';
 import { StepCalls } from '../calls/calls.tsx';
 import { Mark } from '../components/badge.tsx';
+import { useLatest } from '../components/latest.tsx';
 import { Prose } from '../components/prose.tsx';
 import { playerIcon } from './players.ts';
 
@@ -31,11 +32,15 @@ function Row({ step, namesSeat }: { step: Step; namesSeat: boolean }): ReactNode
 
 /** Commands, each with who ran it and why. */
 export function Commentary({ steps, namesSeats = false }: { steps: readonly Step[]; namesSeats?: boolean }): ReactNode {
+  const [shown, earlier] = useLatest(steps);
   return (
-    <ol className="commentary">
-      {steps.map((step) => (
-        <Row key={step.step} step={step} namesSeat={namesSeats} />
-      ))}
-    </ol>
+    <>
+      {earlier}
+      <ol className="commentary">
+        {shown.map((step, index) => (
+          <Row key={index} step={step} namesSeat={namesSeats} />
+        ))}
+      </ol>
+    </>
   );
 }

@@ -4,6 +4,7 @@ import { type ReactNode, useMemo } from 'react';
 import { type Delegation, delegationsOf } from '#shared/delegations.ts';
 import { StepCalls } from '../calls/calls.tsx';
 import { Mark } from '../components/badge.tsx';
+import { useLatest } from '../components/latest.tsx';
 import type { Scene } from '../episode/scene.ts';
 import { formatClock } from '../format.ts';
 import { Commentary } from './commentary.tsx';
@@ -29,6 +30,7 @@ function Result({ to, result }: Delegation): ReactNode {
 
 export function DelegationLog({ scene: { handovers, steps } }: { scene: Scene }): ReactNode {
   const log = useMemo(() => delegationsOf([...handovers, ...steps]), [handovers, steps]);
+  const [shown, earlier] = useLatest(log);
   if (log.length === 0) {
     return (
       <p className="muted">
@@ -37,22 +39,25 @@ export function DelegationLog({ scene: { handovers, steps } }: { scene: Scene })
     );
   }
   return (
-    <ol className="delegations">
-      {log.map((delegation, index) => (
-        <li key={index}>
-          <p className="row delegation-heading">
-            <strong>{delegation.from}</strong> <Mark label="asks" icon={ArrowRight} tone="muted" />
-            <strong className="grow">{delegation.to}</strong>
-            <time className="muted">{formatClock(delegation.at)}</time>
-            <StepCalls step={steps.find(({ step }) => step === delegation.step)} />
-          </p>
-          <div>
-            <p>{delegation.request}</p>
-            {delegation.steps.length > 0 && <Commentary steps={delegation.steps} />}
-            <Result {...delegation} />
-          </div>
-        </li>
-      ))}
-    </ol>
+    <>
+      {earlier}
+      <ol className="delegations">
+        {shown.map((delegation, index) => (
+          <li key={index}>
+            <p className="row delegation-heading">
+              <strong>{delegation.from}</strong> <Mark label="asks" icon={ArrowRight} tone="muted" />
+              <strong className="grow">{delegation.to}</strong>
+              <time className="muted">{formatClock(delegation.at)}</time>
+              <StepCalls step={steps.find(({ step }) => step === delegation.step)} />
+            </p>
+            <div>
+              <p>{delegation.request}</p>
+              {delegation.steps.length > 0 && <Commentary steps={delegation.steps} />}
+              <Result {...delegation} />
+            </div>
+          </li>
+        ))}
+      </ol>
+    </>
   );
 }

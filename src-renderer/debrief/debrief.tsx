@@ -13,6 +13,8 @@ import { DelegationLog } from '../crew/delegation-log.tsx';
 import { ExportButton } from '../episode/export-dialog.tsx';
 import { advance, OPENING_SCENE } from '../episode/scene.ts';
 import { formatDate, MODE_NAMES } from '../format.ts';
+import { NotesSection } from '../notes/notes-section.tsx';
+import { useAnnotations } from '../notes/use-annotations.ts';
 import { startEpisode, useCurrent } from '../playing/current.ts';
 import { ErrorGraph } from './error-graph.tsx';
 import { Causes, Solution } from './explanation.tsx';
@@ -65,6 +67,7 @@ function Header({ summary, lineup, events }: EpisodeRecord): ReactNode {
 function Report({ record }: { record: EpisodeRecord }): ReactNode {
   const scene = useMemo(() => advance(OPENING_SCENE, record.events), [record]);
   const { scorecard } = scene;
+  const annotating = useAnnotations(record);
   const steps = useMemo(() => {
     const reviews = new Map(scorecard?.reviews.map((review) => [review.step, review]));
     return stepsOf(record.events).map((step) => ({ ...step, review: reviews.get(step.step) }));
@@ -78,7 +81,7 @@ function Report({ record }: { record: EpisodeRecord }): ReactNode {
     <Calls episode={record.summary.id} scene={scene}>
       <div className="page debrief">
         <Header {...record} />
-        <Summary scorecard={scorecard} endedAt={scene.at} />
+        <Summary scorecard={scorecard} endedAt={scene.at} mark={annotating.annotations.mark} />
         <div className="columns">
           <Causes {...scorecard} />
           <ScoreParts {...scorecard} />
@@ -97,6 +100,7 @@ function Report({ record }: { record: EpisodeRecord }): ReactNode {
             <Checks {...scorecard} />
           </div>
         </div>
+        <NotesSection summary={record.summary} annotating={annotating} />
         <PostmortemForm record={record} scene={scene} />
         <Judges episode={record.summary.id} steps={steps} />
       </div>

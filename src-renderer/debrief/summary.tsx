@@ -30,10 +30,18 @@ function ScoreRing({ score, outcome }: Scorecard): ReactNode {
   );
 }
 
-export function Summary({ scorecard, endedAt }: { scorecard: Scorecard; endedAt: number }): ReactNode {
+interface SummaryProps {
+  scorecard: Scorecard;
+  endedAt: number;
+  /** The instructor's. */
+  mark?: number | null;
+}
+
+export function Summary({ scorecard, endedAt, mark = null }: SummaryProps): ReactNode {
   const { outcome, verdict, mitigatedAt, fixedAt, failedRequests, hints } = scorecard;
   const time = (at: number | null): string => (at === null ? '–' : formatClock(at));
   const figures = [
+    ...(mark === null ? [] : [['Instructor’s mark', `${mark} of 100`]]),
     ['Time to mitigate', time(mitigatedAt)],
     ['Time to fix', time(fixedAt)],
     ['Failed requests', formatNumber(failedRequests)],

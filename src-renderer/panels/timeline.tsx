@@ -14,6 +14,7 @@ import {
 import type { ReactNode } from 'react';
 import type { EventOf, TimelineKind } from '#shared/events.ts';
 import { type Look, Mark } from '../components/badge.tsx';
+import { useLatest } from '../components/latest.tsx';
 import { Prose } from '../components/prose.tsx';
 import { capitalise, formatClock } from '../format.ts';
 
@@ -31,18 +32,22 @@ export const TIMELINE_KINDS: Record<TimelineKind, Look> = {
 };
 
 export function Timeline({ entries }: { entries: EventOf<'timeline'>[] }): ReactNode {
+  const [shown, earlier] = useLatest(entries);
   if (entries.length === 0) {
     return <p className="muted">Alerts, your changes and your updates are listed here as they happen.</p>;
   }
   return (
-    <ol className="timeline">
-      {entries.map(({ at, kind, text }, index) => (
-        <li key={index}>
-          <time className="muted">{formatClock(at)}</time>
-          <Mark {...TIMELINE_KINDS[kind]} />
-          <span>{kind === 'change' ? text : <Prose text={kind === 'update' ? capitalise(text) : text} />}</span>
-        </li>
-      ))}
-    </ol>
+    <>
+      {earlier}
+      <ol className="timeline">
+        {shown.map(({ at, kind, text }, index) => (
+          <li key={index}>
+            <time className="muted">{formatClock(at)}</time>
+            <Mark {...TIMELINE_KINDS[kind]} />
+            <span>{kind === 'change' ? text : <Prose text={kind === 'update' ? capitalise(text) : text} />}</span>
+          </li>
+        ))}
+      </ol>
+    </>
   );
 }

@@ -1,4 +1,5 @@
 import type { EpisodeEvent, EventOf } from '#shared/events.ts';
+import { isActivity, LONGEST_PAUSE_MS } from '#shared/pace.ts';
 
 /** A moment in a replay: how many events have been shown, and the time on the clock. */
 export interface Position {
@@ -38,10 +39,17 @@ export function openingPosition(events: EpisodeEvent[]): Position {
   return after(events, first === -1 ? events.length : first);
 }
 
-/** The first stop at which a step has finished. */
+/** The first stop at which a step has finished, unless another step has ended by then too, as those of a pasted block do. */
 export function positionOfStep(events: EpisodeEvent[], step: number): Position {
   const index = events.findIndex((event) => event.type === 'step' && event.step === step);
-  return stopsOf(events).find(({ count }) => count > index) ?? openingPosition(events);
+  const stop = stopsOf(events).find(({ count }) => count > index) ?? openingPosition(events);
+  return index === -1 || stepAt(events, stop.count)?.step === step ? stop : after(events, index + 1);
+}
+
+/** The time on the clock once the pause that follows `position` has been cut short. */
+export function pastIdleTime(events: EpisodeEvent[], { count, at }: Position): number {
+  const next = events.find((event, index) => index >= count && isActivity(event));
+  return Math.max(at, (next?.at ?? at) - LONGEST_PAUSE_MS);
 }
 
 /** The step that is under way after `count` events, or else the last one that has finished. */

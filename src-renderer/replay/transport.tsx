@@ -1,77 +1,55 @@
-import { Forward, Pause, Play, SkipBack, SkipForward, StepBack, StepForward } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent, useMemo } from 'react';
+import { FastForward, Keyboard, Pause, Play, SkipBack, SkipForward, StepBack, StepForward } from 'lucide-react';
+import { type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
+import { visibleText } from '#shared/escapes.ts';
 import type { EpisodeEvent } from '#shared/events.ts';
-import { IconButton } from '../components/button.tsx';
+import { REPLAY_SPEEDS } from '#shared/pace.ts';
+import { Button, IconButton } from '../components/button.tsx';
 import { Select } from '../components/fields.tsx';
 import { formatClock, formatCount } from '../format.ts';
-import { TIMELINE_KINDS } from '../panels/timeline.tsx';
+import { playbackShortcuts, type Shortcut, useShortcuts } from './keys.ts';
+import { KeysDialog } from './keys-dialog.tsx';
+import type { Landmark } from './landmarks.ts';
 import { stepAt } from './positions.ts';
+import { ScrubberMarks } from './scrubber-marks.tsx';
 import type { Playback } from './use-playback.ts';
 
-const SPEEDS = [1, 2, 4, 8, 16, 32].map((speed): [string, string] => [String(speed), `${speed}×`]);
-
-function useKeys(playback: Playback): void {
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    const { back, forward, toStart, toEnd, toggle } = playback;
-    const keys = { ArrowLeft: back, ArrowRight: forward, Home: toStart, End: toEnd, ' ': toggle };
-    const run = new Map(Object.entries(keys)).get(event.key);
-    const ownUse = `select, input[type=text], [role=dialog], [role=tab], [role=separator]${event.key === ' ' ? ', button' : ''}`;
-    if (!run || (event.target instanceof Element && event.target.closest(ownUse))) return;
-    event.preventDefault();
-    run();
-  });
-  useEffect(() => {
-    window.addEventListener('keydown', onKeyDown);
-    return () => window.removeEventListener('keydown', onKeyDown);
-  }, []);
-}
-
-function marksOf(events: EpisodeEvent[], endAt: number): ReactNode[] {
-  const left = (at: number): string => `${(Math.max(0, at) / Math.max(1, endAt)) * 100}%`;
-  return Array.from(events.entries(), ([index, event]) => {
-    if (event.type === 'step') return <i key={index} style={{ left: left(event.startedAt) }} title={event.command} />;
-    if (event.type === 'delegation') {
-      return (
-        <span
-          key={index}
-          className="violet"
-          style={{ left: left(event.at) }}
-          title={`${event.from} to ${event.to}: ${event.message}`}
-        >
-          <Forward />
-        </span>
-      );
-    }
-    if (event.type !== 'timeline') return null;
-    const { icon: Icon, tone, label } = TIMELINE_KINDS[event.kind];
-    return (
-      <span key={index} className={tone} style={{ left: left(event.at) }} title={`${label}: ${event.text}`}>
-        <Icon />
-      </span>
-    );
-  });
-}
+const SPEEDS = REPLAY_SPEEDS.map((speed): [string, string] => [String(speed), `${speed}×`]);
+const NO_LANDMARKS: Landmark[] = [];
+const LONGEST_CAPTION = 300;
 
 interface TransportProps {
   events: EpisodeEvent[];
   playback: Playback;
   /** In place of the step that is on the screen. */
   caption?: string;
+  landmarks?: Landmark[];
+  /** The screen's own, beside those of the playback. */
+  shortcuts?: Shortcut[];
 }
 
-export function Transport({ events, playback, caption }: TransportProps): ReactNode {
+export function Transport({
+  events,
+  playback,
+  caption,
+  landmarks = NO_LANDMARKS,
+  shortcuts = [],
+}: TransportProps): ReactNode {
   const { position, endAt, playing, speed } = playback;
   const stepCount = useMemo(() => events.filter((event) => event.type === 'step').length, [events]);
   const step = useMemo(() => stepAt(events, position.count), [events, position.count]);
-  const marks = useMemo(() => marksOf(events, endAt), [events, endAt]);
-  useKeys(playback);
+  const [showsKeys, setShowsKeys] = useState(false);
+  const help = { keys: ['?'], label: 'Show these keys', run: () => setShowsKeys(true) };
+  const allShortcuts = [...playbackShortcuts(playback), ...shortcuts, help];
+  useShortcuts(allShortcuts);
+  // The marks are drawn once, so they get a function that never changes.
+  const latest = useRef(playback);
+  latest.current = playback;
+  const toStep = useCallback((number: number) => latest.current.toStep(number), []);
 
   return (
     <section className="transport" aria-label="Replay controls">
       <div className="scrubber">
-        <div className="scrubber-marks" aria-hidden>
-          {marks}
-        </div>
+        <ScrubberMarks events={events} landmarks={landmarks} endAt={endAt} onStep={toStep} />
         <input
           type="range"
           aria-label="Position"
@@ -97,20 +75,31 @@ export function Transport({ events, playback, caption }: TransportProps): ReactN
           {caption ?? (
             <>
               <strong>{step ? `Step ${step.step} of ${stepCount}` : formatCount(stepCount, 'step')}</strong>{' '}
-              <code className="muted">{step?.command}</code>
+              <code className="muted">{step && visibleText(step.command.slice(0, LONGEST_CAPTION))}</code>
             </>
           )}
         </p>
         <time className="muted">
           {formatClock(position.at)} / {formatClock(endAt)}
         </time>
+        <Button
+          look="quiet"
+          icon={FastForward}
+          title="Cut long pauses short (I)"
+          aria-pressed={playback.skipsIdle}
+          onClick={() => playback.setSkipsIdle(!playback.skipsIdle)}
+        >
+          Skip idle
+        </Button>
         <Select
           label="Speed"
           value={String(speed)}
           options={SPEEDS}
           onChange={(value) => playback.setSpeed(Number(value))}
         />
+        <IconButton icon={Keyboard} label="Replay keys" shortcut="?" onClick={help.run} />
       </div>
+      {showsKeys && <KeysDialog shortcuts={allShortcuts} onClose={() => setShowsKeys(false)} />}
     </section>
   );
 }

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { EpisodeEvent } from '#shared/events.ts';
-import { openingPosition, type Position, positionAtTime, positionOfStep, stopsOf } from './positions.ts';
+import { openingPosition, type Position, pastIdleTime, positionAtTime, positionOfStep, stopsOf } from './positions.ts';
 
 const TICK_MS = 100;
 
@@ -10,8 +10,12 @@ export interface Playback {
   playing: boolean;
   speed: number;
   setSpeed(speed: number): void;
+  skipsIdle: boolean;
+  setSkipsIdle(skips: boolean): void;
   toggle(): void;
+  pause(): void;
   seek(at: number): void;
+  toStep(step: number): void;
   back(): void;
   forward(): void;
   toStart(): void;
@@ -25,12 +29,14 @@ export function usePlayback(events: EpisodeEvent[], firstStep: number | undefine
   const [position, setPosition] = useState(() => (firstStep === undefined ? start : positionOfStep(events, firstStep)));
   const [running, setRunning] = useState(false);
   const [speed, setSpeed] = useState(2);
+  const [skipsIdle, setSkipsIdle] = useState(true);
   const atEnd = position.count === end.count;
   const playing = running && !atEnd;
   const nextStop = stops.find(({ count }) => count > position.count) ?? end;
 
   const tick = useEffectEvent(() => {
-    const next = positionAtTime(events, position.at + TICK_MS * speed);
+    const from = skipsIdle ? pastIdleTime(events, position) : position.at;
+    const next = positionAtTime(events, from + TICK_MS * speed);
     // No stop is jumped over, so commands and saves that share one instant still show one by one.
     setPosition(next.count > nextStop.count || next.at > end.at ? nextStop : next);
   });
@@ -57,8 +63,12 @@ export function usePlayback(events: EpisodeEvent[], firstStep: number | undefine
     playing,
     speed,
     setSpeed,
+    skipsIdle,
+    setSkipsIdle,
     toggle,
-    seek: (at) => stopAt(at === 0 ? start : positionAtTime(events, at)),
+    pause: () => setRunning(false),
+    seek: (at) => stopAt(at <= 0 ? start : positionAtTime(events, Math.min(at, end.at))),
+    toStep: (step) => stopAt(positionOfStep(events, step)),
     back: () => stopAt(stops.findLast(({ count }) => count < position.count) ?? start),
     forward: () => stopAt(nextStop),
     toStart: () => stopAt(start),

@@ -12,19 +12,15 @@ export class Deck {
   readonly #link: Link | null;
   readonly #sessions = new Map<TerminalId, TerminalSession>();
   readonly #closed = new Set<TerminalId>();
-  #leastSize: LeastSize | null;
-  #history = new History();
+  readonly #leastSize: LeastSize | null;
+  readonly #history = new History();
   #container: HTMLElement | null = null;
   /** Events wait here until there is a box to measure. */
-  #unshown: LiveEvent[][] = [];
+  readonly #unshown: LiveEvent[][] = [];
 
   constructor(link: Link | null, leastSize: LeastSize | null = null) {
     this.#leastSize = leastSize;
     this.#link = link;
-  }
-
-  get leastSize(): LeastSize | null {
-    return this.#leastSize;
   }
 
   /** Draws into `container` until the returned function is called. */
@@ -74,15 +70,6 @@ export class Deck {
       else if (event.type === 'prompt' && event.prompt.kind === 'closed') this.close(event.terminal);
       else if (event.type === 'prompt') this.session(event.terminal)?.editor.prompt(event.prompt);
     }
-  }
-
-  /** Blanks every terminal. From now on the font shrinks until `leastSize` fits. */
-  rewind(leastSize: LeastSize | null): void {
-    this.#leastSize = leastSize;
-    this.#history = new History();
-    this.#unshown = [];
-    this.#closed.clear();
-    for (const session of this.#sessions.values()) session.reset(this.#history, leastSize);
   }
 
   bringToFront(front: TerminalId | undefined): void {

@@ -25,7 +25,6 @@ export interface LeastSize extends Size {
 
 const SCROLLBACK_ROWS = 10_000;
 const SMALLEST_FONT_PX = 8;
-const FULL_RESET = '\x1bc';
 const NO_COMPLETION: Completion = { start: 0, candidates: [] };
 
 /** False for the few keys that are the window's and not the shell's. */
@@ -50,7 +49,7 @@ function releaseKeys({ target }: FocusEvent): void {
 export class TerminalSession {
   readonly element = document.createElement('div');
   readonly search = new SearchAddon();
-  editor: LineEditor;
+  readonly editor: LineEditor;
   /** The size that the engine believes this terminal to have. */
   knownSize: Size | null = null;
   readonly #id: TerminalId;
@@ -58,7 +57,7 @@ export class TerminalSession {
   readonly #terminal: Terminal;
   readonly #fit = new FitAddon();
   readonly #outlet: Outlet;
-  #leastSize: LeastSize | null;
+  readonly #leastSize: LeastSize | null;
 
   constructor(
     id: TerminalId,
@@ -115,15 +114,6 @@ export class TerminalSession {
       this.editor.resize(this.size.columns, this.size.rows);
       this.#reportSize();
     });
-  }
-
-  /** Blanks the terminal, for a replay that goes back in time. */
-  reset(history: History, leastSize: LeastSize | null): void {
-    this.#outlet.discard();
-    this.#outlet.write(FULL_RESET);
-    this.#leastSize = leastSize;
-    this.#fillBox();
-    this.editor = this.#createEditor(history);
   }
 
   dispose(): void {

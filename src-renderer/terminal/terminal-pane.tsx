@@ -9,7 +9,8 @@ import type { Tab } from '../episode/scene.ts';
 import type { Deck } from './deck.ts';
 
 interface TerminalPaneProps {
-  deck: Deck;
+  /** A replay draws only the terminal in front, and so has none to bring there. */
+  deck: Pick<Deck, 'attach'> & Partial<Pick<Deck, 'bringToFront'>>;
   tabs: Tab[];
   shown: Tab | undefined;
   floor: Seat;
@@ -39,7 +40,7 @@ export function TerminalPane({
 }: TerminalPaneProps): ReactNode {
   const attach = useCallback((container: HTMLDivElement) => deck.attach(container), [deck]);
   const value = String(shown?.id);
-  useLayoutEffect(() => deck.bringToFront(shown?.id));
+  useLayoutEffect(() => deck.bringToFront?.(shown?.id));
 
   return (
     <Tabs.Root className="terminal-pane" value={value} onValueChange={(id) => onSelect(Number(id))}>
