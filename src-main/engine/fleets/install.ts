@@ -17,6 +17,7 @@ import {
   writable,
 } from '../world/files/disk.ts';
 import { filesAsRoot } from '../world/files/files.ts';
+import { InodeTable } from '../world/files/inode-table.ts';
 import { baseName, directoryName } from '../world/files/paths.ts';
 import { executable } from '../world/files/programs.ts';
 import { openFirewall, type Rule } from '../world/network/firewall.ts';
@@ -54,7 +55,8 @@ function mountsOf(spec: HostSpec): Mount[] {
 function blankHost({ now, network }: World, name: string, spec: HostSpec): Host {
   const root = blankInode(ROOT_INODE, { kind: 'directory', mount: '/', mode: 0o755, uid: 0, gid: 0 }, now);
   const mounts = new Map(mountsOf(spec).map((mount) => [mount.path, mount]));
-  const disk: Disk = { mounts, inodes: new Map([[ROOT_INODE, root]]), nextInode: FIRST_INODE, storedBytes: 0 };
+  const disk: Disk = { mounts, inodes: new InodeTable(), nextInode: FIRST_INODE, storedBytes: 0 };
+  disk.inodes.set(ROOT_INODE, root);
   Object.assign(mountOf(disk, root), { usedBytes: allocatedBytes(root), usedInodes: 1 });
   const firewall = openFirewall();
   const accepted: Partial<Rule>[] = [

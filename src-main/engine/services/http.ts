@@ -108,4 +108,7 @@ export function jsonIn(response: Response | undefined): Record<string, unknown> 
   }
 }
 
-export const pathOnly = (request: Request): Bytes => request.path.split('?', 1)[0] ?? '';
+export function pathOnly({ path }: Request): Bytes {
+  const query = path.indexOf('?');
+  return query < 0 ? path : path.slice(0, query);
+}

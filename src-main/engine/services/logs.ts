@@ -1,6 +1,6 @@
 import type { Bytes } from '../text/bytes.ts';
 import { hash } from '../world/chance.ts';
-import { type Burst, type LineTable, lineTable } from '../world/files/burst.ts';
+import { type Burst, type LineTable, lineTable, runSize } from '../world/files/burst.ts';
 import { type Block, block, type Segment } from '../world/files/content.ts';
 import { append, extendLast } from '../world/files/disk.ts';
 import { holdFile, releaseFile } from '../world/processes.ts';
@@ -60,15 +60,12 @@ export function writeLines(placed: Placed, path: Bytes, table: LineTable, count:
   if (count > DISTINCT_LINES) return writeLog(placed, path, flood(table, count, world.now));
   const run = { table, first: hash(world.seed + inode.size, '', world.now) % 65_536, count };
   const last = inode.content.at(-1);
-  const earlier = typeof last === 'object' && last.times === 1 && typeof last.body === 'object' ? last.body : undefined;
-  if (
-    earlier &&
-    'runs' in earlier &&
-    earlier.to === world.now &&
-    earlier.runs[0]?.table.stampFormat === table.stampFormat
-  ) {
-    const joined = block({ ...earlier, runs: [...earlier.runs, run] });
-    if (extendLast(host.disk, inode.number, joined, process.uid, world.now)) return true;
+  if (typeof last === 'object' && last.times === 1 && typeof last.body === 'object') {
+    const { runs, from, to } = last.body;
+    if (to === world.now && runs[0]?.table.stampFormat === table.stampFormat) {
+      const joined = { body: { runs: [...runs, run], from, to }, bodySize: last.bodySize + runSize(run), times: 1 };
+      if (extendLast(host.disk, inode.number, joined, process.uid, world.now)) return true;
+    }
   }
   // Starting no earlier than the last write keeps the file in order of time.
   const from = Math.min(world.now, Math.max(world.now - windowMs, inode.modifiedAt));

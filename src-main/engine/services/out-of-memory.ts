@@ -44,7 +44,8 @@ export function killIfOutOfMemory(world: World, host: Host): void {
   const candidates = (): Process[] =>
     [...host.processes.values()].filter(({ role, pid }) => role !== 'task' && role !== 'kernel' && pid !== 1);
   for (const unit of host.units.values()) {
-    const limit = unit.mainPid === null ? undefined : parseSize(settingOf(unit, 'MemoryMax') ?? '');
+    const setting = unit.mainPid === null ? undefined : settingOf(unit, 'MemoryMax');
+    const limit = setting === undefined ? undefined : parseSize(setting);
     if (limit === undefined) continue;
     const members = candidates().filter((process) => process.unit === unit.name);
     const victim = members.reduce((sum, process) => sum + process.memoryBytes, 0) > limit && largest(members);

@@ -7,6 +7,11 @@ import { serviceNameOf } from './service.ts';
 /** How long a sender waits for a resolver that does not answer, and for a host that is not there. */
 export const FAILURE_MS: Readonly<Record<string, number>> = { 'resolver-timeout': 10_000, unreachable: 3070 };
 
+const arrivingAfter = (ms: number, reply: Reply): Reply =>
+  'response' in reply
+    ? { count: reply.count, ms, response: reply.response }
+    : { count: reply.count, ms, failure: reply.failure };
+
 /** Sends HTTP requests through the network to whatever listens there. */
 export const send: Send = (
   world,
@@ -26,10 +31,14 @@ export const send: Send = (
   else if (service?.kind.serve)
     replies = service.kind.serve(service.self, { request, connection, tls, certifiedName }, send);
   const meter = meterFor(world, serviceNameOf({ world, host, process }));
-  return replies.flatMap((reply) => {
-    if (reply.count === 0) return [];
+  const received: Reply[] = [];
+  for (const reply of replies) {
+    if (reply.count === 0) continue;
     const ms = reply.ms + connection.roundTripMs;
     record(meter, reply.count, Math.min(ms, timeoutMs), isError(reply));
-    return ms < timeoutMs ? { ...reply, ms } : { count: reply.count, ms: timeoutMs, failure: 'no-answer' };
-  });
+    received.push(
+      ms < timeoutMs ? arrivingAfter(ms, reply) : { count: reply.count, ms: timeoutMs, failure: 'no-answer' },
+    );
+  }
+  return received;
 };

@@ -71,7 +71,12 @@ export function instancesOf<Config, State>(
   world: World,
   host: Host,
 ): Instance<Config, State>[] {
-  return [...host.processes.values()].flatMap((process) => instanceOf(kind, { world, host, process }) ?? []);
+  const instances: Instance<Config, State>[] = [];
+  for (const process of host.processes.values()) {
+    const instance = process.daemon && instanceOf(kind, { world, host, process });
+    if (instance) instances.push(instance);
+  }
+  return instances;
 }
 
 export const filesOf = ({ world, host, process }: Placed): Files => new Files(world, host, process);

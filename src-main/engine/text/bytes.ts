@@ -20,7 +20,8 @@ export function decodeUtf8(bytes: Bytes): string {
 }
 
 export const upperCase = (bytes: Bytes): Bytes => bytes.replace(/[a-z]+/g, (run) => run.toUpperCase());
-export const lowerCase = (bytes: Bytes): Bytes => bytes.replace(/[A-Z]+/g, (run) => run.toLowerCase());
+export const lowerCase = (bytes: Bytes): Bytes =>
+  NOT_ASCII.test(bytes) ? bytes.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : bytes.toLowerCase();
 
 const isBlank = (code: number): boolean => code === 32 || (code >= 9 && code <= 13);
 

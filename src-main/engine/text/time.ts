@@ -1,3 +1,5 @@
+import { memoized } from './memoized.ts';
+
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
@@ -66,22 +68,33 @@ const FIELDS: Readonly<Record<string, (date: Date) => string | Padded>> = {
 
 const FLAG_PADS: Readonly<Record<string, string>> = { '-': '', _: ' ', '0': '0' };
 
-/** GNU strftime in UTC and the C locale, which is what every simulated host uses. `%3N` gives milliseconds. */
-export function strftime(format: string, time: number): string {
-  const date = new Date(time);
-  return format.replace(/%([-_0^]?)(\d{0,3})(:z|[A-Za-z%])/g, (whole, flag: string, width: string, name: string) => {
-    if (name === 'N') {
-      const digits = Number(width || 9);
-      return String(date.getUTCMilliseconds()).padStart(3, '0').padEnd(digits, '0').slice(0, digits);
-    }
-    const shorthand = SHORTHANDS[name];
-    const field = shorthand ? strftime(shorthand, time) : FIELDS[name]?.(date);
-    if (field === undefined) return whole;
+type Piece = (date: Date) => string;
+
+const CONVERSION = /%([-_0^]?)(\d{0,3})(:z|[A-Za-z%])|[^%]+|%/g;
+
+function pieceFor([whole = '', flag = '', width = '', name = '']: readonly string[]): Piece {
+  if (name === 'N') {
+    const digits = Number(width || 9);
+    return (date) => String(date.getUTCMilliseconds()).padStart(3, '0').padEnd(digits, '0').slice(0, digits);
+  }
+  const shorthand = SHORTHANDS[name];
+  const fieldOf = shorthand ? formatterFor(shorthand) : FIELDS[name];
+  if (!fieldOf) return () => whole;
+  return (date) => {
+    const field = fieldOf(date);
     if (typeof field === 'string') return (flag === '^' ? field.toUpperCase() : field).padStart(Number(width));
     const [value, usualWidth, usualPad] = field;
     return String(value).padStart(Number(width || usualWidth), FLAG_PADS[flag] ?? usualPad);
-  });
+  };
 }
+
+const formatterFor: (format: string) => Piece = memoized((format) => {
+  const pieces = [...format.matchAll(CONVERSION)].map(pieceFor);
+  return (date: Date) => pieces.reduce((text, piece) => text + piece(date), '');
+});
+
+/** GNU strftime in UTC and the C locale, which is what every simulated host uses. `%3N` gives milliseconds. */
+export const strftime = (format: string, time: number): string => formatterFor(format)(new Date(time));
 
 /** A length of time on the incident clock, such as `04:12`. */
 export function minutesAndSeconds(ms: number): string {

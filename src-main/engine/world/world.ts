@@ -114,12 +114,7 @@ export function hostNamed(world: World, name: string): Host {
 }
 
 /** A world that goes its own way from here. The two share their files until one of them writes. */
-export function copyWorld(world: World): World {
-  for (const host of world.hosts.values()) {
-    for (const inode of host.disk.inodes.values()) Object.freeze(inode);
-  }
-  return copyData(world);
-}
+export const copyWorld = (world: World): World => copyData(world);
 
 /** Where terminals open. */
 export const firstHost = (world: World): Host => hostNamed(world, world.hosts.keys().next().value ?? '');

@@ -6,7 +6,8 @@ import {
   type LinkHealth,
   type ServiceHealth,
 } from '#shared/panels.ts';
-import type { ServiceSpec } from '../../fleets/fleet.ts';
+import type { Fleet, ServiceSpec } from '../../fleets/fleet.ts';
+import { memoizedByParts } from '../../text/memoized.ts';
 import { DAY, SECOND } from '../../text/time.ts';
 import { type Mount, usedShare } from '../../world/files/disk.ts';
 import { CUSTOMERS, callMeter, errorShare, type Meter, p95Ms } from '../../world/meters.ts';
@@ -34,49 +35,58 @@ export function probe(world: World, spec: ServiceSpec): ReturnType<typeof runnin
   return process && !process.stopped ? runningService({ world, host, process }) : undefined;
 }
 
-export function statusOf(world: World, name: string): ServiceHealth['status'] {
-  const spec = world.fleet.services.get(name);
-  const service = spec && probe(world, spec);
+function statusOfProbed(service: ReturnType<typeof probe>, meter: Meter | undefined): ServiceHealth['status'] {
   if (!service) return 'down';
-  const meter = world.meters.get(name);
   const isFailing =
     errorShare(meter) > ERROR_THRESHOLD || p95Ms(meter) > SLOW_MS || service.kind.isFailing?.(service.self);
   return isFailing || service.kind.problem?.(service.self) ? 'degraded' : 'healthy';
 }
 
-function flowOf(world: World, meter: Meter | undefined): Pick<Frame, 'traffic' | 'errors'> {
-  return { traffic: rounded((meter?.requests ?? 0) / world.tickSeconds, 10), errors: rounded(errorShare(meter)) };
+export function statusOf(world: World, name: string): ServiceHealth['status'] {
+  const spec = world.fleet.services.get(name);
+  return statusOfProbed(spec && probe(world, spec), world.meters.get(name));
 }
 
-function signalsOf(world: World, name: string): Pick<Frame, 'traffic' | 'errors' | 'p95Ms'> {
-  const meter = world.meters.get(name);
-  return { ...flowOf(world, meter), p95Ms: rounded(p95Ms(meter), 10) };
-}
+const trafficOf = (world: World, meter: Meter | undefined): number =>
+  rounded((meter?.requests ?? 0) / world.tickSeconds, 10);
+const errorsOf = (meter: Meter | undefined): number => rounded(errorShare(meter));
+const latencyOf = (meter: Meter | undefined): number => rounded(p95Ms(meter), 10);
 
 function serviceHealth(world: World, name: string, spec: ServiceSpec): ServiceHealth {
   const service = probe(world, spec);
+  const meter = world.meters.get(name);
   return {
     name,
     host: spec.host,
     group: spec.group ?? null,
     needs: spec.needs,
-    status: statusOf(world, name),
+    status: statusOfProbed(service, meter),
     role: service?.kind.role?.(service.self) ?? null,
     gauges: service?.kind.gauges?.(service.self) ?? [],
     saturation: rounded(service?.kind.saturation?.(service.self) ?? 0),
-    ...signalsOf(world, name),
+    traffic: trafficOf(world, meter),
+    errors: errorsOf(meter),
+    p95Ms: latencyOf(meter),
   };
 }
 
+const pairsIn = memoizedByParts((services: Fleet['services']) => {
+  const pairs = [...services].flatMap(([from, { needs }]) => needs.map((to) => ({ from, to })));
+  const byCallee = Map.groupBy(pairs, ({ to }) => to);
+  return pairs.map(({ from, to }) => {
+    const isOnlyCaller = byCallee.get(to)?.every((pair) => pair.from === from);
+    return { from, to, meterName: callMeter(from, to), isOnlyCaller };
+  });
+});
+
 /** A service with only one caller need not keep a meter for it: its own says the same, unless it is down. */
 function callsOf(world: World): CallHealth[] {
-  const pairs = [...world.fleet.services].flatMap(([from, { needs }]) => needs.map((to) => ({ from, to })));
-  return pairs.map(({ from, to }) => {
-    const isOnlyCaller = (): boolean => pairs.every((pair) => pair.to !== to || pair.from === from);
-    const meter = world.meters.get(callMeter(from, to));
-    if (meter || !isOnlyCaller()) return { from, to, ...flowOf(world, meter) };
-    if (statusOf(world, to) === 'down') return { from, to, traffic: 0, errors: 1 };
-    return { from, to, ...flowOf(world, world.meters.get(to)) };
+  return pairsIn(world.fleet.services).map(({ from, to, meterName, isOnlyCaller }) => {
+    const own = world.meters.get(meterName);
+    const borrows = !own && isOnlyCaller;
+    if (borrows && statusOf(world, to) === 'down') return { from, to, traffic: 0, errors: 1 };
+    const meter = borrows ? world.meters.get(to) : own;
+    return { from, to, traffic: trafficOf(world, meter), errors: errorsOf(meter) };
   });
 }
 
@@ -113,14 +123,17 @@ export function frameOf(world: World, pagedAt: number): Frame {
   const hosts = [...world.hosts.values()].map((host) => hostHealth(world, host));
   const allowance = world.fleet.traffic.perSecond * MONTH_SECONDS * ALLOWED_SHARE;
   const firing = [...world.alerts.values()].filter((alert) => alert.since <= world.now);
-  const signals = signalsOf(world, CUSTOMERS);
+  const customers = world.meters.get(CUSTOMERS);
+  const errors = errorsOf(customers);
   const healthy = services.filter((service) => service.status === 'healthy').length;
   return {
-    ...signals,
-    health: rounded((healthy / Math.max(1, services.length)) * (1 - signals.errors)),
+    traffic: trafficOf(world, customers),
+    errors,
+    p95Ms: latencyOf(customers),
+    health: rounded((healthy / Math.max(1, services.length)) * (1 - errors)),
     saturation: Math.max(
       ...services.map((service) => service.saturation),
-      ...hosts.flatMap((host) => [host.cpu, host.memory]),
+      ...hosts.map((host) => Math.max(host.cpu, host.memory)),
     ),
     budget: rounded(Math.max(0, 1 - world.tally.failed / allowance)),
     services,

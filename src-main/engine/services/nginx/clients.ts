@@ -1,4 +1,5 @@
 import { lowerCase, trim } from '../../text/bytes.ts';
+import { memoized } from '../../text/memoized.ts';
 import { Dice } from '../../world/chance.ts';
 import { inNetwork, isAddress } from '../../world/network/addresses.ts';
 import type { Arrival } from '../http.ts';
@@ -21,6 +22,7 @@ function makeCrowd(): Clients {
 }
 
 const CROWD = makeCrowd();
+const onlyFrom = memoized((address): Clients => ({ key: address, addresses: [address] }));
 
 /** The load balancer names each customer in X-Forwarded-For. Unless it is trusted, they all seem to be it. */
 export function clientsOf({ request, connection: { source } }: Arrival, scope: Scope): Clients {
@@ -29,7 +31,7 @@ export function clientsOf({ request, connection: { source } }: Arrival, scope: S
   if (isTrusted && request.windowMs > 0 && header === 'x-forwarded-for') return CROWD;
   const claimed = trim(request.headers.get(header)?.split(',').at(-1) ?? '');
   const address = isTrusted && isAddress(claimed) ? claimed : source;
-  return { key: address, addresses: [address] };
+  return onlyFrom(address);
 }
 
 type Sorted = Record<'allowed' | 'denied', Clients>;

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../text/bytes.ts';
+import { memoized, memoizedByParts } from '../../text/memoized.ts';
 import { Dice } from '../../world/chance.ts';
 import { type LineTable, lineTable, STAMP } from '../../world/files/burst.ts';
 import type { Arrival } from '../http.ts';
@@ -24,8 +25,10 @@ interface Visitor {
 }
 
 /** What a client sent could hold the template's own markers, so nginx's escaping is applied to it. */
-const escaped = (text: Bytes): Bytes =>
-  text.replace(/[^ !#-[\]-~]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`);
+const escaped = memoized(
+  (text): Bytes =>
+    text.replace(/[^ !#-[\]-~]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`),
+);
 
 /** Requests, and whom nginx takes them to be from. */
 interface Logged {
@@ -33,15 +36,12 @@ interface Logged {
   clients: Clients;
 }
 
+type Line = (visitor: Visitor) => Bytes;
+
 /** A crowd's lines come from a table of made-up visitors; a single request is logged as it was sent. */
-function tableFor(
-  { arrival: { request }, clients }: Logged,
-  stamp: string,
-  line: (visitor: Visitor) => Bytes,
-): LineTable {
-  const agent = escaped(request.headers.get('user-agent') ?? '-');
-  const own = line({ address: clients.addresses[0] ?? '', agent, connection: 1 });
-  if (request.windowMs === 0) return lineTable(stamp, [own]);
+const tableOf = memoizedByParts((line: Line, stamp: string, clients: Clients, agent: Bytes, isCrowd: boolean) => {
+  const own = line({ address: clients.addresses[0] ?? '', agent: escaped(agent), connection: 1 });
+  if (!isCrowd) return lineTable(stamp, [own]);
   return cachedTable(clients.key + own, stamp, () => {
     const dice = new Dice(0, own);
     return Array.from({ length: VARIANTS }, () =>
@@ -52,29 +52,38 @@ function tableFor(
       }),
     );
   });
+});
+
+function tableFor({ arrival: { request }, clients }: Logged, stamp: string, line: Line): LineTable {
+  return tableOf(line, stamp, clients, request.headers.get('user-agent') ?? '-', request.windowMs !== 0);
 }
 
-const requestLine = ({ request }: Arrival): Bytes => escaped(`${request.method} ${request.path} HTTP/1.1`);
+const requestLine = memoizedByParts((method: string, path: Bytes) => escaped(`${method} ${path} HTTP/1.1`));
+
+const accessLine = memoizedByParts(
+  (asked: Bytes, status: number, bytes: number, referer: Bytes): Line =>
+    ({ address, agent }) =>
+      `${address} - - [${STAMP}] "${asked}" ${status} ${bytes} "${escaped(referer)}" "${agent}"\n`,
+);
 
 export function accessLines(logged: Logged, status: number, bytes: number): LineTable {
-  const asked = requestLine(logged.arrival);
-  const referer = escaped(logged.arrival.request.headers.get('referer') ?? '-');
-  return tableFor(
-    logged,
-    ACCESS_STAMP,
-    ({ address, agent }) => `${address} - - [${STAMP}] "${asked}" ${status} ${bytes} "${referer}" "${agent}"\n`,
-  );
+  const { method, path, headers } = logged.arrival.request;
+  const line = accessLine(requestLine(method, path), status, bytes, headers.get('referer') ?? '-');
+  return tableFor(logged, ACCESS_STAMP, line);
 }
 
+const errorLine = memoizedByParts(
+  (pid: number, problem: Bytes, server: Bytes, asked: Bytes, host: Bytes, upstream: Bytes | undefined): Line => {
+    const via = upstream ? `, upstream: "${escaped(upstream)}"` : '';
+    const context = `server: ${escaped(server)}, request: "${asked}"${via}, host: "${escaped(host)}"`;
+    const printable = problem.replace(/[^ -~]/g, escaped);
+    return ({ address, connection }) =>
+      `${STAMP} [error] ${pid}#${pid}: *${connection} ${printable}, client: ${address}, ${context}\n`;
+  },
+);
+
 export function errorLines(logged: Logged, pid: number, problem: Bytes, server: Bytes, upstream?: Bytes): LineTable {
-  const { arrival } = logged;
-  const via = upstream ? `, upstream: "${escaped(upstream)}"` : '';
-  const context = `server: ${escaped(server)}, request: "${requestLine(arrival)}"${via}, host: "${escaped(arrival.request.headers.get('host') ?? '')}"`;
-  const printable = problem.replace(/[^ -~]/g, escaped);
-  return tableFor(
-    logged,
-    ERROR_STAMP,
-    ({ address, connection }) =>
-      `${STAMP} [error] ${pid}#${pid}: *${connection} ${printable}, client: ${address}, ${context}\n`,
-  );
+  const { method, path, headers } = logged.arrival.request;
+  const line = errorLine(pid, problem, server, requestLine(method, path), headers.get('host') ?? '', upstream);
+  return tableFor(logged, ERROR_STAMP, line);
 }

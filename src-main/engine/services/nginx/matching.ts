@@ -1,5 +1,6 @@
 import { LimitError } from '../../errors.ts';
 import { type Bytes, lowerCase } from '../../text/bytes.ts';
+import { memoizedByParts } from '../../text/memoized.ts';
 import { compileRegex, type Regex } from '../../text/regex/index.ts';
 import { ANY_ADDRESS } from '../../world/network/addresses.ts';
 import type { Arrival } from '../http.ts';
@@ -39,24 +40,29 @@ function coversName(wildcard: Bytes, name: Bytes): boolean {
   return wildcard.startsWith('.') && `.${name}`.endsWith(wildcard);
 }
 
+type Choice = { server: Server | undefined; tls: boolean };
+
+const chooseServer = memoizedByParts(
+  (servers: readonly Server[], address: string, port: number, host: Bytes): Choice => {
+    const listensOn = (bound: string): (Server['listens'][number] & { server: Server })[] =>
+      servers.flatMap((server) =>
+        server.listens
+          .filter((each) => each.port === port && each.address === bound)
+          .map((each) => ({ ...each, server })),
+      );
+    const specific = listensOn(address);
+    const listens = specific.length > 0 ? specific : listensOn(ANY_ADDRESS);
+    const name = lowerCase(host).split(':')[0] ?? '';
+    const chosen =
+      listens.find(({ server }) => server.names.includes(name)) ??
+      listens.find(({ server }) => server.names.some((wildcard) => coversName(wildcard, name))) ??
+      listens.find(({ isDefault }) => isDefault) ??
+      listens[0];
+    return { server: chosen?.server, tls: listens.some(({ tls }) => tls) };
+  },
+);
+
 /** The server that a request is for, and whether its port speaks TLS. */
-export function serverFor(
-  servers: readonly Server[],
-  { request, connection }: Arrival,
-): { server: Server | undefined; tls: boolean } {
-  const listensOn = (address: string): (Server['listens'][number] & { server: Server })[] =>
-    servers.flatMap((server) =>
-      server.listens
-        .filter((each) => each.port === connection.listener.port && each.address === address)
-        .map((each) => ({ ...each, server })),
-    );
-  const specific = listensOn(connection.address);
-  const listens = specific.length > 0 ? specific : listensOn(ANY_ADDRESS);
-  const name = lowerCase(request.headers.get('host') ?? '').split(':')[0] ?? '';
-  const chosen =
-    listens.find(({ server }) => server.names.includes(name)) ??
-    listens.find(({ server }) => server.names.some((wildcard) => coversName(wildcard, name))) ??
-    listens.find(({ isDefault }) => isDefault) ??
-    listens[0];
-  return { server: chosen?.server, tls: listens.some(({ tls }) => tls) };
+export function serverFor(servers: readonly Server[], { request, connection }: Arrival): Choice {
+  return chooseServer(servers, connection.address, connection.listener.port, request.headers.get('host') ?? '');
 }

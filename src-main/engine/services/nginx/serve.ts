@@ -1,5 +1,6 @@
 import { LimitError } from '../../errors.ts';
 import type { Bytes } from '../../text/bytes.ts';
+import { memoized } from '../../text/memoized.ts';
 import { absolutePath } from '../../world/files/paths.ts';
 import { type Arrival, pathOnly, portion, type Reply, type Send } from '../http.ts';
 import { writeLines } from '../logs.ts';
@@ -119,13 +120,13 @@ function sendOff({ flow, reply }: Outcome): Reply {
 }
 
 /** The path with its escapes, dots and doubled slashes resolved. */
-function normalised(path: Bytes): Bytes {
+const normalised = memoized((path): Bytes => {
   const decoded = path.replace(/%([\da-f]{2})/gi, (_whole, hex: string) =>
     String.fromCharCode(Number.parseInt(hex, 16)),
   );
   const uri = absolutePath('/', decoded);
   return decoded.endsWith('/') && !uri.endsWith('/') ? `${uri}/` : uri;
-}
+});
 
 export function serve(
   worker: Placed,

@@ -1,4 +1,5 @@
 import { type Bytes, lowerCase, wordsOf } from '../../text/bytes.ts';
+import { memoized } from '../../text/memoized.ts';
 import type { Arrival } from '../http.ts';
 import { ConfigError, type Directive } from './syntax.ts';
 
@@ -49,13 +50,18 @@ export function checkVariables({ args, where }: Directive): void {
   }
 }
 
+/** Literal text, and in turn with it the names of variables. */
+const piecesOf = memoized((text) =>
+  text.split(/\$(\{\w+\}|\w+)/).map((piece, index) => (index % 2 === 0 ? piece : piece.replace(/[{}]/g, ''))),
+);
+
 export function expand(text: Bytes, facts: Facts): Bytes {
   let room = LONGEST_EXPANSION;
-  return text.replace(VARIABLE, (_whole, braced?: string, bare?: string) => {
-    const name = braced ?? bare ?? '';
-    const value = VARIABLES.get(name)?.(facts) ?? headerOf(facts, name.slice('http_'.length).replaceAll('_', '-'));
+  return piecesOf(text).reduce((expanded, piece, index) => {
+    if (index % 2 === 0) return expanded + piece;
+    const value = VARIABLES.get(piece)?.(facts) ?? headerOf(facts, piece.slice('http_'.length).replaceAll('_', '-'));
     const kept = value.slice(0, room);
     room -= kept.length;
-    return kept;
+    return expanded + kept;
   });
 }

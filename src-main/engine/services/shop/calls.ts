@@ -65,7 +65,10 @@ export function callService(self: Member, send: Send, call: Call): Outcome {
       } else if (triesLeft > 0 && isWorthRetrying(reply)) {
         again += reply.count;
         againMs += ms * reply.count;
-      } else outcome.failed.push({ count: reply.count, ms, ...describe(service, address, reply) });
+      } else {
+        const { status, error } = describe(service, address, reply);
+        outcome.failed.push({ count: reply.count, ms, status, error });
+      }
     }
     count = again;
     spentMs = againMs / Math.max(1, again);

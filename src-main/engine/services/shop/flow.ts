@@ -1,4 +1,5 @@
 import type { Bytes } from '../../text/bytes.ts';
+import { memoized } from '../../text/memoized.ts';
 import { portion, type Request, type Response, type Send } from '../http.ts';
 import { callService } from './calls.ts';
 import type { Member, Problem } from './role.ts';
@@ -6,6 +7,11 @@ import type { Address } from './settings.ts';
 
 /** A service that is pointed at itself would otherwise call itself for ever. */
 const MOST_HOPS = 6;
+
+const parseLine = memoized((line) => {
+  const [method = '', path = ''] = line.split(' ');
+  return { method, path };
+});
 
 export interface Failed extends Problem {
   count: number;
@@ -49,7 +55,7 @@ export class Flow {
       this.fail({ status: 508, message: `the call to ${service} goes round in a loop` }, count);
       return undefined;
     }
-    const [method = '', path = ''] = line.split(' ');
+    const { method, path } = parseLine(line);
     const outcome = callService(this.#self, this.#send, { service, method, path, count, windowMs, hops, address });
     for (const { status, error, count: failed, ms } of outcome.failed)
       this.fail({ status, message: error }, failed, ms);

@@ -1,8 +1,9 @@
 import type { Bytes } from '../../text/bytes.ts';
+import { memoized, memoizedByParts } from '../../text/memoized.ts';
 import { strftime } from '../../text/time.ts';
-import { ID, STAMP } from '../../world/files/burst.ts';
+import { ID, lineTable, STAMP } from '../../world/files/burst.ts';
 import type { Request } from '../http.ts';
-import { cachedTable, printable, writeLines, writeLog } from '../logs.ts';
+import { printable, writeLines, writeLog } from '../logs.ts';
 import type { Placed } from '../service.ts';
 
 const STAMP_FORMAT = '%FT%T.%3NZ';
@@ -12,8 +13,8 @@ const ALIKE_ERRORS_PER_SECOND = 1;
 export type Level = 'info' | 'warn' | 'error';
 type Logger = Placed & { name: string };
 
-export const accessLog = (service: string): Bytes => `/var/log/${service}/access.log`;
-export const errorLog = (service: string): Bytes => `/var/log/${service}/error.log`;
+export const accessLog = memoized((service): Bytes => `/var/log/${service}/access.log`);
+export const errorLog = memoized((service): Bytes => `/var/log/${service}/error.log`);
 
 const jsonLine = (timestamp: Bytes, level: Level, service: string, message: Bytes, more = ''): Bytes =>
   `{"timestamp":"${timestamp}","level":"${level}","service":"${service}","message":${JSON.stringify(printable(message))}${more}}\n`;
@@ -28,23 +29,30 @@ export function logEvery(self: Logger, periodMs: number, level: Level, message: 
   if (Math.floor(now / periodMs) > Math.floor(tickedAt / periodMs)) logEvent(self, level, message);
 }
 
+const requestLines = memoizedByParts((method: string, path: Bytes, status: number, typicalMs: number) => {
+  const line = printable(`${method} ${path} ${status}`);
+  const shares = [0.9, 1.1, 0.7, 1, 1.3, 0.8, 1];
+  return lineTable(
+    STAMP_FORMAT,
+    shares.map((share) => `${STAMP} ${line} ${Math.ceil(typicalMs * share)}ms ${ID}\n`),
+  );
+});
+
 export function logRequests(self: Logger, request: Request, count: number, status: number, ms: number): void {
   const step = ms < 100 ? 5 : 100;
-  const typicalMs = Math.ceil(ms / step) * step;
-  const line = `${request.method} ${request.path} ${status}`;
-  const table = cachedTable(`${line} ${typicalMs}`, STAMP_FORMAT, () =>
-    [0.9, 1.1, 0.7, 1, 1.3, 0.8, 1].map(
-      (share) => `${STAMP} ${printable(line)} ${Math.ceil(typicalMs * share)}ms ${ID}\n`,
-    ),
-  );
+  const table = requestLines(request.method, request.path, status, Math.ceil(ms / step) * step);
   writeLines(self, accessLog(self.name), table, count, request.windowMs);
 }
 
-export function logFailures(self: Logger, request: Request, count: number, message: Bytes): void {
-  const route = printable(`${request.method} ${request.path}`);
-  const table = cachedTable(`${self.name} ${route} ${message}`, STAMP_FORMAT, () => [
-    jsonLine(STAMP, 'error', self.name, message, `,"route":${JSON.stringify(route)},"request_id":"${ID}"`),
+const failureLines = memoizedByParts((service: string, method: string, path: Bytes, message: Bytes) => {
+  const route = JSON.stringify(printable(`${method} ${path}`));
+  return lineTable(STAMP_FORMAT, [
+    jsonLine(STAMP, 'error', service, message, `,"route":${route},"request_id":"${ID}"`),
   ]);
+});
+
+export function logFailures(self: Logger, request: Request, count: number, message: Bytes): void {
+  const table = failureLines(self.name, request.method, request.path, message);
   const sampled = Math.min(count, Math.max(1, (request.windowMs * ALIKE_ERRORS_PER_SECOND) / 1000));
   writeLines(self, errorLog(self.name), table, Math.ceil(sampled), request.windowMs);
 }

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../text/bytes.ts';
+import { memoizedByParts } from '../../text/memoized.ts';
 import { Accounts } from '../../world/accounts.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
 import { Files } from '../../world/files/files.ts';
@@ -29,6 +30,11 @@ function answer(self: Member, request: Request, count: number, ms: number, respo
 const isResponse = (body: unknown): body is Response =>
   typeof body === 'object' && body !== null && 'fulfilled' in body;
 
+function fulfilled(fields: unknown): Response {
+  const { status, headers, body } = jsonResponse(200, fields);
+  return { status, headers, body, fulfilled: true };
+}
+
 /** A worker is taken for as long as its request lasts, so a slow dependency uses up its callers too. */
 function work(self: Member, route: Route<Member>, request: Request, send: Send): Reply[] {
   const { queue, failures } = self.runtime;
@@ -48,8 +54,8 @@ function work(self: Member, route: Route<Member>, request: Request, send: Send):
     return answer(self, request, count, waitMs + ms, jsonResponse(status, { error: message }));
   });
   if (flow.alive === 0) return replies;
-  const response: Response = isResponse(body) ? body : { ...jsonResponse(200, body), fulfilled: true };
-  return [...replies, answer(self, request, flow.alive, queue.waitMs + flow.ms, response)];
+  replies.push(answer(self, request, flow.alive, queue.waitMs + flow.ms, isResponse(body) ? body : fulfilled(body)));
+  return replies;
 }
 
 /** The routes for operators are for whoever may change the service's settings. */
@@ -85,9 +91,11 @@ function index(role: Role): Response {
   });
 }
 
+const routeName = memoizedByParts((method: string, path: Bytes) => `${method === 'HEAD' ? 'GET' : method} ${path}`);
+
 export function serve(role: Role, self: Member, request: Request, send: Send): Reply[] {
   const path = pathOnly(request);
-  const route = role.routes[`${request.method === 'HEAD' ? 'GET' : request.method} ${path}`];
+  const route = role.routes[routeName(request.method, path)];
   const own = route ? undefined : (REPORTS.get(path)?.(role, self) ?? control(role, self, request, path));
   const chosen = own ? undefined : (route ?? role.routes['*']);
   if (chosen) return work(self, chosen, request, send);

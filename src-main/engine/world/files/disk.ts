@@ -5,6 +5,7 @@ import { humanSize } from '../../text/sizes.ts';
 import { SystemError } from '../errno.ts';
 import type { Host } from '../world.ts';
 import { filler, type Segment, sizeOf, sliceContent, textOf, weightOf } from './content.ts';
+import type { InodeTable } from './inode-table.ts';
 import type { ProcNode } from './proc-node.ts';
 
 export const BLOCK_BYTES = 4096;
@@ -58,7 +59,7 @@ export interface Inode {
 /** All the storage of one host. */
 export interface Disk {
   mounts: Map<string, Mount>;
-  inodes: Map<number, Inode>;
+  inodes: InodeTable;
   nextInode: number;
   storedBytes: number;
 }
@@ -77,7 +78,7 @@ export function mountOf(disk: Disk, inode: Inode): Mount {
 
 export function writable(disk: Disk, number: number): Inode {
   const inode = inodeAt(disk, number);
-  if (!Object.isFrozen(inode)) return inode;
+  if (!disk.inodes.isShared(number)) return inode;
   const own = { ...inode, content: inode.content.slice(), entries: inode.entries && new Map(inode.entries) };
   disk.inodes.set(number, own);
   return own;
@@ -222,8 +223,11 @@ const parsed = new WeakMap<(text: Bytes) => unknown, WeakMap<Segment[], { size: 
 
 /** Parses a small file that is read on every tick, such as /etc/hosts, once for each version of it. */
 export function parseOnce<Value>(inode: Inode, parse: (text: Bytes) => Value): Value {
-  const versions = parsed.get(parse) ?? new WeakMap();
-  parsed.set(parse, versions);
+  let versions = parsed.get(parse);
+  if (!versions) {
+    versions = new WeakMap();
+    parsed.set(parse, versions);
+  }
   // Only an append keeps the same array, and an append changes the size.
   const known = versions.get(inode.content);
   if (known?.size === inode.size) return known.value as Value;

@@ -10,6 +10,8 @@ import { baseName, directoryName, isWithin } from './paths.ts';
 
 export type Found = Location & { inode: Inode };
 
+const isFound = (place: Location): place is Found => place.inode !== undefined;
+
 /** Told of what a caller reads and changes, so that grading can credit steps without looking at command text. */
 export interface FileWitness {
   read?(path: Bytes): void;
@@ -37,10 +39,10 @@ export class Files {
   }
 
   find(path: Bytes, follow = true): Found {
-    const { inode, ...place } = this.locate(path, follow);
-    if (!inode) throw new SystemError('ENOENT');
+    const place = this.locate(path, follow);
+    if (!isFound(place)) throw new SystemError('ENOENT');
     this.#witness?.read?.(`stat:${place.path}`);
-    return { ...place, inode };
+    return place;
   }
 
   stat(path: Bytes, follow = true): Readonly<Inode> {

@@ -1,11 +1,12 @@
 import { PATH_DEPTH } from '../../limits.ts';
 import type { Bytes } from '../../text/bytes.ts';
+import { memoized } from '../../text/memoized.ts';
 import type { Credentials } from '../accounts.ts';
 import { type Errno, SystemError } from '../errno.ts';
 import { procRoot } from '../procfs/root.ts';
 import type { Host, World } from '../world.ts';
 import { type Inode, inodeAt, ROOT_INODE } from './disk.ts';
-import { joinPath, namesIn } from './paths.ts';
+import { namesIn } from './paths.ts';
 import { generatedInode } from './proc-node.ts';
 
 const SYMLINK_HOPS = 40;
@@ -49,6 +50,9 @@ function childOf(world: World, host: Host, caller: Caller, directory: Inode, nam
   return child?.mount === '/proc' ? generatedInode(procRoot(world, host, caller.pid), host.bootedAt) : child;
 }
 
+/** Services look the same few paths up on every tick. */
+const knownNamesIn = memoized<readonly Bytes[]>(namesIn);
+
 /** Walks a path as the kernel does. Failure is a value here, because missing files are common and errors are slow. */
 export function locate(world: World, host: Host, caller: Caller, path: Bytes, follow: boolean): Location | Errno {
   if (path === '') return 'ENOENT';
@@ -56,11 +60,14 @@ export function locate(world: World, host: Host, caller: Caller, path: Bytes, fo
   const root = inodeAt(host.disk, ROOT_INODE);
   const top: Location = { path: '/', inode: root, parent: root, name: '' };
   const mustBeDirectory = path.endsWith('/');
-  const pending = namesIn(path.startsWith('/') ? path : `${caller.cwd}/${path}`).reverse();
+  let names = knownNamesIn(path.startsWith('/') ? path : `${caller.cwd}/${path}`);
   const trail: Location[] = [];
   let hops = 0;
-  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
-    const { inode: parent, path: parentPath } = trail.at(-1) ?? top;
+  let next = 0;
+  while (next < names.length) {
+    const name = names[next++] ?? '';
+    const place = trail.at(-1) ?? top;
+    const parent = place.inode;
     if (!parent) return 'ENOENT';
     if (parent.kind !== 'directory') return 'ENOTDIR';
     if (!permits(caller, parent, EXECUTE)) return 'EACCES';
@@ -69,15 +76,16 @@ export function locate(world: World, host: Host, caller: Caller, path: Bytes, fo
     if (name === '..') trail.pop();
     if (name === '.' || name === '..') continue;
     const inode = childOf(world, host, caller, parent, name);
-    if (inode?.kind !== 'symlink' || (pending.length === 0 && !follow && !mustBeDirectory)) {
-      trail.push({ path: joinPath(parentPath, name), inode, parent, name });
+    if (inode?.kind !== 'symlink' || (next === names.length && !follow && !mustBeDirectory)) {
+      trail.push({ path: place.path === '/' ? `/${name}` : `${place.path}/${name}`, inode, parent, name });
     } else if (inode.generated?.kind === 'symlink' && inode.generated.inode !== undefined) {
       const held = host.disk.inodes.get(inode.generated.inode);
       trail.push({ path: inode.target.replace(/ \(deleted\)$/, ''), inode: held, parent, name });
     } else {
       if (++hops > SYMLINK_HOPS) return 'ELOOP';
       if (inode.target.startsWith('/')) trail.length = 0;
-      pending.push(...namesIn(inode.target).reverse());
+      names = [...namesIn(inode.target), ...names.slice(next)];
+      next = 0;
     }
   }
   const found = trail.at(-1) ?? top;

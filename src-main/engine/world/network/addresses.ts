@@ -1,3 +1,5 @@
+import { memoized } from '../../text/memoized.ts';
+
 export const ANY_ADDRESS = '0.0.0.0';
 export const LOOPBACK = '127.0.0.1';
 
@@ -7,8 +9,7 @@ export const isAddress = (text: string): boolean => FOUR_OCTETS.test(text);
 
 export const isLoopback = (address: string): boolean => address.startsWith('127.');
 
-export const asNumber = (address: string): number =>
-  address.split('.').reduce((sum, part) => sum * 256 + Number(part), 0);
+export const asNumber = memoized((address) => address.split('.').reduce((sum, part) => sum * 256 + Number(part), 0));
 
 /** The first address of the network of that many bits that an address lies in. */
 export function networkBase(address: string, bits: number): string {
@@ -36,8 +37,13 @@ export function isWholeNetwork(prefix: string): boolean {
   return networkBase(base, Number(bits)) === base;
 }
 
+const partsOf = memoized((network) => {
+  const [base = '', bits = '32'] = network.split('/');
+  return { base: asNumber(base), bits };
+});
+
 /** Whether an address lies in a network such as `10.0.0.0/8`. A bare address is a network of one. */
 export function inNetwork(address: string, network: string): boolean {
-  const [base = '', bits = '32'] = network.split('/');
-  return bits === '0' || (asNumber(address) ^ asNumber(base)) >>> (32 - Number(bits)) === 0;
+  const { base, bits } = partsOf(network);
+  return bits === '0' || (asNumber(address) ^ base) >>> (32 - Number(bits)) === 0;
 }

@@ -37,6 +37,16 @@ export interface Connection extends Path {
 
 export type Target = Pick<Packet, 'protocol' | 'destination' | 'port'>;
 
+/** Spelt out, since adding fields to a spread object is many times slower, and all traffic comes this way. */
+function packetTo({ protocol, destination, port }: Target, source: string, device: string): Packet {
+  return { protocol, source, destination, port, interface: device };
+}
+
+function hostAt(world: World, address: string): Host | undefined {
+  for (const host of world.hosts.values()) if (host.address === address) return host;
+  return undefined;
+}
+
 function reachByRoutes(
   world: World,
   network: Network,
@@ -45,13 +55,13 @@ function reachByRoutes(
   count: number,
 ): Path | ConnectFailure {
   const { source, hops: planned } = walkRoutes(world, network, from, target.destination);
-  const packet: Packet = { ...target, source, interface: planned[0]?.near.device ?? 'lo' };
+  const packet = packetTo(target, source, planned[0]?.near.device ?? 'lo');
   let verdict = filter(from.firewall.OUTPUT, packet, count);
   if (verdict !== 'ACCEPT') return verdict === 'DROP' ? 'timeout' : 'refused';
   const journey = travel(world, network, from, packet, count);
   const { host, hops, end } = journey;
   if (end === 'arrived')
-    verdict = filter(host.firewall.INPUT, { ...packet, interface: hops.at(-1)?.far.device ?? 'lo' }, count);
+    verdict = filter(host.firewall.INPUT, packetTo(target, source, hops.at(-1)?.far.device ?? 'lo'), count);
   const isSilent = verdict === 'DROP' || end === 'dropped' || (end === 'blackhole' && host !== from);
   const quality = isSilent ? undefined : answer(world, network, journey, packet, count);
   if (!quality) return 'timeout';
@@ -66,11 +76,11 @@ export function reach(world: World, from: Origin, target: Target, count = 1): Pa
   const toLoopback = isLoopback(target.destination);
   // Those outside the fleet come in by each host's own uplink, and use no link.
   if (world.network && sender && !toLoopback) return reachByRoutes(world, world.network, sender, target, count);
-  const host = toLoopback ? sender : [...world.hosts.values()].find(({ address }) => address === target.destination);
+  const host = toLoopback ? sender : hostAt(world, target.destination);
   const isLocal = host !== undefined && host === sender;
   const ownAddress = typeof from === 'string' ? from : from.address;
   const source = toLoopback ? LOOPBACK : ownAddress;
-  const packet: Packet = { ...target, source, interface: isLocal ? 'lo' : 'eth0' };
+  const packet = packetTo(target, source, isLocal ? 'lo' : 'eth0');
   let verdict = sender ? filter(sender.firewall.OUTPUT, packet, count) : 'ACCEPT';
   if (verdict === 'ACCEPT' && host) verdict = filter(host.firewall.INPUT, packet, count);
   if (verdict !== 'ACCEPT') return verdict === 'DROP' ? 'timeout' : 'refused';
@@ -108,9 +118,10 @@ export function connect(
   const address = resolved.address === '0.0.0.0' ? LOOPBACK : resolved.address;
   const path = reach(world, from, { protocol: 'tcp', destination: address, port }, count);
   if (typeof path === 'string') return path;
-  if (path.loss >= STALLING_LOSS) return 'timeout';
-  path.roundTripMs += (PACKETS_PER_EXCHANGE * RETRANSMIT_MS * path.loss) / (1 - path.loss);
-  const listener = listenerAt(path.host, { address, port });
-  const process = listener && path.host.processes.get(listener.pid);
-  return listener && process ? { ...path, address, listener, process } : 'refused';
+  const { host, source, hops, loss } = path;
+  if (loss >= STALLING_LOSS) return 'timeout';
+  const roundTripMs = path.roundTripMs + (PACKETS_PER_EXCHANGE * RETRANSMIT_MS * loss) / (1 - loss);
+  const listener = listenerAt(host, { address, port });
+  const process = listener && host.processes.get(listener.pid);
+  return listener && process ? { host, source, hops, loss, roundTripMs, address, listener, process } : 'refused';
 }

@@ -43,8 +43,9 @@ export function answer(
   packet: Packet,
   count: number,
 ): Quality | undefined {
-  const { source: destination, destination: source } = packet;
-  const back = travel(world, network, host, { ...packet, source, destination, port: 0, isReply: true }, count);
+  const { protocol, source: destination, destination: source } = packet;
+  const reply: Packet = { protocol, source, destination, port: 0, interface: packet.interface, isReply: true };
+  const back = travel(world, network, host, reply, count);
   if (back.end !== 'arrived') return undefined;
   let roundTripMs = 0;
   let surviving = 1;

@@ -1,3 +1,4 @@
+import { memoizedByParts } from '../../text/memoized.ts';
 import { type Host, hostNamed, type World } from '../world.ts';
 import { inNetwork } from './addresses.ts';
 import { type Attachment, attachmentAt, attachmentsOf, type Network } from './links.ts';
@@ -31,6 +32,7 @@ export interface Walk {
 
 /** Derived from the tables, so it is no part of the world. A copy starts with none. */
 const walks = new WeakMap<Network, Map<string, Walk>>();
+const walkKey = memoizedByParts((from: string, destination: string) => `${from} ${destination}`);
 
 export const prefixLength = ({ prefix }: Pick<Route, 'prefix'>): number => Number(prefix.split('/')[1]);
 
@@ -91,7 +93,7 @@ export function walkRoutes(world: World, network: Network, from: Host, destinati
     known = new Map();
     walks.set(network, known);
   }
-  const key = `${from.name} ${destination}`;
+  const key = walkKey(from.name, destination);
   const remembered = known.get(key);
   if (remembered) return remembered;
   const walk = walkAfresh(world, network, from, destination);
