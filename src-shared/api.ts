@@ -8,6 +8,7 @@ import { EndpointsDraft, type EndpointsView, EndpointTrial } from './endpoints.t
 import { type EvaluationJob, EvaluationOrder, type Standing } from './evaluation.ts';
 import type { EpisodeEvent, LiveEvent } from './events.ts';
 import { EXPORT_REQUESTS, type ExportResponses } from './exports.ts';
+import { FORK_REQUESTS, type ForkResponses } from './forks.ts';
 import { HistoryFilter } from './history-filter.ts';
 import type { Activity, Call, EndpointReport, ListedCall, ListedModel } from './inference.ts';
 import { COACH_QUESTION_CHARS, COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from './limits.ts';
@@ -90,6 +91,7 @@ const nothing = z.object({});
 
 /** Every call that the interface can make. The main process parses each request with its schema. */
 export const REQUESTS = {
+  ...FORK_REQUESTS,
   'drills.list': nothing,
   /** With no drill, one is picked and its title is hidden. With no seed, a new one is drawn. With no lineup, the person plays alone. */
   'episode.start': z.object({
@@ -169,7 +171,7 @@ export const REQUESTS = {
   'settings.set': Settings.partial(),
 } as const;
 
-export interface Responses extends ExportResponses {
+export interface Responses extends ForkResponses, ExportResponses {
   'drills.list': { drills: DrillListing[]; next: string | null };
   'episode.start': LiveRecord;
   'episode.resume': LiveRecord;

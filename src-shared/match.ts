@@ -37,8 +37,8 @@ export interface MatchRecord {
   stored: Pair<boolean>;
 }
 
-/** Two contestants of one name are told apart by their side. */
+/** A fork is marked as one. Two contestants of one name are told apart by their side. */
 export function namesOf({ sides }: MatchSummary): Pair<string> {
-  const isAmbiguous = sides[0].player === sides[1].player;
-  return bothOf(sides, ({ player }, side) => (isAmbiguous ? `${player} (${SIDE_LETTERS[side]})` : player));
+  const names = bothOf(sides, ({ player, fork }) => (fork ? `${player} (fork)` : player));
+  return bothOf(names, (name, side) => (names[0] === names[1] ? `${name} (${SIDE_LETTERS[side]})` : name));
 }

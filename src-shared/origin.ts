@@ -8,7 +8,14 @@ export type Protocol = z.infer<typeof Protocol>;
 /** How an episode came about, where it was not simply started. */
 export const Origin = z.object({
   /** It repeats its parent up to and including that step. */
-  fork: z.object({ parent: id, step: z.int().min(0) }).optional(),
+  fork: z
+    .object({
+      parent: id,
+      step: z.int().min(0),
+      /** Its first steps were played with nobody at a terminal, where commands behave otherwise. */
+      unattendedSteps: z.int().min(1).optional(),
+    })
+    .optional(),
   assignment: z.object({ id, title: z.string().max(200) }).optional(),
   /** Played by an outside client. */
   protocol: Protocol.optional(),

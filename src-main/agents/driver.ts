@@ -47,10 +47,11 @@ export class Driver {
   /** Takes the agents through the log of a resumed episode, so that each goes on where it left off. */
   async recall(log: readonly LiveEvent[]): Promise<void> {
     for (const event of log) {
-      const input = event.type === 'input' ? event.input : undefined;
+      const { input, actor } = event.type === 'input' ? event : { input: undefined, actor: undefined };
       if (input?.kind === 'line' && input.reasoning !== undefined) {
         const seat = this.#seats.get(this.#episode.seatAt(input.terminal));
-        const observation = seat?.view.observe();
+        // In a fork, what another agent did is only news.
+        const observation = seat?.name === actor ? seat?.view.observe() : undefined;
         const action = { command: input.text, reasoning: input.reasoning };
         if (observation && seat?.agent.recall) seat.agent.recall(observation, action);
         else if (observation) await seat?.agent.act(observation);

@@ -20,6 +20,7 @@ import { Endpoints } from './endpoints.ts';
 import { reported, UsageError } from './errors.ts';
 import { leaderboard } from './evaluation.ts';
 import { exportHandlers } from './exports/downloads.ts';
+import { forkHandlers } from './forks.ts';
 import type { Handlers } from './handlers.ts';
 import type { Keyring } from './keyring.ts';
 import { LiveEpisodes } from './live-episodes.ts';
@@ -35,6 +36,7 @@ function handlersFor(
   advisers: Advisers,
 ): Handlers {
   return {
+    ...forkHandlers(workspace, live),
     'drills.list': () => listDrills(workspace),
     'episode.start': ({ drill, mode, seed = drawSeed(), lineup }) =>
       live.start(drill === undefined ? undefined : drillFor(chooserFor(workspace), drill, seed), mode, seed, lineup),

@@ -12,8 +12,11 @@ const MOST_SILENT_SLICES = 100_000;
  * Feeds a log's inputs to a new episode, until it stands where the log ends.
  * Gives null if all outputs and steps came out the same, and otherwise the step at which they first did not.
  */
-export async function catchUp(episode: Episode, log: readonly EpisodeEvent[]): Promise<number | null> {
-  const comparison = new Comparison(log);
+export async function catchUp(
+  episode: Episode,
+  log: readonly EpisodeEvent[],
+  comparison: Comparison = new Comparison(log),
+): Promise<number | null> {
   let burstEnds = 0;
   for (const _ of rerun(episode, log, comparison)) {
     if (performance.now() < burstEnds) continue;

@@ -74,6 +74,20 @@ export class LiveEpisodes {
     return recording.id;
   }
 
+  /** Has `cast` go on with a fork, from where its log ends. */
+  async carryOn(recording: Recording, cast: Cast, drill: string): Promise<LiveRecord> {
+    const { id, episode, recorder, opening } = recording;
+    try {
+      const driver = new Driver(episode, cast.seat(episode, { id, drill }));
+      await driver.recall(opening);
+      this.#run(recording, cast.lineup, driver, USUAL_PACE);
+    } catch (error) {
+      recorder.release();
+      throw error;
+    }
+    return this.#record(id);
+  }
+
   async resume(id: string): Promise<LiveRecord> {
     if (!this.#running.has(id)) {
       const resuming = this.#resuming.get(id) ?? this.#rebuild(id).finally(() => this.#resuming.delete(id));

@@ -34,19 +34,26 @@ export function buildEpisode(library: Library, drill: Drill, setup: Setup): Epis
     contest,
     reportsProgress: mode !== 'exam',
     maxSteps,
+    unattendedSteps: setup.origin?.fork?.unattendedSteps,
     maxMs: setup.maxMs,
   });
 }
 
 /** A new episode, in the history up to its first prompt. */
-export function startRecording(
-  { library, history }: Workspace,
+export function startRecording(workspace: Workspace, drill: Drill, setup: Setup, keepsFrames = true): Recording {
+  const episode = buildEpisode(workspace.library, drill, setup);
+  return recordFrom(workspace, drill, setup, episode, episode.drain(), keepsFrames);
+}
+
+/** Adds an episode to the history, with all that it has emitted so far. */
+export function recordFrom(
+  { history }: Workspace,
   drill: Drill,
   setup: Setup,
+  episode: Episode,
+  opening: readonly LiveEvent[],
   keepsFrames = true,
 ): Recording {
-  const episode = buildEpisode(library, drill, setup);
-  const opening = episode.drain();
   const { id, recorder } = history.create({
     drill: drill.id,
     title: drill.title,

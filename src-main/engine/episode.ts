@@ -164,7 +164,8 @@ export class Episode {
         followedMs = 0;
       } else if (kind === 'following') {
         this.feed({ kind: 'wait', ms: 2 * SECOND }, actor);
-        followedMs += 2 * SECOND;
+        // On the live clock, which a fork may hand to an agent, a sleep too is waited out.
+        if (this.#waiting()?.pace !== 'sleep') followedMs += 2 * SECOND;
       }
       this.advance();
     }

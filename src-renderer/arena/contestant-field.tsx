@@ -77,9 +77,10 @@ function Details({ contestant, agents, rivals, onChange }: ContestantFieldProps)
           onChange={(event) => onChange({ kind: 'episode', id: event.target.value })}
         >
           <option value="">Choose…</option>
-          {rivals.map(({ id, player, score, seed, startedAt }) => (
+          {rivals.map(({ id, player, score, seed, startedAt, fork }) => (
             <option key={id} value={id}>
-              {player}, score {score}, seed {seed}, {formatDate(startedAt)}
+              {player}
+              {fork && ' (fork)'}, score {score}, seed {seed}, {formatDate(startedAt)}
             </option>
           ))}
         </select>

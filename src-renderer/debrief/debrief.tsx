@@ -34,6 +34,7 @@ function Header({ summary, lineup, events }: EpisodeRecord): ReactNode {
   const { id, drill, title, mode, seed, player, startedAt } = summary;
   const { starting } = useCurrent();
   const credit = creditFor(player, lineup, stepsOf(events));
+  const forked = summary.fork ? [`fork after step ${summary.fork.step}`] : [];
   const isScripted = 'solo' in lineup && lineup.solo === SCRIPT;
   return (
     <header className="row">
@@ -43,7 +44,7 @@ function Header({ summary, lineup, events }: EpisodeRecord): ReactNode {
           {title}
         </h1>
         <p className="muted truncate">
-          {[credit, MODE_NAMES[mode], `seed ${seed}`, formatDate(startedAt)].join(' · ')}
+          {[credit, ...forked, MODE_NAMES[mode], `seed ${seed}`, formatDate(startedAt)].join(' · ')}
         </p>
       </div>
       <ExportButton id={id} />
@@ -93,7 +94,11 @@ function Report({ record }: { record: EpisodeRecord }): ReactNode {
           </Section>
         )}
         <div className="columns uneven">
-          <Review episode={record.summary.id} alone={isAlone(record.lineup)} steps={steps} />
+          <Review
+            episode={record.summary.id}
+            alone={isAlone(record.lineup) && steps.every(({ actor }) => actor === record.summary.player)}
+            steps={steps}
+          />
           <div className="stack">
             <Solution {...scorecard} />
             <Clues {...scorecard} />

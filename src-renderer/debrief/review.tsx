@@ -11,6 +11,7 @@ import { Prose } from '../components/prose.tsx';
 import { ScrollRegion } from '../components/scroll-region.tsx';
 import { authorOf } from '../crew/commentary.tsx';
 import { playerIcon } from '../crew/players.ts';
+import { TryAgainButton } from '../forks/fork-actions.tsx';
 import { formatClock, formatCount } from '../format.ts';
 import { EFFECTS } from './effects.ts';
 import { stepAnchor } from './findings.tsx';
@@ -73,6 +74,7 @@ function ReviewRow({ episode, alone, step }: ReviewProps & { step: ReviewedStep 
           <div className="row">
             <span className="muted grow">Exit status {step.status}</span>
             <StepCalls step={step} worded />
+            <TryAgainButton id={episode} step={step.step} />
             <Button look="quiet" icon={Film} onClick={replay}>
               See it in the replay
             </Button>

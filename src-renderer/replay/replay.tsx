@@ -18,6 +18,7 @@ import { ExportButton } from '../episode/export-dialog.tsx';
 import { SaveFailure } from '../notes/fields.tsx';
 import { NotesPane } from '../notes/notes-pane.tsx';
 import { useAnnotations } from '../notes/use-annotations.ts';
+import { ForkActions } from '../forks/fork-actions.tsx';
 import { AlertBar } from '../panels/alert-bar.tsx';
 import { Workbench } from '../panels/workbench.tsx';
 import { isResumable, resumeEpisode } from '../playing/current.ts';
@@ -132,6 +133,7 @@ function Player({ record, step }: { record: EpisodeRecord; step: number | undefi
         <Button look="quiet" icon={BookOpen} onClick={() => setBriefed(true)}>
           Briefing
         </Button>
+        <ForkActions record={record} count={playback.position.count} />
         <ExportButton id={summary.id} />
         {summary.state === 'ended' && (
           <Button icon={ClipboardList} onClick={() => navigate({ screen: 'debrief', id: summary.id })}>

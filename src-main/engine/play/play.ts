@@ -39,6 +39,8 @@ export interface Terms {
   mode: Mode;
   /** A person plays or watches. An agent's own lines still run as if nobody did. */
   attended: boolean;
+  /** In a fork, so many steps came before anyone did. */
+  unattendedSteps?: number;
   root: boolean;
   actor: string;
   team?: boolean;
@@ -194,7 +196,7 @@ export class Play implements SessionHost {
     session.actor = actor;
     if (input.kind === 'line') {
       session.reasoning = input.reasoning ?? null;
-      terminal.attended = this.terms.attended && input.reasoning === undefined;
+      terminal.attended = this.#isAttended() && input.reasoning === undefined;
     }
     if (input.kind === 'open' || input.kind === 'resize')
       Object.assign(terminal, { columns: input.columns, rows: input.rows });
@@ -212,6 +214,10 @@ export class Play implements SessionHost {
       if (session.isOpen && session.shell?.exit) session.close(session.shell.status);
   }
 
+  #isAttended(): boolean {
+    return this.terms.attended && this.observer.conduct.steps.length >= (this.terms.unattendedSteps ?? 0);
+  }
+
   #interrupt({ terminal }: Session, signal: 'INT' | 'TSTP'): void {
     if (!terminal.attended) terminal.notify('brownout: interrupted, since the command did not end by itself\n');
     terminal.signal(signal);
@@ -226,7 +232,7 @@ export class Play implements SessionHost {
 
   #open(id: number, seat: Seat = this.briefing.seats[0] ?? 'solo'): Session {
     const { world, terms } = this;
-    const session = new Session(id, seat, terms.attended, this);
+    const session = new Session(id, seat, this.#isAttended(), this);
     const soloUser = terms.root ? 'root' : world.fleet.player;
     const user = seat === 'solo' ? soloUser : seat;
     session.shell = login(this.machine, {
