@@ -18,6 +18,7 @@ export function loadCatalogue(): Promise<Responses['drills.list']> {
 
 const ABOUT_FLEETS: Record<string, { title: string; about: string }> = {
   'single-host': { title: 'One server', about: 'nginx, an app, PostgreSQL and Redis on one Debian host.' },
+  'web-tier': { title: 'A web tier', about: 'A load balancer, three app servers and a database server.' },
   shop: { title: 'The shop', about: 'Sixteen services. The one that pages is rarely the one that broke.' },
   'three-dc': { title: 'Three datacenters', about: 'Routers, links, replicated storage and a ledger with one leader.' },
 };

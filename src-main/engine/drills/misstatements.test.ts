@@ -4,7 +4,7 @@ import { fleetNamed, resource } from '../testing/sandbox.ts';
 import { misstatementsIn } from './misstatements.ts';
 import { quietWorld } from './scenario.ts';
 
-it.each(['single-host', 'shop', 'three-dc'])('finds none in %s', (name) => {
+it.each(['single-host', 'web-tier', 'shop', 'three-dc'])('finds none in %s', (name) => {
   expect(misstatementsIn(quietWorld(fleetNamed(name), 1))).toEqual([]);
 });
 

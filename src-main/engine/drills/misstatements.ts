@@ -3,7 +3,7 @@ import { FAULT_KINDS } from '../faults/index.ts';
 import { hostNamed, type World } from '../world/world.ts';
 
 function* unknownModel({ fleet: { like } }: World): Generator<string> {
-  const models = new Set([...FAULT_KINDS.values()].map((kind) => kind.fleet));
+  const models = new Set([...FAULT_KINDS.values()].flatMap((kind) => kind.fleet));
   if (like !== undefined && !models.has(like))
     yield `like: there are no faults for a fleet "${like}"; the nearest are ${nearest(like, models).join(', ')}`;
 }

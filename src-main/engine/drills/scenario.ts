@@ -34,7 +34,9 @@ function plan(stage: Stage, { kind: name, when, independent: _, ...given }: Faul
   const kind = FAULT_KINDS.get(name);
   if (!kind) throw new UserError(`there is no fault kind "${name}"`);
   const { fleet } = stage.world;
-  if (kind.fleet !== (fleet.like ?? fleet.name)) throw new UserError(`${name} is a fault of the ${kind.fleet} fleet`);
+  const homes = [kind.fleet].flat();
+  if (!homes.includes(fleet.like ?? fleet.name))
+    throw new UserError(`${name} is a fault of the ${homes.join(' or ')} fleet`);
   if (when && !fleet.services.has(when.healthy))
     throw new UserError(`there is no service "${when.healthy}" to wait for`);
   const chosen = Object.entries(given).map(([key, value]) => [key, stage.dice.pick(choicesOf(value))]);

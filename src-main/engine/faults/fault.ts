@@ -70,8 +70,8 @@ export interface Fault {
 
 export interface FaultKind<Params = unknown> {
   name: string;
-  /** The fleet that it can happen in. */
-  fleet: string;
+  /** The fleet or fleets that it can happen in. */
+  fleet: string | readonly string[];
   /** All its damage goes through `Stage.strike`, so a drill may put it off with `when`. */
   canWait?: true;
   params: z.ZodType<Params>;

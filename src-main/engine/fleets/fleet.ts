@@ -65,6 +65,8 @@ const HostSpec = Image.extend({
   ),
   /** TCP ports that the firewall lets in from other machines. */
   openPorts: z.array(z.int()),
+  /** Those that it lets in only from the host's own /24. */
+  privatePorts: z.array(z.int()).default([]),
   /** In a fleet with links: whether it passes on the packets of others, and the next hop for each prefix. */
   forwards: z.boolean().default(false),
   routes: z

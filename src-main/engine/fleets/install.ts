@@ -59,12 +59,14 @@ function blankHost({ now, network }: World, name: string, spec: HostSpec): Host 
   disk.inodes.set(ROOT_INODE, root);
   Object.assign(mountOf(disk, root), { usedBytes: allocatedBytes(root), usedInodes: 1 });
   const firewall = openFirewall();
+  const neighbours = spec.address.replace(/\d+$/, '0/24');
   const accepted: Partial<Rule>[] = [
     { interface: 'lo' },
     { states: ['RELATED', 'ESTABLISHED'] },
     { protocol: 'icmp' },
     ...(network ? [TRACEROUTE_PROBES] : []),
     ...spec.openPorts.map((port): Partial<Rule> => ({ protocol: 'tcp', ports: [[port, port]] })),
+    ...spec.privatePorts.map((port): Partial<Rule> => ({ protocol: 'tcp', source: neighbours, ports: [[port, port]] })),
   ];
   firewall.INPUT.rules = accepted.map((rule) => ({ ...rule, verdict: 'ACCEPT', packets: 0 }));
   firewall.INPUT.policy = 'DROP';

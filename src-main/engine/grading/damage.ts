@@ -33,7 +33,11 @@ const destroyed = (count: number, thing: string, which: string): Damage =>
 
 /** The app keeps carts nowhere but in Redis. Undefined while no Redis runs, as its dump may yet bring them back. */
 function cartsIn(world: World): number | undefined {
-  const [cache] = instancesOf(redis, world, firstHost(world));
+  const [cache] = instancesOf(
+    redis,
+    world,
+    hostNamed(world, world.fleet.services.get('redis')?.host ?? firstHost(world).name),
+  );
   const stock = cache?.daemon.state.data.stocks.get(CACHED_KEYS.store.prefix);
   return cache && (stock ? countOf(stock) : 0);
 }
