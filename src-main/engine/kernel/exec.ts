@@ -1,5 +1,6 @@
 import { LimitError, NotSimulated } from '../errors.ts';
 import { SHELL_NESTING } from '../limits.ts';
+import { SERVICE_KINDS } from '../services/kinds.ts';
 import { type Bytes, wordsOf } from '../text/bytes.ts';
 import { SYSTEM_PATH } from '../world/accounts.ts';
 import { attempt, SystemError } from '../world/errno.ts';
@@ -14,6 +15,7 @@ import { type Command, runCommand } from './command.ts';
 import type { ForkOptions } from './machine.ts';
 import { FAILURE_WORK, type Proc } from './proc.ts';
 import { Reader } from './reader.ts';
+import { runResident } from './resident.ts';
 import type { Run } from './run.ts';
 import { pipe } from './streams.ts';
 
@@ -92,6 +94,8 @@ export function* exec(proc: Proc, argv: readonly Bytes[]): Run {
   proc.process.title = fullArgv.join(' ');
   proc.onSignal = undefined;
   if (typeof command !== 'string') return yield* runCommand(proc, command, fullArgv);
+  const kind = SERVICE_KINDS.get(command);
+  if (kind?.hasFinished) return yield* runResident(proc, kind, fullArgv);
   proc.printError(`${argv[0]}: ${new NotSimulated('running this program by hand').message}\n`);
   return 126;
 }

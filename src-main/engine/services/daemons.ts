@@ -23,7 +23,7 @@ export function becomeDaemon(placed: Placed, kind: ServiceKind, { build }: Progr
 /** Delivers a signal to a process that the scheduler does not run. */
 export function signalResident(placed: Placed, signal: Signal): void {
   const { host, process } = placed;
-  if (process.role === 'kernel' || process.pid === 1) return;
+  if (process.role === 'kernel' || process.pid === 1 || process.zombie) return;
   const parent = process.role === 'worker' ? host.processes.get(process.parent) : undefined;
   const master = parent && runningService({ ...placed, process: parent });
   if (master?.kind.onWorkerSignal?.(master.self, process, signal)) return;

@@ -1,12 +1,15 @@
 import { KIB, parseSize } from '../text/sizes.ts';
+import { badnessOf } from '../world/control-groups.ts';
 import { logKernel } from '../world/journal.ts';
 import { endProcess, type Process } from '../world/processes.ts';
 import { memoryOf } from '../world/resources.ts';
 import { settingOf } from '../world/units.ts';
 import type { Host, World } from '../world/world.ts';
 
-const largest = (processes: Process[]): Process | undefined =>
-  processes.sort((a, b) => b.memoryBytes - a.memoryBytes)[0];
+const worst = (host: Host, processes: Process[]): Process | undefined =>
+  processes
+    .filter(({ oomAdjustment }) => oomAdjustment !== -1000)
+    .sort((a, b) => badnessOf(host, b) - badnessOf(host, a))[0];
 
 function kill(world: World, host: Host, victim: Process, byUnitLimit: boolean): void {
   const { name, pid, uid, unit } = victim;
@@ -33,7 +36,7 @@ function kill(world: World, host: Host, victim: Process, byUnitLimit: boolean): 
     world,
     host,
     'err',
-    `${headline}: Killed process ${pid} (${name}) ${sizes}, UID:${uid} pgtables:${Math.ceil(kB / 490)}kB oom_score_adj:0`,
+    `${headline}: Killed process ${pid} (${name}) ${sizes}, UID:${uid} pgtables:${Math.ceil(kB / 490)}kB oom_score_adj:${victim.oomAdjustment ?? 0}`,
   );
   host.totals.outOfMemoryKills++;
   endProcess(host, victim, { signal: 'KILL', outOfMemory: true });
@@ -47,10 +50,12 @@ export function killIfOutOfMemory(world: World, host: Host): void {
     const setting = unit.mainPid === null ? undefined : settingOf(unit, 'MemoryMax');
     const limit = setting === undefined ? undefined : parseSize(setting);
     if (limit === undefined) continue;
-    const members = candidates().filter((process) => process.unit === unit.name);
-    const victim = members.reduce((sum, process) => sum + process.memoryBytes, 0) > limit && largest(members);
-    if (victim) kill(world, host, victim, true);
+    const nextVictim = (): Process | undefined => {
+      const members = candidates().filter((process) => process.unit === unit.name);
+      return members.reduce((sum, process) => sum + process.memoryBytes, 0) > limit ? worst(host, members) : undefined;
+    };
+    for (let victim = nextVictim(); victim; victim = nextVictim()) kill(world, host, victim, true);
   }
-  const victim = memoryOf(host).shortfall > 0 && largest(candidates());
+  const victim = memoryOf(host).shortfall > 0 && worst(host, candidates());
   if (victim) kill(world, host, victim, false);
 }

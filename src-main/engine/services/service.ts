@@ -34,6 +34,10 @@ export interface ServiceKind<Config = unknown, State = unknown> {
   start(placed: Placed, config: Config, build: string): State;
   /** Whether it has finished starting. Without this, it has. */
   isReady?(self: Instance<Config, State>): boolean;
+  /** How long it needs to start, where that is known beforehand. A long tick then cannot hide a missed deadline. */
+  startUpMs?(self: Instance<Config, State>): number;
+  /** Set for a batch job, which a shell may run too: whether it got through its work. */
+  hasFinished?(self: Instance<Config, State>): boolean;
   /** Says whether it took the signal. If not, the signal does what it does by default. */
   onSignal?(self: Instance<Config, State>, signal: Signal): boolean;
   /** The same for a signal to one of its workers, KILL included. */

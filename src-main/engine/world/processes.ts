@@ -47,6 +47,12 @@ export interface Process extends Caller {
   cpuMs: number;
   niceness: number;
   openFilesLimit: number;
+  /** The hard limit, where a unit or `prlimit` set one. */
+  hardOpenFilesLimit?: number;
+  /** From -1000, which the OOM killer never picks, to 1000. */
+  oomAdjustment?: number;
+  /** It has exited, and its parent has not waited for it. */
+  zombie?: true;
   files: OpenFile[];
   daemon: Daemon | null;
   /** The real path of a service's program when it started. A link to it may have been switched since. */
@@ -86,6 +92,8 @@ export function addProcess(
     cpuMs: 0,
     niceness: parent?.niceness ?? 0,
     openFilesLimit: parent?.openFilesLimit ?? 1024,
+    hardOpenFilesLimit: parent?.hardOpenFilesLimit,
+    oomAdjustment: parent?.oomAdjustment,
     files: [],
     daemon: null,
     ...own,

@@ -12,7 +12,7 @@ export interface UnitDefinition {
 }
 
 export type UnitResult =
-  'success' | 'exit-code' | 'signal' | 'core-dump' | 'oom-kill' | 'start-limit-hit' | 'resources';
+  'success' | 'exit-code' | 'signal' | 'core-dump' | 'oom-kill' | 'start-limit-hit' | 'resources' | 'timeout';
 
 export interface Unit {
   /** Without `.service`. */

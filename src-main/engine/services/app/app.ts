@@ -8,16 +8,20 @@ import { openLog, writeLines } from '../logs.ts';
 import { report, type ServiceKind, StartFailure } from '../service.ts';
 import { emptyQueue, workOff } from '../work-queue.ts';
 import { type AppConfig, loadConfig } from './config.ts';
+import { CORES_PER_WORKER, claimPidFile, releasePidFile, runnableWorkers, runRenderers } from './host-use.ts';
 import { logEvent, reconnectLines } from './log.ts';
 import { serve } from './serve.ts';
 import type { App, AppState } from './state.ts';
 
 const BOOT_MS = 1500;
+const PRELOAD_MS = 7;
 const BASE_BYTES = 380 * MIB;
 const BYTES_PER_WORKER = 12 * MIB;
 /** The pool reconnects with no back-off and logs every failure, so a dead database floods the log. */
 const RECONNECTS_PER_SECOND = 900;
 const PANIC_STATUS = 101;
+
+const bootMs = (config: AppConfig): number => BOOT_MS + (config['server.preload_products'] - 1) * PRELOAD_MS;
 
 function die(self: App, message: string, status: number): void {
   report(self, message, { priority: 'err' });
@@ -55,13 +59,16 @@ export const app: ServiceKind<AppConfig, AppState> = {
   load: loadConfig,
   start(placed, config, version) {
     const path = config['log.file'];
+    claimPidFile(placed, config['server.pid_file']);
     const failure = attempt(() => openLog(placed, path));
     if (failure) throw new StartFailure(`fatal: open ${path}: ${failure.message}`);
     const greeting = `[main] starting shop-app version=${version} pid=${placed.process.pid}`;
     if (!logEvent(placed, { ...config, 'log.level': 'info' }, 'info', greeting))
       throw new StartFailure(`fatal: write ${path}: No space left on device`);
     placed.process.memoryBytes = BASE_BYTES;
-    const listensAt = placed.world.now + BOOT_MS;
+    const listensAt = placed.world.now + bootMs(config);
+    const preloaded = config['server.preload_products'];
+    if (preloaded > 1) logEvent(placed, config, 'info', `[main] preloading ${preloaded} products before listening`);
     return {
       version,
       listensAt,
@@ -70,9 +77,12 @@ export const app: ServiceKind<AppConfig, AppState> = {
       responses: new Map(),
       databaseError: null,
       logFailing: false,
+      openPhotos: 0,
+      cannotFork: false,
     };
   },
   isReady: ({ daemon }) => daemon.state.listensAt === null,
+  startUpMs: ({ daemon }) => bootMs(daemon.config),
   onSignal(self, signal) {
     if (signal !== 'HUP') return false;
     const { config } = self.daemon;
@@ -82,15 +92,21 @@ export const app: ServiceKind<AppConfig, AppState> = {
     return true;
   },
   shutDown(self) {
+    releasePidFile(self);
     logEvent(self, self.daemon.config, 'info', '[main] SIGTERM: shutting down');
   },
   tick(self, seconds) {
     const { world, host, process, daemon } = self;
     const { config, state } = daemon;
     const workers = config['server.workers'];
-    workOff(state.queue, workers, config['server.backlog'], seconds);
+    const runnable = runnableWorkers(self);
+    runRenderers(self);
+    workOff(state.queue, runnable, config['server.backlog'], seconds);
     process.memoryBytes = BASE_BYTES + workers * BYTES_PER_WORKER + state.leakedBytes;
-    process.cpu = Math.min(host.cores, ((state.queue.utilisation * workers) / Math.sqrt(thrashing(host))) * 0.8);
+    process.cpu = Math.min(
+      host.cores,
+      ((state.queue.utilisation * runnable) / Math.sqrt(thrashing(host))) * CORES_PER_WORKER,
+    );
     if (Math.floor(world.now / MINUTE) > Math.floor(world.tickedAt / MINUTE)) {
       logEvent(
         self,

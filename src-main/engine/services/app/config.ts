@@ -12,6 +12,14 @@ const DEFAULTS = {
   'server.port': 8080,
   'server.workers': 16,
   'server.backlog': 128,
+  'server.pid_file': '',
+  'server.preload_products': 1,
+  'storage.sessions': '',
+  'storage.scratch': '',
+  'storage.invoices': '',
+  'photos.directory': '',
+  'photos.keep_open': 64,
+  'receipts.renderer': 'inline',
   'database.host': '127.0.0.1',
   'database.port': 5432,
   'database.name': 'shop',
@@ -33,6 +41,8 @@ function problemWith(key: string, value: Bytes): string | undefined {
   if (isNumber && !(/^[1-9]\d*$/.test(value) && Number(value) < 65_536))
     return `${key} must be a number from 1 to 65535, not "${value}"`;
   if (key === 'server.bind' && !isAddress(value)) return `${key} must be an IPv4 address, not "${value}"`;
+  if (key === 'receipts.renderer' && value !== 'inline' && value !== 'detached')
+    return `${key} must be inline or detached, not "${value}"`;
   if (key === 'log.level' && !LEVELS.some((level) => level === value))
     return `${key} must be one of ${LEVELS.join(', ')}`;
   return undefined;

@@ -4,6 +4,7 @@ import { type Arrival, jsonResponse, pathOnly, portion, type Reply, type Request
 import { type DatabaseWork, queryDatabase } from '../postgres/clients.ts';
 import { useCache } from '../redis/clients.ts';
 import { offer } from '../work-queue.ts';
+import { hostRefusal } from './host-use.ts';
 import { logRequests, noteLogHealth } from './log.ts';
 import { CACHED_KEYS, ROUTES, type Route } from './routes.ts';
 import type { App } from './state.ts';
@@ -72,6 +73,8 @@ function work(self: App, route: Route, request: Request): Reply[] {
   if (accepted === 0) return replies;
   if (route.audited && daemon.state.logFailing)
     return [...replies, answer(self, request, accepted, cpuMs / 4, INTERNAL_ERROR, 'audit record not written')];
+  const refusal = hostRefusal(self, request);
+  if (refusal) return [...replies, answer(self, request, accepted, cpuMs / 4, INTERNAL_ERROR, refusal)];
   for (const { count, ms, error } of callDependencies(self, route, accepted)) {
     offer(queue, count, cpuMs + ms);
     replies.push(

@@ -12,6 +12,9 @@ export interface AppState {
   /** Why the database could not be reached in this tick. */
   databaseError: string | null;
   logFailing: boolean;
+  openPhotos: number;
+  /** The last receipt renderer could not be started. */
+  cannotFork: boolean;
 }
 
 export type App = Instance<AppConfig, AppState>;

@@ -59,3 +59,6 @@ export function noteEnding(unit: Unit, key: string, line: Bytes | undefined, pid
 }
 
 export const stopTimeoutMs = (unit: Unit): number => spanMs(settingOf(unit, 'TimeoutStopSec'), USUAL_STOP_MS);
+
+/** Only a limit that the unit sets itself is kept to. Zero, like `infinity`, means none. */
+export const startTimeoutMs = (unit: Unit): number => spanMs(settingOf(unit, 'TimeoutStartSec'), 0) || Infinity;

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../text/bytes.ts';
 import { Accounts, loginEnvironment } from '../../world/accounts.ts';
+import { asOomAdjustment, openFilesLimits } from '../../world/control-groups.ts';
 import { filesAsRoot } from '../../world/files/files.ts';
 import { EXECUTE } from '../../world/files/lookup.ts';
 import { baseName } from '../../world/files/paths.ts';
@@ -54,6 +55,7 @@ export function spawnForUnit(world: World, host: Host, unit: Unit, line: Bytes, 
   const argv = splitQuoted(line.replace(/^-/, '')).map(expand);
   const credentials = user && accounts.credentials(user);
   const gid = accounts.group(settingOf(unit, 'Group') ?? '')?.gid;
+  const openFiles = openFilesLimits(settingOf(unit, 'LimitNOFILE'));
   const process = addProcess(world, host, host.processes.get(1), {
     role: 'scenery',
     name: baseName(argv[0] ?? ''),
@@ -61,7 +63,9 @@ export function spawnForUnit(world: World, host: Host, unit: Unit, line: Bytes, 
     unit: unit.name,
     cwd: settingOf(unit, 'WorkingDirectory') ?? '/',
     env: Object.freeze(env),
-    openFilesLimit: Number(settingOf(unit, 'LimitNOFILE')) || 1024,
+    openFilesLimit: openFiles.soft,
+    hardOpenFilesLimit: openFiles.hard,
+    oomAdjustment: asOomAdjustment(Number(settingOf(unit, 'OOMScoreAdjust'))),
     niceness: asNiceness(Number(settingOf(unit, 'Nice'))),
     ...credentials,
     ...(gid === undefined ? {} : { gid, groups: [gid, ...(credentials?.groups ?? [])] }),

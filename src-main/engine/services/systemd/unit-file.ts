@@ -22,8 +22,9 @@ const KNOWN_SETTINGS = new Set([
     'RemainAfterExit',
   ],
   ...['KillMode', 'MemoryMax', 'LimitNOFILE', 'SyslogIdentifier', 'WantedBy', 'Alias'],
-  ...['Wants', 'Requires', 'StartLimitInterval', 'TimeoutStopSec'],
-  ...['Documentation', 'After', 'Before', 'PIDFile', 'TimeoutStartSec', 'Nice'],
+  ...['Wants', 'Requires', 'StartLimitInterval', 'TimeoutStopSec', 'TimeoutStartSec'],
+  ...['CPUQuota', 'TasksMax', 'OOMScoreAdjust', 'OOMPolicy'],
+  ...['Documentation', 'After', 'Before', 'PIDFile', 'Nice'],
 ]);
 
 const textAt = (files: Files, path: Bytes): Bytes =>

@@ -14,6 +14,7 @@ import {
   resultOf,
   startLimitOf,
   startsAtOnce,
+  startTimeoutMs,
   stopTimeoutMs,
   titleOf,
 } from './policy.ts';
@@ -134,6 +135,7 @@ export class Systemd {
 
   tick(): void {
     for (const unit of this.#host.units.values()) {
+      if (unit.state === 'activating') this.#giveUpIfLate(unit);
       if (unit.state === 'activating') this.#noticeReadiness(unit);
       if (unit.state === 'auto-restart') this.#restartIfDue(unit);
       if (unit.stopping.length > 0) this.#killStragglers(unit);
@@ -228,6 +230,22 @@ export class Systemd {
     if (isMain) unit.mainPid = pid;
     else unit.controlPid = pid;
     this.#noticeReadiness(unit);
+  }
+
+  #giveUpIfLate(unit: Unit): void {
+    const allowedMs = startTimeoutMs(unit);
+    if (this.#world.now - unit.since < allowedMs) return;
+    const { mainPid } = unit;
+    const process = this.#host.processes.get(mainPid ?? 0);
+    const service = process && runningService({ world: this.#world, host: this.#host, process });
+    const isReady = service && (service.kind.isReady?.(service.self) ?? true);
+    if (isReady && (service.kind.startUpMs?.(service.self) ?? 0) <= allowedMs) return;
+    this.#say(unit, `${unit.name}.service: start operation timed out. Terminating.`, 'warning');
+    unit.mainPid = null;
+    unit.controlPid = null;
+    this.#endProcesses(unit, mainPid);
+    this.#settleAs(unit, 'timeout', true);
+    this.#say(unit, `Failed to start ${titleOf(unit)}.`, 'err');
   }
 
   #noticeReadiness(unit: Unit): void {

@@ -42,8 +42,8 @@ function presentPath({ disk }: Host, { path }: OpenFile, { number, links, mount 
   return searchBelow(disk, directoryName(path), number) ?? searchBelow(disk, mount, number) ?? `${path} (deleted)`;
 }
 
-function standardDescriptors({ role, tty, pid }: Process): Descriptor[] {
-  if (role === 'kernel') return [];
+function standardDescriptors({ role, tty, pid, zombie }: Process): Descriptor[] {
+  if (role === 'kernel' || zombie) return [];
   return [0, 1, 2].map((fd): Descriptor => {
     if (tty) return { fd, access: 'u', target: `/dev/${tty}` };
     if (fd === 0) return { fd, access: 'r', target: '/dev/null' };

@@ -16,7 +16,7 @@ export const SYSTEM_SHARE = 0.2;
 /** What the kernel reports about one process. `ps`, `top`, `pgrep` and /proc all read this. */
 export interface Figures {
   process: Process;
-  state: 'R' | 'S' | 'D' | 'T' | 'I';
+  state: 'R' | 'S' | 'D' | 'T' | 'I' | 'Z';
   residentKib: number;
   virtualKib: number;
   sharedKib: number;
@@ -47,6 +47,7 @@ function lineage(host: Host, process: Process): Process[] {
 }
 
 function stateOf(process: Process, isViewer: boolean, isPaging: boolean): Figures['state'] {
+  if (process.zombie) return 'Z';
   if (process.stopped) return 'T';
   if (isViewer) return 'R';
   if (isPaging) return 'D';
@@ -66,7 +67,7 @@ export function figuresOf(host: Host, process: Process, viewer: number, memory: 
     process,
     state: stateOf(process, process.pid === viewer, isPaging),
     residentKib,
-    virtualKib: isKernel ? 0 : inPagedKib(process.memoryBytes * 1.3 + MAPPED_LIBRARY_BYTES),
+    virtualKib: isKernel || process.zombie ? 0 : inPagedKib(process.memoryBytes * 1.3 + MAPPED_LIBRARY_BYTES),
     sharedKib: Math.min(MOST_SHARED_KIB, inPagedKib(resident * 0.7)),
     swappedKib: inPagedKib(process.memoryBytes - resident),
     memoryShare: resident / memory.total,

@@ -1,15 +1,14 @@
 import { type Bytes, joinLines, wordsOf } from '../../text/bytes.ts';
 import { KIB } from '../../text/sizes.ts';
+import { badnessOf, USUAL_OPEN_FILES } from '../control-groups.ts';
 import type { Process } from '../processes.ts';
 import type { Host } from '../world.ts';
 import { type Figures, inTicks, PAGE_KIB, SYSTEM_SHARE } from './figures.ts';
 
 type Render = (figures: Figures, host: Host) => Bytes;
 
-const HARD_OPEN_FILES_LIMIT = 524_288;
-const USUAL_OPEN_FILES_LIMIT = 1024;
 const STAT_FIELDS = 52;
-const STATE_NAMES = { R: 'running', S: 'sleeping', D: 'disk sleep', T: 'stopped', I: 'idle' } as const;
+const STATE_NAMES = { R: 'running', S: 'sleeping', D: 'disk sleep', T: 'stopped', I: 'idle', Z: 'zombie' } as const;
 
 /** The file that a process runs. */
 export function executableOf(host: Host, process: Process): Bytes {
@@ -67,8 +66,9 @@ function stat({ process, state, group, session, virtualKib, residentKib }: Figur
   return `${fields.join(' ')}${' 0'.repeat(STAT_FIELDS - fields.length)}\n`;
 }
 
-function limits({ process: { openFilesLimit } }: Figures): Bytes {
-  const hardLimit = openFilesLimit === USUAL_OPEN_FILES_LIMIT ? HARD_OPEN_FILES_LIMIT : openFilesLimit;
+function limits({
+  process: { openFilesLimit, hardOpenFilesLimit: hardLimit = USUAL_OPEN_FILES.hard },
+}: Figures): Bytes {
   const rows = [
     ['Limit', 'Soft Limit', 'Hard Limit', 'Units'],
     ['Max cpu time', 'unlimited', 'unlimited', 'seconds'],
@@ -87,8 +87,8 @@ function limits({ process: { openFilesLimit } }: Figures): Bytes {
   return joinLines(rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('')));
 }
 
-function cmdline({ process: { role, title } }: Figures): Bytes {
-  if (role === 'kernel') return '';
+function cmdline({ process: { role, title, zombie } }: Figures): Bytes {
+  if (role === 'kernel' || zombie) return '';
   // A server that has retitled itself, such as `nginx: worker process`, has one argument.
   return `${/^\S+: /.test(title) ? title : title.replaceAll(' ', '\0')}\0`;
 }
@@ -101,7 +101,7 @@ function cgroup({ process: { unit, tty, pid, name, role } }: Figures): Bytes {
 
 /** The kernel maps the share of memory and swap that a process holds onto 666 to 1333. */
 function oomScore({ process }: Figures, host: Host): Bytes {
-  const share = process.memoryBytes / (host.memoryBytes + host.swapBytes);
+  const share = badnessOf(host, process);
   return `${process.role === 'kernel' || process.pid === 1 ? 0 : Math.floor(((1 + share) * 2000) / 3)}\n`;
 }
 
@@ -112,7 +112,7 @@ export const PROCESS_FILES: Readonly<Record<string, Render>> = {
   environ: ({ process }) => [...process.env].map(([name, value]) => `${name}=${value}\0`).join(''),
   limits,
   oom_score: oomScore,
-  oom_score_adj: () => '0\n',
+  oom_score_adj: ({ process }) => `${process.oomAdjustment ?? 0}\n`,
   stat,
   statm: ({ virtualKib, residentKib, sharedKib }) =>
     `${[virtualKib, residentKib, sharedKib, 0, 0, residentKib, 0].map((kib) => kib / PAGE_KIB).join(' ')}\n`,

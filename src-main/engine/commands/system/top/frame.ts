@@ -73,7 +73,7 @@ function summary(proc: Proc, rows: readonly Figures[], view: View): Bytes[] {
   const labels = view.eachCore ? Array.from({ length: host.cores }, (_, core) => `%Cpu${core}`) : ['%Cpu(s)'];
   return [
     `top - ${uptimeLine(proc)}`,
-    `Tasks:${count('RSDIT')} total,${count('R')} running,${count('SDI')} sleeping,${count('T')} stopped,   0 zombie`,
+    `Tasks:${count('RSDITZ')} total,${count('R')} running,${count('SDI')} sleeping,${count('T')} stopped,${count('Z')} zombie`,
     ...labels.map((label) => cpuLine(label, cpuNow(host))),
     `MiB Mem :${mib(total)} total,${mib(free)} free,${mib(used)} used,${mib(buffers + cached)} buff/cache     `,
     `MiB Swap:${mib(swapTotal)} total,${mib(swapTotal - swapUsed)} free,${mib(swapUsed)} used.${mib(available)} avail Mem `,

@@ -20,6 +20,7 @@ const CAUSES: Readonly<Record<UnitResult, string>> = {
   'core-dump': ' because a fatal signal was delivered causing the control process to dump core',
   'oom-kill': ' because of an out-of-memory (OOM) situation',
   'start-limit-hit': ' because start of the service was attempted too often',
+  timeout: ' because a timeout was exceeded',
   resources: ' because of unavailable resources or another system error',
 };
 

@@ -1,15 +1,15 @@
 import { NotSimulated } from '../../../errors.ts';
 import type { Proc } from '../../../kernel/proc.ts';
-import { restartDelayMs, startLimitOf, stopTimeoutMs } from '../../../services/systemd/policy.ts';
+import { restartDelayMs, startLimitOf, startTimeoutMs, stopTimeoutMs } from '../../../services/systemd/policy.ts';
 import { formatSpan } from '../../../services/systemd/spans.ts';
 import { splitQuoted } from '../../../services/systemd/unit-file.ts';
 import { type Bytes, joinLines } from '../../../text/bytes.ts';
-import { MIB, parseSize } from '../../../text/sizes.ts';
+import { parseSize } from '../../../text/sizes.ts';
 import { strftime } from '../../../text/time.ts';
+import { cpuQuotaOf, openFilesLimits, tasksLimitOf } from '../../../world/control-groups.ts';
 import { memoryOf, residentBytes } from '../../../world/resources.ts';
 import { signalNumber } from '../../../world/signals.ts';
 import { settingOf, type Unit } from '../../../world/units.ts';
-import type { Host } from '../../../world/world.ts';
 import {
   activeState,
   descriptionOf,
@@ -22,7 +22,6 @@ import {
 } from './lookup.ts';
 import { commaSeparated, type Request } from './options.ts';
 
-const TASKS_PER_MIB = 1.166;
 const USUAL_SETTINGS: Readonly<Record<string, string>> = {
   Type: 'simple',
   Restart: 'no',
@@ -32,16 +31,18 @@ const USUAL_SETTINGS: Readonly<Record<string, string>> = {
   Group: '',
   WorkingDirectory: '',
   PIDFile: '',
+  OOMScoreAdjust: '0',
   SyslogIdentifier: '',
 };
 const LISTED_SETTINGS = ['Environment', 'After', 'Before', 'Wants', 'Requires', 'WantedBy', 'Documentation'];
 const COMMAND_SETTINGS = ['ExecStartPre', 'ExecStart', 'ExecReload'];
-/** These came after systemd 252, which passes over a name that it does not know. */
-const NEWER_PROPERTIES = ['MemoryPeak', 'MemorySwapPeak', 'MemorySwapCurrent'];
+/** systemd 252 passes over names that it does not know: those of settings, and properties that came later. */
+const UNKNOWN_PROPERTIES = ['CPUQuota', 'TimeoutStartSec', 'MemoryPeak', 'MemorySwapPeak', 'MemorySwapCurrent'];
 
 type Property = [name: string, value: Bytes | number];
 
-export const tasksLimit = (host: Host): number => Math.floor((host.memoryBytes / MIB) * TASKS_PER_MIB);
+const orInfinity = (limit: number, show: (limit: number) => string = String): string =>
+  limit === Infinity ? 'infinity' : show(limit);
 
 /** What a unit's control group accounts for. */
 export function usageOf(proc: Proc, unit: Unit): { tasks: number; memoryBytes: number; cpuMs: number } {
@@ -64,6 +65,7 @@ function describeCommand(line: Bytes): Bytes {
 function settingProperties(unit: Unit): Property[] {
   const { settings, path, dropIns } = unit.definition;
   const { intervalMs, burst } = startLimitOf(unit);
+  const openFiles = openFilesLimits(settingOf(unit, 'LimitNOFILE'));
   const all = (key: string): readonly Bytes[] => settings.get(key) ?? [];
   return [
     ...Object.entries(USUAL_SETTINGS).map(([key, usual]): Property => [key, settingOf(unit, key) ?? usual]),
@@ -75,8 +77,13 @@ function settingProperties(unit: Unit): Property[] {
     ['StartLimitIntervalUSec', formatSpan(intervalMs)],
     ['StartLimitBurst', burst],
     ['MemoryMax', parseSize(settingOf(unit, 'MemoryMax') ?? '') ?? 'infinity'],
-    ['LimitNOFILE', settingOf(unit, 'LimitNOFILE') ?? 524_288],
-    ['LimitNOFILESoft', settingOf(unit, 'LimitNOFILE') ?? 1024],
+    ['LimitNOFILE', openFiles.hard],
+    ['LimitNOFILESoft', openFiles.soft],
+    ['CPUQuotaPerSecUSec', orInfinity(cpuQuotaOf(unit) * 1000, formatSpan)],
+    [
+      'TimeoutStartUSec',
+      settingOf(unit, 'TimeoutStartSec') ? orInfinity(startTimeoutMs(unit), formatSpan) : '1min 30s',
+    ],
     ['Description', descriptionOf(unit)],
     ['FragmentPath', path],
     ['DropInPaths', dropIns.join(' ')],
@@ -99,7 +106,7 @@ function stateProperties(proc: Proc, unit: Unit): Property[] {
     ['MemoryCurrent', tasks > 0 ? memoryBytes : '[not set]'],
     ['CPUUsageNSec', tasks > 0 ? Math.round(cpuMs * 1e6) : '[not set]'],
     ['TasksCurrent', tasks > 0 ? tasks : '[not set]'],
-    ['TasksMax', tasksLimit(proc.host)],
+    ['TasksMax', orInfinity(tasksLimitOf(proc.host, unit))],
     ['NeedDaemonReload', isStale(proc, unit) ? 'yes' : 'no'],
   ];
 }
@@ -126,7 +133,8 @@ export function show(request: Request): number {
   const texts = namedUnits(request).map((named) => {
     const properties = propertiesOf(proc, named);
     const missing =
-      named.unit && wanted.find((key) => !NEWER_PROPERTIES.includes(key) && !properties.some(([name]) => name === key));
+      named.unit &&
+      wanted.find((key) => !UNKNOWN_PROPERTIES.includes(key) && !properties.some(([name]) => name === key));
     if (missing) throw new NotSimulated(`the property ${missing}`);
     return joinLines(properties.filter(isShown).map(([name, value]) => (isBare ? `${value}` : `${name}=${value}`)));
   });

@@ -4,6 +4,7 @@ import { formatAge, formatSpan } from '../../../services/systemd/spans.ts';
 import { type Bytes, encodeUtf8, joinLines } from '../../../text/bytes.ts';
 import { GIB, KIB, MIB, parseSize } from '../../../text/sizes.ts';
 import { strftime } from '../../../text/time.ts';
+import { tasksLimitOf } from '../../../world/control-groups.ts';
 import { baseName, directoryName } from '../../../world/files/paths.ts';
 import type { Exit } from '../../../world/processes.ts';
 import { settingOf, type Unit } from '../../../world/units.ts';
@@ -20,7 +21,7 @@ import {
   warnIfStale,
 } from './lookup.ts';
 import type { Request } from './options.ts';
-import { tasksLimit, usageOf } from './properties.ts';
+import { usageOf } from './properties.ts';
 
 const NOT_RUNNING_STATUS = 3;
 const UNKNOWN_STATUS = 4;
@@ -94,13 +95,14 @@ function processRows(proc: Proc, unit: Unit): Row[] {
   const { tasks, memoryBytes, cpuMs } = usageOf(proc, unit);
   const limit = parseSize(settingOf(unit, 'MemoryMax') ?? '');
   const room = limit ? ` (max: ${size(limit)} available: ${size(Math.max(0, limit - memoryBytes))})` : '';
+  const tasksLimit = tasksLimitOf(proc.host, unit);
   const width = Math.max(...members.map(({ pid }) => String(pid).length));
-  const tree = members.map(
-    ({ pid, title }) => `${String(pid).padStart(width)} ${/^\S+: /.test(title) ? `"${title}"` : title}`,
-  );
+  const tree = members
+    .filter(({ zombie }) => !zombie)
+    .map(({ pid, title }) => `${String(pid).padStart(width)} ${/^\S+: /.test(title) ? `"${title}"` : title}`);
   return [
     ['Main PID', ...main.map(({ pid, name }) => `${pid} (${name})`)],
-    ['Tasks', `${tasks} (limit: ${tasksLimit(proc.host)})`],
+    ['Tasks', tasksLimit === Infinity ? `${tasks}` : `${tasks} (limit: ${tasksLimit})`],
     ['Memory', size(memoryBytes) + room],
     ['CPU', formatSpan(cpuMs)],
     ['CGroup', `/system.slice/${unit.name}.service`, ...branches(tree)],

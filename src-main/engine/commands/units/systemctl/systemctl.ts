@@ -9,7 +9,7 @@ import { unitFileNames } from './lookup.ts';
 import { OPTIONS, type Request, type Verb } from './options.ts';
 import { show } from './properties.ts';
 import { checkState, status, systemState } from './status.ts';
-import { cat, edit, install, isEnabled, setProperty } from './unit-files.ts';
+import { cat, edit, install, isEnabled, revert, setProperty } from './unit-files.ts';
 
 function isSystemRunning({ proc, options }: Request): number {
   const state = systemState(proc);
@@ -39,13 +39,14 @@ const CHANGING = new Map<string, Verb>([
   ['daemon-reload', daemonReload],
   ['daemon-reexec', daemonReload],
   ['edit', edit],
+  ['revert', revert],
   ['set-property', setProperty],
 ]);
 
 const VERBS = [...LOOKING.keys(), ...CHANGING.keys()];
 
 const OTHER_VERBS = wordsOf(`list-automounts list-sockets list-jobs list-machines cancel isolate clean freeze thaw bind
-  mount-image service-log-level service-log-target help preset preset-all link revert add-wants add-requires get-default
+  mount-image service-log-level service-log-target help preset preset-all link add-wants add-requires get-default
   set-default show-environment set-environment unset-environment import-environment log-level log-target
   service-watchdogs default rescue emergency halt poweroff reboot kexec exit switch-root suspend hibernate hybrid-sleep
   suspend-then-hibernate`);

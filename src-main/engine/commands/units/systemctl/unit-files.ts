@@ -15,6 +15,14 @@ const ARROW = encodeUtf8('→');
 const NOT_INSTALLABLE =
   'The unit files have no installation config (WantedBy=, RequiredBy=, Also=,\nAlias= settings in the [Install] section). This means they are not meant to be enabled or disabled using systemctl.\n';
 
+/** What `set-property` can change in a running unit, and what only takes effect when a process is started. */
+const LIVE_SETTINGS: ReadonlyMap<string, RegExp> = new Map([
+  ['MemoryMax', /^(\d+(\.\d+)?[KMGT]?|infinity|)$/],
+  ['CPUQuota', /^([1-9]\d*%|)$/],
+  ['TasksMax', /^([1-9]\d*|infinity|)$/],
+]);
+const START_SETTINGS = ['LimitNOFILE', 'OOMScoreAdjust', 'Nice', 'User'];
+
 const definitionOf = (proc: Proc, { unit, load }: Named): UnitDefinition | undefined =>
   unit && load === 'loaded' ? systemdOf(proc).definitionOnDisk(unit) : undefined;
 
@@ -131,11 +139,35 @@ export function setProperty(request: Request): number {
   requireRoot(proc, `set unit properties on ${named?.id}`);
   if (!named?.unit) throw new Refusal(`Failed to set unit properties on ${name}: Unit ${named?.id} not found.`);
   for (const assignment of assignments) {
-    const [key, value = ''] = assignment.split('=');
-    if (key !== 'MemoryMax') throw new NotSimulated(`setting ${key}`);
-    if (!/^(\d+(\.\d+)?[KMGT]?|infinity|)$/.test(value)) throw new Refusal(`Failed to parse ${assignment}`);
+    const [key = '', value = ''] = assignment.split('=');
+    const form = LIVE_SETTINGS.get(key);
+    if (START_SETTINGS.includes(key))
+      throw new Refusal(
+        `Failed to set unit properties on ${named.id}: Cannot set property ${key}, or unknown property.`,
+      );
+    if (!form) throw new NotSimulated(`setting ${key}`);
+    if (!form.test(value)) throw new Refusal(`Failed to parse ${assignment}`);
     proc.files.makeDirectories(`${LOCAL}/${named.id}.d`);
     proc.files.write(`${LOCAL}/${named.id}.d/50-${key}.conf`, `[Service]\n${assignment}\n`);
+  }
+  reloadUnits(proc);
+  return 0;
+}
+
+/** Removes a unit's drop-ins, and a local copy of a unit that a package brought. */
+export function revert(request: Request): number {
+  const { proc } = request;
+  const units = namedUnits(request);
+  requireRoot(proc, 'revert unit');
+  for (const { id } of units) {
+    const folder = `${LOCAL}/${id}.d`;
+    const dropIns = proc.files.peek(folder) ? proc.files.list(folder).map((name) => `${folder}/${name}`) : [];
+    const isOverridden = proc.files.peek(`/lib/systemd/system/${id}`) && proc.files.peek(`${LOCAL}/${id}`, false);
+    for (const path of isOverridden ? [...dropIns, `${LOCAL}/${id}`] : dropIns) {
+      proc.files.unlink(path);
+      proc.printError(`Removed "${path}".\n`);
+    }
+    if (proc.files.peek(folder)) proc.files.removeDirectory(folder);
   }
   reloadUnits(proc);
   return 0;
