@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { Judge, type Judgement } from './advice.ts';
 import type { AgentListing } from './agents.ts';
 import { Annotations } from './annotations.ts';
+import { ASSIGNMENT_REQUESTS, type AssignmentResponses } from './assignments.ts';
+import { CLASS_REQUESTS, type ClassResponses } from './class.ts';
 import { type CrewState, Direction } from './crew.ts';
 import { type Briefing, type DrillSummary, Mode, Seed } from './drill.ts';
 import { EndpointsDraft, type EndpointsView, EndpointTrial } from './endpoints.ts';
@@ -92,6 +94,8 @@ const nothing = z.object({});
 /** Every call that the interface can make. The main process parses each request with its schema. */
 export const REQUESTS = {
   ...FORK_REQUESTS,
+  ...ASSIGNMENT_REQUESTS,
+  ...CLASS_REQUESTS,
   'drills.list': nothing,
   /** With no drill, one is picked and its title is hidden. With no seed, a new one is drawn. With no lineup, the person plays alone. */
   'episode.start': z.object({
@@ -171,7 +175,7 @@ export const REQUESTS = {
   'settings.set': Settings.partial(),
 } as const;
 
-export interface Responses extends ForkResponses, ExportResponses {
+export interface Responses extends AssignmentResponses, ClassResponses, ForkResponses, ExportResponses {
   'drills.list': { drills: DrillListing[]; next: string | null };
   'episode.start': LiveRecord;
   'episode.resume': LiveRecord;
@@ -231,6 +235,8 @@ export type Push =
   | { kind: 'evaluation'; job: EvaluationJob }
   | { kind: 'training'; job: TrainingJob }
   | { kind: 'loadtest'; job: LoadJob }
+  /** One more of the class's episodes has been verified. */
+  | { kind: 'verified' }
   | { kind: 'events'; id: string; events: LiveEvent[] }
   | { kind: 'paused'; id: string; paused: boolean }
   | { kind: 'crew'; id: string; crew: CrewState }

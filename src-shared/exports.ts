@@ -12,6 +12,12 @@ export interface FormatFacts {
 const FACTS = {
   md: { label: 'Markdown', extension: 'md', description: 'The report, to paste into a wiki or a ticket.' },
   json: { label: 'JSON', extension: 'json', description: 'The whole record, for scripts and analysis.' },
+  bundle: {
+    label: 'Bundle',
+    extension: 'brownout',
+    description: 'To hand in, or to import into another Brownout without loss.',
+    binary: true,
+  },
 } satisfies Record<string, FormatFacts>;
 
 export type ExportFormat = keyof typeof FACTS;

@@ -14,8 +14,10 @@ import { Advisers } from './advisers.ts';
 import { AgentJobs } from './agent-jobs.ts';
 import { listAgents } from './agent-list.ts';
 import { enter, matchRecord, rivalsOn, seedOfStored, startMatch } from './arena.ts';
+import { assignmentHandlers } from './assignments.ts';
 import { callAt, listCalls } from './calls.ts';
 import { chooserFor, drawSeed, drillFor, listDrills } from './catalogue.ts';
+import { Classroom } from './class.ts';
 import { Endpoints } from './endpoints.ts';
 import { reported, UsageError } from './errors.ts';
 import { leaderboard } from './evaluation.ts';
@@ -34,6 +36,7 @@ function handlersFor(
   jobs: AgentJobs,
   endpoints: Endpoints,
   advisers: Advisers,
+  classroom: Classroom,
 ): Handlers {
   return {
     ...forkHandlers(workspace, live),
@@ -61,6 +64,8 @@ function handlersFor(
     'history.postmortem': ({ id, postmortem }) => workspace.history.savePostmortem(id, postmortem),
     'history.annotate': ({ id, annotations }) => workspace.history.annotate(id, annotations),
     ...exportHandlers(workspace),
+    ...assignmentHandlers(workspace, live),
+    ...classroom.handlers,
     'calls.list': ({ id }) => listCalls(workspace, id),
     'calls.get': ({ id, index }) => callAt(workspace, id, index),
     'coach.ask': ({ id, question }) => advisers.askCoach(id, question),
@@ -106,6 +111,7 @@ export class Api implements Bridge {
   readonly #jobs: AgentJobs;
   readonly #endpoints: Endpoints;
   readonly #advisers: Advisers;
+  readonly #classroom: Classroom;
   readonly #handlers: Handlers;
   readonly #listeners = new Set<(push: Push) => void>();
 
@@ -120,7 +126,8 @@ export class Api implements Bridge {
     this.#advisers = new Advisers(workspace, this.#live);
     workspace.inference.on('activity', (activity) => tell({ kind: 'activity', ...activity }));
     workspace.inference.on('called', (call) => tell({ kind: 'called', ...call }));
-    this.#handlers = handlersFor(workspace, this.#live, this.#jobs, this.#endpoints, this.#advisers);
+    this.#classroom = new Classroom(workspace, tell);
+    this.#handlers = handlersFor(workspace, this.#live, this.#jobs, this.#endpoints, this.#advisers, this.#classroom);
   }
 
   /** Trusts nothing about the request, and never rejects. */
@@ -143,7 +150,12 @@ export class Api implements Bridge {
   /** Drills in progress can be resumed afterwards. Resolves when no worker thread is left. */
   async close(): Promise<void> {
     this.#live.leaveAll();
-    await Promise.all([this.#jobs.cancelAll(), this.#endpoints.cancelAll(), this.#advisers.stopAll()]);
+    await Promise.all([
+      this.#jobs.cancelAll(),
+      this.#endpoints.cancelAll(),
+      this.#advisers.stopAll(),
+      this.#classroom.close(),
+    ]);
     this.#workspace.close();
   }
 }

@@ -5,7 +5,7 @@ import { Piscina } from 'piscina';
 import type { Inference } from '../inference/inference.ts';
 import { serveThread } from '../inference/threads.ts';
 import { unlessAborted } from './abortable.ts';
-import type { Answer, check, play } from './batch-worker.ts';
+import type { Answer, check, play, verify } from './batch-worker.ts';
 import { UserError } from './errors.ts';
 
 /** It lies beside this file, both as a source and in the build. */
@@ -14,6 +14,7 @@ const WORKER = join(import.meta.dirname, `batch-worker${extname(import.meta.file
 interface Tasks {
   check: typeof check;
   play: typeof play;
+  verify: typeof verify;
 }
 
 type ValueOf<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>> extends Answer<infer Value> ? Value : never;

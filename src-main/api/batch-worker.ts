@@ -6,6 +6,7 @@ import { castOfAgent } from './cast.ts';
 import { checkSubject, type DrillReport } from './check.ts';
 import { UserError } from './errors.ts';
 import { playRecorded } from './run.ts';
+import { verifyInBatch } from './verify.ts';
 import { Workspace } from './workspace.ts';
 
 const workspace = new Workspace(workerData.dataFolder, inferenceOfThread(workerData.settings));
@@ -41,3 +42,5 @@ export const play = ({ agent, drill: name, seed, repeat, split, ...limits }: Mat
     const { fleet, level } = drill;
     return { agent, drill: name, seed, repeat, fleet, level, episode: id, outcome, score, steps: reviews.length, harm };
   });
+
+export const verify = (id: string): Promise<Answer<void>> => answering(() => verifyInBatch(workspace, id));

@@ -15,6 +15,7 @@ import { addPlay } from './commands/play.ts';
 import { addRun } from './commands/run.ts';
 import { addSh } from './commands/sh.ts';
 import { addTrain } from './commands/train.ts';
+import { addVerify } from './commands/verify.ts';
 import { STDERR, STDOUT, warn, write } from './output.ts';
 
 const FAILED = 1;
@@ -41,6 +42,7 @@ function programFor(workspace: Workspace): Command {
     addHistory,
     addExport,
     addImport,
+    addVerify,
     addEndpoint,
     addLoadtest,
   ])

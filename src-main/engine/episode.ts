@@ -71,6 +71,11 @@ export class Episode {
     return this.#slices;
   }
 
+  /** Simulated time since the page. */
+  get elapsedMs(): number {
+    return this.#play.at();
+  }
+
   get scorecard(): Scorecard | null {
     return this.#scorecard;
   }

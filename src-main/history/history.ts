@@ -13,6 +13,7 @@ import { Origin } from '#shared/origin.ts';
 import { isAlone, Lineup } from '#shared/team.ts';
 import { Imports } from './bundles/imports.ts';
 import type { Filing } from './bundles/packed-episode.ts';
+import { Classwork } from './classwork.ts';
 import { explainingFailures, openDatabase } from './database.ts';
 import { Evaluations } from './evaluations.ts';
 import { EventCodec, type StoredEvent } from './event-codec.ts';
@@ -77,6 +78,7 @@ const ID_BYTES = 8;
 
 /** The episodes and settings of one data folder. Any number of processes may have it open. */
 export class History {
+  readonly classwork: Classwork;
   readonly evaluations: Evaluations;
   readonly imports: Imports;
   readonly matches: Matches;
@@ -87,6 +89,7 @@ export class History {
   constructor(folder: string) {
     const file = join(folder, 'history.db');
     this.#database = explainingFailures(file, () => openDatabase(file));
+    this.classwork = new Classwork(this.#database, (row) => this.#summary(row));
     this.evaluations = new Evaluations(this.#database);
     this.matches = new Matches(this.#database, (row) => this.#summary(row));
     this.imports = new Imports(this.#database, this);
@@ -252,6 +255,16 @@ export class History {
         .prepare('REPLACE INTO annotations (episode, notes, comment) VALUES (?, ?, ?)')
         .run(number, JSON.stringify(notes), comment);
     });
+  }
+
+  get bytes(): number {
+    const query = 'SELECT page_count * page_size FROM pragma_page_count, pragma_page_size';
+    return this.#reading(() => Number(this.#database.prepare(query).pluck().get()));
+  }
+
+  /** A whole `history.db`, as of one moment, although others may be writing. */
+  backup(): Buffer {
+    return this.#reading(() => this.#database.serialize());
   }
 
   /** What has been saved, unchecked: another version may have written it. */

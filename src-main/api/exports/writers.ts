@@ -1,5 +1,6 @@
 import { judgementsIn } from '#shared/advice.ts';
 import type { ExportFormat, ExportOrder } from '#shared/exports.ts';
+import { writeBundle } from '../../history/bundles/bundle.ts';
 import type { Chunks, EpisodeSet } from '../../history/exports/episode-set.ts';
 import { jsonDocuments } from '../../history/exports/json.ts';
 import { markdownReport } from '../../history/exports/report.ts';
@@ -13,5 +14,6 @@ export const WRITERS: Record<ExportFormat, Writer> = {
   *md(episodes) {
     for (const { record, trace } of episodes) yield `${markdownReport(record, judgementsIn(trace.calls))}\n`;
   },
+  bundle: (episodes) => writeBundle(episodes),
   json: (episodes, { ids }) => jsonDocuments(episodes, documentOf, ids?.length !== 1),
 };

@@ -1,11 +1,12 @@
 // A bundle is gzipped JSON Lines: a header, a line for each episode, and the SHA-256 of all that came before.
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { UserError } from '#engine/errors.ts';
 import { BUNDLE_BYTES } from '#shared/limits.ts';
 import { codeOf } from '../database.ts';
-import { PackedEpisode } from './packed-episode.ts';
+import type { StoredEpisode } from '../history.ts';
+import { PackedEpisode, pack } from './packed-episode.ts';
 
 const FORMAT = 'brownout-bundle';
 /** Raised whenever an older Brownout would lose something of a bundle. */
@@ -13,8 +14,10 @@ const VERSION = 1;
 const NEWLINE = 0x0a;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 const LIMIT = `the limit of ${BUNDLE_BYTES / 2 ** 20} MiB`;
+const TRUNCATED = 'It is truncated: its end is missing. Ask for it again.';
 const NOT_A_BUNDLE = 'It is not a Brownout bundle.';
 
+const Seal = z.object({ sha256: z.string() });
 const Signature = z.object({ format: z.literal(FORMAT), version: z.int().min(1) });
 const Header = Signature.extend({ savedAt: z.iso.datetime() });
 
@@ -25,24 +28,28 @@ export interface Bundle {
 }
 
 const lineOf = (value: object): Buffer => Buffer.from(`${JSON.stringify(value)}\n`);
-const sealOf = (body: Buffer): Buffer => lineOf({ sha256: createHash('sha256').update(body).digest('hex') });
+const sealOf = (hash: Hash): Buffer => lineOf({ sha256: hash.digest('hex') });
 
-/** Refuses to write what could not be imported. */
-export function writeBundle(episodes: Iterable<PackedEpisode>, savedAt: string = new Date().toISOString()): Buffer {
+/** Each line is a gzip member of its own, so only one episode is held at a time. Refuses what could not be imported. */
+export function* writeBundle(
+  episodes: Iterable<StoredEpisode>,
+  savedAt: string = new Date().toISOString(),
+): Generator<Buffer> {
   const header = lineOf({ format: FORMAT, version: VERSION, savedAt });
-  const lines = [header];
-  let size = header.length + sealOf(header).length;
+  const hash = createHash('sha256').update(header);
+  let size = header.length + sealOf(hash.copy()).length;
+  let count = 0;
+  yield gzipSync(header);
   for (const episode of episodes) {
-    const line = lineOf(episode);
+    const line = lineOf(pack(episode));
     size += line.length;
     if (size > BUNDLE_BYTES)
-      throw new UserError(
-        `Only the first ${lines.length - 1} episodes fit ${LIMIT} for a bundle. Export fewer at a time.`,
-      );
-    lines.push(line);
+      throw new UserError(`Only the first ${count} episodes fit ${LIMIT} for a bundle. Export fewer at a time.`);
+    hash.update(line);
+    count++;
+    yield gzipSync(line);
   }
-  const body = Buffer.concat(lines);
-  return gzipSync(Buffer.concat([body, sealOf(body)]));
+  yield gzipSync(sealOf(hash));
 }
 
 /** Throws `UserError` with the cause, in a sentence that does not name the file. */
@@ -58,7 +65,9 @@ export function readBundle(file: Buffer): Bundle {
     );
   }
   const body = bytes.subarray(0, bytes.lastIndexOf(NEWLINE, -2) + 1);
-  if (!sealOf(body).equals(bytes.subarray(body.length)))
+  const seal = bytes.subarray(body.length);
+  if (!Seal.safeParse(jsonOf(seal)).success) throw new UserError(TRUNCATED);
+  if (!sealOf(createHash('sha256').update(body)).equals(seal))
     throw new UserError('It was altered after it was saved: its checksum does not match.');
   const { savedAt } = checked(Header, header, 'its header');
   const episodes: PackedEpisode[] = [];
@@ -79,7 +88,7 @@ function unpack(file: Buffer): Buffer {
   } catch (cause) {
     const code = codeOf(cause);
     if (code === 'ERR_BUFFER_TOO_LARGE') throw new UserError(`Unpacked, it is larger than ${LIMIT}.`);
-    if (code === 'Z_BUF_ERROR') throw new UserError('It is truncated: its end is missing. Ask for it again.');
+    if (code === 'Z_BUF_ERROR') throw new UserError(TRUNCATED);
     throw new UserError('It is damaged or was altered: it cannot be unpacked. Ask for it again.', { cause });
   }
 }
