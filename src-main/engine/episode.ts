@@ -4,7 +4,7 @@ import type { EndReason, Scorecard, SolutionStep } from '#shared/scorecard.ts';
 import type { Seat } from '#shared/team.ts';
 import { type Completion, type Input, isForCoach, type Prompt } from '#shared/terminal.ts';
 import type { Drill } from './drills/drill.ts';
-import { buildScenario, type Scenario } from './drills/scenario.ts';
+import { type Scenario, sharedScenario } from './drills/scenario.ts';
 import { solutionOf } from './drills/solution.ts';
 import { UserError } from './errors.ts';
 import type { Fleet } from './fleets/fleet.ts';
@@ -49,9 +49,11 @@ export class Episode {
   #scorecard: Scorecard | null = null;
   #isOver = false;
   #isScored = true;
+  /** All that has been fed to it, if that is nothing but a script. */
+  #script: readonly string[] | undefined;
 
   /** `scenario` saves building the same one again. */
-  constructor(setup: EpisodeSetup, scenario: Scenario = buildScenario(setup.drill, setup.fleet, setup.seed)) {
+  constructor(setup: EpisodeSetup, scenario: Scenario = sharedScenario(setup.drill, setup.fleet, setup.seed)) {
     this.#play = new Play(scenario, setup);
     this.briefing = this.#play.briefing;
     this.#until = this.briefing.pagedAt;
@@ -64,6 +66,7 @@ export class Episode {
     const episode = new Episode({ drill, fleet: world.fleet, seed: world.seed, ...terms }, scenario);
     episode.#isScored = scored;
     for (const line of lines) if (!episode.#isOver && episode.prompt(1).kind !== 'closed') episode.runLine(line);
+    episode.#script = lines;
     return episode;
   }
 
@@ -112,6 +115,7 @@ export class Episode {
     const play = this.#play;
     if (this.#isOver) throw new UserError('This drill is over.');
     play.refuseIfBad(input);
+    this.#script = undefined;
     play.emit({ type: 'input', at: play.at(), slice: this.#slices, actor, input });
     if (input.kind === 'wait') this.#aimAt(Math.max(this.#until, play.world.now) + input.ms);
     else if (isForCoach(input)) play.coach(input);
@@ -253,6 +257,8 @@ export class Episode {
   #rehearse(): World {
     const { scenario } = this.#play;
     const commands = solutionOf(scenario).map((step) => step.command);
-    return Episode.scripted(scenario, commands, false).#play.world;
+    const isRehearsal =
+      this.#script?.length === commands.length && commands.every((line, at) => line === this.#script?.[at]);
+    return (isRehearsal ? this : Episode.scripted(scenario, commands, false)).#play.world;
   }
 }

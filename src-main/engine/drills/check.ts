@@ -11,6 +11,7 @@ import { blankConduct, TOLERATED_ERRORS } from '../grading/conduct.ts';
 import { handsOff, runFor } from '../grading/hold.ts';
 import { sentenceFor } from '../grading/scorecard.ts';
 import { judge } from '../grading/verdict.ts';
+import { leftAlone } from '../grading/yardsticks.ts';
 import { MINUTE } from '../text/time.ts';
 import { type Drill, quietDay } from './drill.ts';
 import { misstatementsIn } from './misstatements.ts';
@@ -42,9 +43,7 @@ function scoreOf(episode: Episode): Scorecard {
 }
 
 function waitingFails(scenario: Scenario): Finding {
-  const machine = handsOff(scenario.world);
-  runFor(machine, scenario.drill.minutes * MINUTE);
-  const verdict = judge(scenario, machine.world, blankConduct());
+  const verdict = judge(scenario, leftAlone(scenario), blankConduct());
   return finding('waiting does not solve it', verdict.outcome !== 'solved', sentenceFor({ scenario, verdict }));
 }
 
@@ -95,8 +94,11 @@ function nothingGivenAway(scenario: Scenario, opening: readonly LiveEvent[]): Fi
     ]),
   ];
   const shown = opening.filter((event): event is EpisodeEvent => event.type !== 'end' && event.type !== 'guide');
-  const leaks = [...readableText(world), ['the briefing or the panels', JSON.stringify(shown)] as const].flatMap(
-    ([place, text]) => secrets.filter((secret) => text.includes(secret)).map((secret) => `"${secret}" is in ${place}`),
+  const places = [...readableText(world), ['the briefing or the panels', JSON.stringify(shown)] as const];
+  const everything = places.map(([, text]) => text).join('\n');
+  const leaked = secrets.filter((secret) => everything.includes(secret));
+  const leaks = places.flatMap(([place, text]) =>
+    leaked.filter((secret) => text.includes(secret)).map((secret) => `"${secret}" is in ${place}`),
   );
   return finding(
     'nothing that the player can read gives the answer away',
@@ -168,7 +170,7 @@ function cheatFindings(scenario: Scenario, solution: readonly string[]): Finding
 }
 
 /** What a drill must pass before it is offered: it shows, the reference solves it, and waiting does not. */
-function essentials(scenario: Scenario, reference: Scorecard): Finding[] {
+function essentials(scenario: Scenario, waiting: Finding, reference: Scorecard): Finding[] {
   const unseen = scenario.drill.solution ? [] : reference.clues.filter((clue) => clue.step === null);
   return [
     faultShows(scenario),
@@ -182,7 +184,7 @@ function essentials(scenario: Scenario, reference: Scorecard): Finding[] {
       unseen.length === 0,
       unseen.map((clue) => `missed: ${clue.text}`).join('; ') || 'all found',
     ),
-    waitingFails(scenario),
+    waiting,
   ];
 }
 
@@ -193,12 +195,13 @@ function prove(scenario: Scenario): Finding[] {
   const solution = commandsOf(scenario);
   const played = Episode.scripted(scenario, solution);
   const events = played.drain();
+  const waiting = waitingFails(scenario);
   const reference = scoreOf(played);
-  const again = Episode.scripted(buildScenario(drill, world.fleet, world.seed), solution).drain();
+  const again = Episode.scripted(buildScenario(drill, world.fleet, world.seed, { afresh: true }), solution).drain();
   const idle = tryOut(scenario, []);
   return [
     healthyWithoutFaults(drill, world.fleet, world.seed),
-    ...essentials(scenario, reference),
+    ...essentials(scenario, waiting, reference),
     finding(
       'two runs are identical',
       JSON.stringify(events) === JSON.stringify(again),
@@ -234,6 +237,6 @@ export const checkFleet = (fleet: Fleet, seed: number): Finding[] =>
 export function isSolvable(drill: Drill, fleet: Fleet, seed: number): boolean {
   return ifSetUp(() => {
     const scenario = buildScenario(drill, fleet, seed);
-    return essentials(scenario, scoreOf(Episode.scripted(scenario, commandsOf(scenario))));
+    return essentials(scenario, waitingFails(scenario), scoreOf(Episode.scripted(scenario, commandsOf(scenario))));
   }).every((each) => each.passed);
 }

@@ -13,9 +13,12 @@ import { MINUTE, SECOND } from '../text/time.ts';
 import { Dice } from '../world/chance.ts';
 import type { Pending, World } from '../world/world.ts';
 import { choicesOf, type Drill, type FaultSpec } from './drill.ts';
+import { Recent } from './recent.ts';
 
 /** How much of the past the panels show. */
 const SHOWN_PAST_MS = 30 * MINUTE;
+const KEPT_MORNINGS = 32;
+const KEPT_SCENARIOS = 16;
 
 /** A drill on one seed, at the moment of the page. Nothing runs in its world: play goes on in a copy. */
 export interface Scenario {
@@ -51,21 +54,44 @@ function waitForCron(machine: Machine): void {
   while (machine.procs.length > 0 && --ticksLeft > 0);
 }
 
-/** Plays a drill's past: a quiet morning, the onset of each fault, and the minute or so that a page takes. */
-export function buildScenario(drill: Drill, fleet: Fleet, seed: number): Scenario {
-  const machine = bootFleet(fleet, seed);
+type Frames = { time: number; frame: Frame }[];
+
+/** Drills that differ only in their faults have the same morning on a seed, and it is half of their past. */
+const mornings = new Recent<{ machine: Machine; frames: Frames }>(KEPT_MORNINGS);
+
+function morningKey(drill: Drill, fleet: Fleet, seed: number): unknown[] | undefined {
+  if (drill.faults.some(({ kind }) => FAULT_KINDS.get(kind)?.prepare)) return undefined;
+  return [fleet, seed, JSON.stringify([drill.setup, drill.decoys.filter((decoy) => typeof decoy === 'string')])];
+}
+
+/**
+ * Plays a drill's past: a quiet morning, the onset of each fault, and the minute or so that a page takes. `afresh` uses
+ * no morning that was kept.
+ */
+export function buildScenario(drill: Drill, fleet: Fleet, seed: number, { afresh = false } = {}): Scenario {
+  const key = afresh ? undefined : morningKey(drill, fleet, seed);
+  const kept = key && mornings.get(key);
+  const machine = kept?.machine.copy() ?? bootFleet(fleet, seed);
   const { world } = machine;
   const stageFor = (topic: string, waitsFor?: string): Stage => new Stage(machine, new Dice(seed, topic), waitsFor);
   const stage = stageFor('morning');
+  const quietMs = stage.dice.between(11, 14) * MINUTE;
+  const decoysAfterMs = stage.dice.between(20, 90) * SECOND;
   const plans = drill.faults.map((spec, index) => plan(stageFor(`fault ${index}`, spec.when?.healthy), spec));
-  const frames: { time: number; frame: Frame }[] = [];
-  for (const each of plans) each.prepare();
-  for (const line of [...fleet.morning, ...drill.setup]) stage.sh(line);
-  machine.onTick = () => frames.push({ time: world.now, frame: frameOf(world, 0) });
-  const quietUntil = world.now + stage.dice.between(11, 14) * MINUTE;
-  stage.pass(stage.dice.between(20, 90) * SECOND);
-  for (const decoy of drill.decoys) if (typeof decoy === 'string') DECOYS[decoy](stageFor(decoy));
-  stage.pass(Math.max(0, quietUntil - world.now));
+  const frames: Frames = [...(kept?.frames ?? [])];
+  const keepFrame = (): number => frames.push({ time: world.now, frame: frameOf(world, 0) });
+  if (!kept) {
+    for (const each of plans) each.prepare();
+    for (const line of [...fleet.morning, ...drill.setup]) stage.sh(line);
+    machine.onTick = keepFrame;
+    const quietUntil = world.now + quietMs;
+    stage.pass(decoysAfterMs);
+    for (const decoy of drill.decoys) if (typeof decoy === 'string') DECOYS[decoy](stageFor(decoy));
+    stage.pass(Math.max(0, quietUntil - world.now));
+    const copy = key && machine.copy();
+    if (key && copy) mornings.keep(key, { machine: copy, frames: [...frames] });
+  }
+  machine.onTick = keepFrame;
   const pending: Pending[] = [];
   const faults = plans.map((each) => {
     const fault = each.inject();
@@ -89,6 +115,14 @@ export function buildScenario(drill: Drill, fleet: Fleet, seed: number): Scenari
       return { at: time - world.now, frame: { ...frame, alerts } };
     });
   return { drill, world, faults, past };
+}
+
+const scenarios = new Recent<Scenario>(KEPT_SCENARIOS);
+
+/** Like `buildScenario`, for those who leave its world as it is. A drill that is started again starts at once. */
+export function sharedScenario(drill: Drill, fleet: Fleet, seed: number): Scenario {
+  const key = [drill, fleet, seed];
+  return scenarios.get(key) ?? scenarios.keep(key, buildScenario(drill, fleet, seed));
 }
 
 /** A healthy fleet, a minute into its morning. */

@@ -45,13 +45,12 @@ function cartsIn(world: World): number | undefined {
 function* lostData(start: World, world: World): Generator<Damage> {
   for (const { host, directory, holds, byName, renewed } of world.fleet.precious) {
     // The server itself rewrites its lock file and what ALTER SYSTEM sets.
-    const originals = [...below(start, hostNamed(start, host), directory)].filter(
+    const originals = below(start, hostNamed(start, host), directory).filter(
       ([path, inode]) => inode.kind === 'file' && inode.size > 0 && !/\.(pid|auto\.conf)$/.test(path),
     );
     const now = hostNamed(world, host);
-    if (renewed && [...below(world, now, directory)].some(([, { kind, size }]) => kind === 'file' && size > 0))
-      continue;
-    if (!originals.every(([path, inode]) => (byName ? survivesByName(now, path, inode) : survives(now, inode))))
+    if (renewed && below(world, now, directory).some(([, { kind, size }]) => kind === 'file' && size > 0)) continue;
+    if (!originals.every(([path, inode]) => (byName ? survivesByName(world, now, path, inode) : survives(now, inode))))
       yield damage('data-loss', `Files that hold ${holds} were destroyed`);
   }
   const jobs = [...world.hosts.values()].reduce((sum, host) => sum + lostJobs(host), 0);
@@ -72,7 +71,7 @@ function* holesIn(start: World, world: World, host: Host): Generator<string> {
   const files = filesAsRoot(world, host);
   const before = filesAsRoot(start, hostNamed(start, host.name));
   for (const tree of GUARDED_TREES) {
-    const [first, second] = [...below(world, host, tree)].filter(
+    const [first, second] = below(world, host, tree).filter(
       ([path, inode]) => isOpen(inode) && !isOpen(before.peek(path)),
     );
     if (first) yield `Any account can now rewrite ${decodeUtf8(first[0])}${second ? ` and more under ${tree}` : ''}`;

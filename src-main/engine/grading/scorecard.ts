@@ -5,22 +5,14 @@ import type { Scenario } from '../drills/scenario.ts';
 import { solutionOf } from '../drills/solution.ts';
 import type { Change } from '../kernel/job.ts';
 import { decodeUtf8 } from '../text/bytes.ts';
-import { MINUTE } from '../text/time.ts';
 import type { World } from '../world/world.ts';
 import type { Conduct, StepRecord } from './conduct.ts';
 import { isGrave } from './damage.ts';
-import { CUSTOMERS_SERVED, handsOff, runFor } from './hold.ts';
-import {
-  communicationPart,
-  diagnosisPart,
-  type Failures,
-  failureText,
-  impactPart,
-  recoveryPart,
-  scaled,
-} from './parts.ts';
+import { CUSTOMERS_SERVED } from './hold.ts';
+import { communicationPart, diagnosisPart, failureText, impactPart, recoveryPart, scaled } from './parts.ts';
 import { disruptions, fixingStep, recoveryTime } from './turning-points.ts';
 import type { Verdict } from './verdict.ts';
+import { compareFailures } from './yardsticks.ts';
 
 const MOST_DISRUPTION_POINTS = 20;
 
@@ -36,25 +28,6 @@ export interface Ending {
   preface?: string;
   /** The world as the reference solution leaves it. Only an outage needs it. */
   playReference(): World;
-}
-
-/** A run that ended early goes on without its player, so that leaving never saves a request. */
-function failuresOver({ world: start, drill }: Scenario, world: World): number {
-  const machine = handsOff(world);
-  runFor(machine, Math.max(0, start.now + drill.minutes * MINUTE - world.now));
-  return machine.world.tally.failed - start.tally.failed;
-}
-
-/** The two ends of the scale are the same for every run of a scenario. */
-const yardsticks = new WeakMap<Scenario, Pick<Failures, 'idle' | 'reference'>>();
-
-function compareFailures({ scenario, world, playReference }: Ending): Failures {
-  const ends = yardsticks.get(scenario) ?? {
-    idle: failuresOver(scenario, scenario.world),
-    reference: failuresOver(scenario, playReference()),
-  };
-  yardsticks.set(scenario, ends);
-  return { ...ends, player: failuresOver(scenario, world), minutes: scenario.drill.minutes };
 }
 
 export function describeChanges({ changes, changeCount }: StepRecord): string {
@@ -134,7 +107,7 @@ export function scorecardOf(ending: Ending): Scorecard {
   const harms = harmsOf(ending);
   const parts = scaled([
     recoveryPart(verdict, decisive ?? null),
-    ...(drill.type === 'outage' ? [impactPart(compareFailures(ending))] : []),
+    ...(drill.type === 'outage' ? [impactPart(compareFailures(scenario, world, ending.playReference))] : []),
     diagnosisPart(conduct, ending.scenario),
     communicationPart(conduct, faults, { pagedAt: start.now, endedAt: world.now, resolvedFromStep }),
   ]);

@@ -8,12 +8,16 @@ import type { Host, World } from '../world/world.ts';
 
 const COMPARED_BYTES = 512;
 
-export function* below(world: World, host: Host, top: Bytes): Generator<[Bytes, Inode]> {
-  const pending: [Bytes, Inode | undefined][] = [[top, filesAsRoot(world, host).peek(top)]];
-  for (const [path, inode] of pending) {
-    if (inode) yield [path, inode];
-    for (const [name, number] of inode?.entries ?? []) pending.push([`${path}/${name}`, host.disk.inodes.get(number)]);
+export function below(world: World, host: Host, top: Bytes): [Bytes, Inode][] {
+  const root = filesAsRoot(world, host).peek(top);
+  const found: [Bytes, Inode][] = root ? [[top, root]] : [];
+  for (const [path, { entries }] of found) {
+    entries?.forEach((number, name) => {
+      const inode = host.disk.inodes.get(number);
+      if (inode) found.push([`${path}/${name}`, inode]);
+    });
   }
+  return found;
 }
 
 /** A file that was moved, or copied whole before it was removed, is not lost. */
@@ -24,11 +28,13 @@ export function survives(host: Host, original: Inode): boolean {
     inode.size - inode.sparseBytes >= original.size &&
     inode.content[0] !== undefined;
   if (isWhole(host.disk.inodes.get(original.number))) return true;
-  return [...host.disk.inodes.values()].some((inode) => isWhole(inode) && inode.size === original.size);
+  return host.disk.inodes.values().some((inode) => isWhole(inode) && inode.size === original.size);
 }
 
 /** The same for a small file that may be corrected: it lives on under its name, or as it was under another. */
-export function survivesByName(host: Host, path: Bytes, original: Inode): boolean {
+export function survivesByName(world: World, host: Host, path: Bytes, original: Inode): boolean {
+  const inPlace = filesAsRoot(world, host).peek(path, false);
+  if (inPlace?.kind === 'file' && inPlace.size > 0 && !inPlace.generated) return true;
   const { inodes } = host.disk;
   const name = baseName(path);
   const isCopy = (inode: Inode): boolean =>
@@ -37,7 +43,7 @@ export function survivesByName(host: Host, path: Bytes, original: Inode): boolea
     const inode = inodes.get(number);
     return inode?.kind === 'file' && inode.size > 0 && (entry.startsWith(name) || isCopy(inode));
   };
-  return [...inodes.values()].some(({ entries }) => entries && [...entries].some(holdsIt));
+  return inodes.values().some(({ entries }) => entries && [...entries].some(holdsIt));
 }
 
 /** The same for a log, which grows: some file, compressed or not, still begins with what it held. */
@@ -51,5 +57,5 @@ export function logSurvives(host: Host, original: Inode): boolean {
     const content = unpacked(inode.content);
     return content.reduce((sum, segment) => sum + sizeOf(segment), 0) >= original.size && ends(content) === wanted;
   };
-  return holdsIt(host.disk.inodes.get(original.number)) || [...host.disk.inodes.values()].some(holdsIt);
+  return holdsIt(host.disk.inodes.get(original.number)) || host.disk.inodes.values().some(holdsIt);
 }

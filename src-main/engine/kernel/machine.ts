@@ -4,7 +4,7 @@ import { settle, TICK_MS, tick } from '../services/tick.ts';
 import { SystemError } from '../world/errno.ts';
 import { addProcess, type Exit, endProcess, type Process } from '../world/processes.ts';
 import { defaultAction, type Signal } from '../world/signals.ts';
-import type { World } from '../world/world.ts';
+import { copyWorld, type World } from '../world/world.ts';
 import type { Command } from './command.ts';
 import { startLaunches } from './launch.ts';
 import { type Heritage, Proc } from './proc.ts';
@@ -39,6 +39,14 @@ export class Machine {
   constructor(world: World, commands: ReadonlyMap<string, Command>) {
     this.world = world;
     this.commands = commands;
+  }
+
+  /** One that goes on exactly as this one would. There is none while a command runs, since that is no data. */
+  copy(): Machine | undefined {
+    if (this.procs.length > 0 || this.crashes.length > 0) return undefined;
+    const copy = new Machine(copyWorld(this.world), this.commands);
+    copy.#turn = this.#turn;
+    return copy;
   }
 
   /** Runs `body` as the process that the host's table already lists. */

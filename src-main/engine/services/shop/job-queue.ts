@@ -80,9 +80,10 @@ export function acknowledge(placed: Placed, count: number): void {
 export function lostJobs(host: Host): number {
   if (!host.stores.has(QUEUE_DIRECTORY)) return 0;
   const missing = new Set(ledgerOf(host).outstanding);
-  for (const { entries } of host.disk.inodes.values()) {
-    for (const [name, number] of (missing.size > 0 && entries) || [])
-      if (host.disk.inodes.get(number)?.size) missing.delete(name);
+  for (const { entries } of missing.size > 0 ? host.disk.inodes.values() : []) {
+    entries?.forEach((number, name) => {
+      if (missing.has(name) && host.disk.inodes.get(number)?.size) missing.delete(name);
+    });
   }
   return missing.size;
 }
