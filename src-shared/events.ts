@@ -25,6 +25,21 @@ export type TimelineKind = z.infer<typeof TimelineKind>;
 export const GuideStep = z.object({ number: z.int(), of: z.int(), say: z.string(), command: z.string().nullable() });
 export type GuideStep = z.infer<typeof GuideStep>;
 
+/** A step has ended. Steps are numbered from 1 in the order in which they began. */
+export const StepEvent = z.object({
+  type: z.literal('step'),
+  at,
+  terminal,
+  step: z.int(),
+  startedAt: at,
+  seat: Seat,
+  actor: z.string(),
+  /** Why an agent chose it. Null for a person. */
+  reasoning: z.string().nullable(),
+  command: z.string(),
+  status: z.int(),
+});
+
 /** An episode is an append-only list of these. */
 export const EpisodeEvent = z.discriminatedUnion('type', [
   /** `slice` is how many scheduler slices had run when the input arrived. */
@@ -32,20 +47,7 @@ export const EpisodeEvent = z.discriminatedUnion('type', [
   /** Lines end in a bare line feed. `step` is null for what a background job prints between steps. */
   z.object({ type: z.literal('output'), at, terminal, step: z.int().nullable(), text: z.string() }),
   z.object({ type: z.literal('prompt'), at, terminal, seat: Seat, host: z.string(), prompt: Prompt }),
-  /** A step has ended. Steps are numbered from 1 in the order in which they began. */
-  z.object({
-    type: z.literal('step'),
-    at,
-    terminal,
-    step: z.int(),
-    startedAt: at,
-    seat: Seat,
-    actor: z.string(),
-    /** Why an agent chose it. Null for a person. */
-    reasoning: z.string().nullable(),
-    command: z.string(),
-    status: z.int(),
-  }),
+  StepEvent,
   z.object({ type: z.literal('frame'), at, frame: Frame }),
   z.object({ type: z.literal('timeline'), at, kind: TimelineKind, text: z.string(), step: z.int().nullable() }),
   /** One seat hands the floor to another, with a request or a report. */

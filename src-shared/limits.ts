@@ -14,6 +14,7 @@ export const POLICY_FILE_BYTES = MIB;
 export const ENV_FILE_BYTES = MIB;
 export const LOAD_TEST_SLOTS = 1024;
 export const EDITOR_FILE_BYTES = MIB;
+export const PDF_EPISODES = 100;
 export const POSTMORTEM_FIELD_CHARS = 20_000;
 export const EPISODE_NOTES = 500;
 export const COACH_QUESTION_CHARS = 2000;

@@ -2,6 +2,7 @@ import type { Briefing } from '#shared/drill.ts';
 import type { EventOf, LiveEvent } from '#shared/events.ts';
 import type { Frame } from '#shared/panels.ts';
 import type { Seat } from '#shared/team.ts';
+import type { TerminalId } from '#shared/terminal.ts';
 import type { News, Observation } from './agent.ts';
 
 const CONTROL_SEQUENCES = /\x1b\[[\d;?]*[A-Za-z]/g;
@@ -50,9 +51,9 @@ export class SeatView {
     }
   }
 
-  /** Undefined while the seat has no prompt to answer. Each piece of news is given once. */
-  observe(): Observation | undefined {
-    const { host = '', prompt } = this.terminal ?? {};
+  /** Undefined while there is no prompt to answer, by default at the first terminal. Each piece of news is given once. */
+  observe(at?: TerminalId): Observation | undefined {
+    const { host = '', prompt } = (at === undefined ? this.terminal : this.#prompts.get(at)) ?? {};
     if (prompt?.kind !== 'line' || !this.#frame) return undefined;
     const notices = this.#notices.filter(({ terminal }) => this.#prompts.has(terminal));
     const news = [...notices.map(({ text }): News => ({ kind: 'notice', text: plain(text) })), ...this.#news];

@@ -27,7 +27,7 @@ export async function catchUp(
 }
 
 /** Yields after each slice and input, and returns early at a difference. */
-function* rerun(episode: Episode, log: readonly EpisodeEvent[], comparison: Comparison): Generator<void> {
+export function* rerun(episode: Episode, log: readonly EpisodeEvent[], comparison: Comparison): Generator<void> {
   for (const event of log) {
     if (event.type !== 'input') continue;
     while (episode.slices < event.slice) {

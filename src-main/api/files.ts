@@ -3,6 +3,7 @@ import {
   closeSync,
   existsSync,
   fsyncSync,
+  mkdirSync,
   openSync,
   readSync,
   realpathSync,
@@ -75,6 +76,16 @@ function readPast(path: string, limitBytes: number): Buffer {
     return Buffer.concat(chunks);
   } finally {
     if (path !== '-') closeSync(descriptor);
+  }
+}
+
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+export function makeFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true });
+  } catch (error) {
+    throw new UserError(`Cannot make the folder ${path}: ${reasonOf(error)}.`, { cause: error });
   }
 }
 

@@ -8,8 +8,13 @@ function defaultDataFolder(): string {
   return resolve(process.env.BROWNOUT_HOME || envPaths('brownout', { suffix: '' }).data);
 }
 
+/** Turns a web page into a PDF. */
+export type Printer = (html: string) => Promise<Uint8Array>;
+
 /** What every use case works on: the drills, the history in one data folder, and the LLM endpoints. */
 export class Workspace {
+  /** Only the app has one. */
+  printer: Printer | null = null;
   readonly dataFolder: string;
   readonly library: Library;
   readonly inference: Inference;

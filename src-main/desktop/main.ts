@@ -9,6 +9,7 @@ import { connect } from './ipc.ts';
 import { systemKeyring } from './keyring.ts';
 import { installMenu } from './menu.ts';
 import { declarePageScheme, servePages } from './pages.ts';
+import { pdfPrinter } from './printer.ts';
 import { bringToFront, openWindow } from './window.ts';
 
 /** Electron allows one instance for each profile, so keeping it in the data folder allows one for each of those. */
@@ -25,6 +26,7 @@ function profileFolder(dataFolder: string): string {
 }
 
 function start(workspace: Workspace): void {
+  workspace.printer = pdfPrinter();
   const api = new Api(workspace, systemKeyring());
   confineSession(session.defaultSession);
   servePages();

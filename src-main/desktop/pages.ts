@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { net, protocol } from 'electron';
 
-const SCHEME = 'brownout';
+export const SCHEME = 'brownout';
 export const PAGE_ORIGIN = `${SCHEME}://app`;
 
 const RENDERER_FOLDER = join(import.meta.dirname, '../renderer');

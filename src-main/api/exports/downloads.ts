@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type ExportPiece, type ExportResponses, FORMATS } from '#shared/exports.ts';
+import { PDF_EPISODES } from '#shared/limits.ts';
 import { UserError } from '../errors.ts';
 import type { Handlers } from '../handlers.ts';
 import type { Workspace } from '../workspace.ts';
@@ -40,6 +41,14 @@ export function exportHandlers(workspace: Workspace): Handlers<keyof ExportRespo
       const { fileName, chunks } = startExport(workspace, id ? { ...order, ids: [id] } : order);
       const encoding = FORMATS[order.format].binary ? 'base64' : 'utf8';
       return nextPiece({ fileName, encoding, chunks: chunks[Symbol.iterator]() });
+    },
+    'history.exportPdf': async (selection) => {
+      if (!workspace.printer) throw new UserError('Only the app makes a PDF. Export the web page, and print that.');
+      const { fileName, ids, chunks } = startExport(workspace, { ...selection, format: 'html' });
+      if (ids.length > PDF_EPISODES)
+        throw new UserError(`A PDF holds at most ${PDF_EPISODES} episodes, and these are ${ids.length}. Choose fewer.`);
+      const pdf = await workspace.printer([...chunks].join(''));
+      return nextPiece({ fileName: fileName.replace(/html$/, 'pdf'), encoding: 'base64', chunks: [pdf].values() });
     },
     'history.exportMore': ({ rest }) => {
       const download = unfinished.get(rest);

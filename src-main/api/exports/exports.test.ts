@@ -3,7 +3,7 @@ import { endEvent, newEpisode, stepEvents } from '../../history/testing/samples.
 import { Client } from '../testing/client.ts';
 import { exportEpisodes } from '../testing/exports.ts';
 
-let workspace;
+let workspace: Client['workspace'];
 beforeEach(() => {
   workspace = new Client().workspace;
 });

@@ -1,12 +1,15 @@
+import { join, sep } from 'node:path';
 import { type ExportOrder, type ExportSelection, FORMATS } from '#shared/exports.ts';
 import type { Chunks, EpisodeSet } from '../../history/exports/episode-set.ts';
 import type { History } from '../../history/history.ts';
 import { UserError } from '../errors.ts';
+import { isFolder, makeFolder, writeWhole } from '../files.ts';
 import type { Workspace } from '../workspace.ts';
 import { WRITERS } from './writers.ts';
 
 export interface Export {
   fileName: string;
+  ids: string[];
   /** Written as they are read, once. */
   chunks: Chunks;
 }
@@ -36,8 +39,24 @@ export function startExport(workspace: Workspace, order: ExportOrder): Export {
       for (const id of ids) yield history.get(id);
     },
   };
+  const { extension, extensionOfSet = extension } = FORMATS[order.format];
   return {
-    fileName: `${stemOf(history, ids)}.${FORMATS[order.format].extension}`,
+    fileName: `${stemOf(history, ids)}.${ids.length > 1 ? extensionOfSet : extension}`,
+    ids,
     chunks: WRITERS[order.format](episodes, order, workspace),
   };
+}
+
+/** A path that is a folder, or ends like one, gets a file for each episode. */
+export function exportToPath(workspace: Workspace, order: ExportOrder, path: string): void {
+  const { ids, chunks } = startExport(workspace, order);
+  if (!path.endsWith('/') && !path.endsWith(sep) && !isFolder(path)) {
+    writeWhole(path, chunks);
+    return;
+  }
+  makeFolder(path);
+  for (const id of ids) {
+    const one = startExport(workspace, { ...order, ids: [id], filter: undefined });
+    writeWhole(join(path, one.fileName), one.chunks);
+  }
 }

@@ -5,8 +5,7 @@ import type { HistoryFilter } from '#shared/history-filter.ts';
 import { Outcome } from '#shared/scorecard.ts';
 import { findEpisode } from '../../api/episodes.ts';
 import { UsageError } from '../../api/errors.ts';
-import { startExport } from '../../api/exports/exports.ts';
-import { writeWhole } from '../../api/files.ts';
+import { exportToPath, startExport } from '../../api/exports/exports.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { columns } from '../layout.ts';
 import { STDOUT, write } from '../output.ts';
@@ -28,7 +27,7 @@ export function addExport(program: Command, workspace: Workspace): void {
     .addOption(new Option('--format <format>', 'what to write').choices(ExportFormat.options).default('md'))
     .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
     .addOption(new Option('--compact', 'JSON with only the steps and the scorecard').implies({ format: 'json' }))
-    .option('-o, --output <file>', 'write to this file instead of standard output')
+    .option('-o, --output <path>', 'write to this file, or a file for each episode into this folder')
     .option('--all', 'every episode')
     .option('--drill <id>', 'only those of this drill')
     .option('--player <name>', 'only those of this person or agent')
@@ -54,7 +53,7 @@ function runExport(workspace: Workspace, prefixes: string[], options: Options): 
   if (output === '-' && FORMATS[format].binary && isatty(STDOUT))
     throw new UsageError(`A ${format} is not text. Name a file for it with --output.`);
   const ids = prefixes.length > 0 ? prefixes.map((prefix) => findEpisode(workspace, prefix)) : undefined;
-  const { chunks } = startExport(workspace, { ids, filter, format, compact });
-  if (output === '-') for (const chunk of chunks) write(STDOUT, chunk);
-  else writeWhole(output, chunks);
+  const order = { ids, filter, format, compact };
+  if (output === '-') for (const chunk of startExport(workspace, order).chunks) write(STDOUT, chunk);
+  else exportToPath(workspace, order, output);
 }

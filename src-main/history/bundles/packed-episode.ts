@@ -11,7 +11,7 @@ import { PackedTrace } from './packed-trace.ts';
 const hex = z.string().regex(/^[0-9a-f]{16}$/, 'expected 16 hexadecimal digits');
 const name = z.string().max(1000);
 
-const Setup = z.strictObject({
+export const Setup = z.strictObject({
   drillText: z.string(),
   engineVersion: z.int(),
   seed: Seed,

@@ -19,12 +19,14 @@ const Tool = z.object({
   function: z.object({ name: text, description: text, parameters: z.record(text, z.unknown()) }),
 });
 
+export const Usage = z.object({ promptTokens: z.number(), completionTokens: z.number(), estimated: z.boolean() });
+
 const Reply = z.object({
   text,
   reasoning: text,
   toolCalls: z.array(ToolCall),
   finishReason: text,
-  usage: z.object({ promptTokens: z.number(), completionTokens: z.number(), estimated: z.boolean() }),
+  usage: Usage,
 });
 
 const Call = z.object({
@@ -45,7 +47,7 @@ const Call = z.object({
   tools: places,
 });
 
-const WholeTrace = z
+export const WholeTrace = z
   .object({ messages: z.array(Message), tools: z.array(Tool), calls: z.array(Call) })
   .refine(({ messages, tools, calls }) =>
     calls.every((call) => call.messages.every((at) => messages[at]) && call.tools.every((at) => tools[at])),

@@ -1,7 +1,13 @@
-import { plainText } from '#shared/escapes.ts';
+import { plainText, visibleText } from '#shared/escapes.ts';
+import { clockTime } from '#shared/time.ts';
+import { type Block, type Cell, type Graph, type Section, textOf } from './outline.ts';
+import { thinned } from './report-graphs.ts';
+
+const BARS = '▁▂▃▄▅▆▇█';
+const SPARKLINE_BARS = 32;
 
 /** Text for one line or table cell. Nothing in it is read as Markdown or HTML. */
-export function inline(text: string): string {
+function inline(text: string): string {
   return plainText(text)
     .replace(/\s+/g, ' ')
     .trim()
@@ -11,7 +17,7 @@ export function inline(text: string): string {
 }
 
 /** Prose that keeps its lines and paragraphs. */
-export function prose(text: string): string {
+function paragraphs(text: string): string {
   return text
     .trim()
     .split(/\n\s*\n/)
@@ -20,26 +26,59 @@ export function prose(text: string): string {
 }
 
 /** A code block whose fence is longer than any run of backticks in it. */
-export function codeBlock(language: string, text: string): string {
+function codeBlock(language: string, text: string): string {
   const code = plainText(text).replace(/\n$/, '');
   const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
   const fence = '`'.repeat(longestRun + 1);
   return `${fence}${language}\n${code}\n${fence}`;
 }
 
-export function bullets(items: string[]): string {
-  return items.map((item) => `- ${inline(item)}`).join('\n');
+function table(headings: string[], rows: Cell[][]): string {
+  const line = (cells: Cell[]): string => `| ${cells.map((cell) => inline(textOf(cell))).join(' | ')} |`;
+  return [line(headings), `|${' --- |'.repeat(headings.length)}`, ...rows.map(line)].join('\n');
 }
 
-/** Empty when there are no rows. */
-export function table(headings: string[], rows: string[][]): string {
-  if (rows.length === 0) return '';
-  const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
-  return [headings, headings.map(() => '---'), ...rows.map((row) => row.map(inline))].map(line).join('\n');
+function graphRow({ name, points, leastTop, format }: Graph): string[] {
+  const values = thinned(points, SPARKLINE_BARS).map(([, value]) => value);
+  const peak = Math.max(...values);
+  const bars = values.map((value) => BARS[Math.round((value / Math.max(peak, leastTop)) * (BARS.length - 1))]);
+  return [name, bars.join(''), format(peak), format(points.at(-1)?.[1] ?? 0)];
 }
 
-/** Empty when all of its blocks are. */
-export function section(heading: string, ...blocks: string[]): string {
-  const written = blocks.filter((block) => block !== '');
-  return written.length > 0 ? [heading, ...written].join('\n\n') : '';
+function written(block: Block, depth: number): string {
+  switch (block.kind) {
+    case 'section': {
+      const heading = `${'#'.repeat(depth)} ${inline(block.title)}${block.badge ? `: ${inline(block.badge.text)}` : ''}`;
+      return [heading, ...block.blocks.map((each) => written(each, depth + 1))].join('\n\n');
+    }
+    case 'prose':
+      return paragraphs(block.text);
+    case 'remark':
+      return block.text ? `**${inline(block.by)}:** ${paragraphs(block.text)}` : `**${inline(block.by)}**`;
+    case 'list':
+      return block.items.map((item) => `- ${inline(item)}`).join('\n');
+    case 'table':
+      return table(block.headings, block.rows);
+    case 'figures':
+      return table(['At a glance', ''], block.rows);
+    case 'facts':
+      return table(['The run', ''], block.rows);
+    case 'graphs': {
+      const points = block.graphs[0]?.points ?? [];
+      const span = [points.at(0), points.at(-1)].map((point) => clockTime(point?.[0] ?? 0)).join(' to ');
+      return table(['Signal', span, 'Peak', 'At the end'], block.graphs.map(graphRow));
+    }
+    case 'terminal':
+      return codeBlock('console', `$ ${visibleText(block.command)}\n${block.output}`);
+    case 'code':
+      return codeBlock(block.language, visibleText(block.text));
+  }
+}
+
+export function* markdownReports(reports: Iterable<Section>): Iterable<string> {
+  let gap = '';
+  for (const report of reports) {
+    yield `${gap}${written(report, 1)}\n`;
+    gap = '\n';
+  }
 }

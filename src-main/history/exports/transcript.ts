@@ -24,11 +24,22 @@ export interface EpisodeDocument extends Transcript, Omit<EpisodeRecord, 'summar
   trace: Trace;
 }
 
+/** The JSON export without the log, which is most of its size. */
+export interface CompactDocument extends Transcript, Pick<EpisodeRecord, 'postmortem' | 'annotations'> {
+  format: 'brownout-transcript';
+  version: 1;
+}
+
 export function transcriptOf({ record: { summary, events }, trace: { calls } }: StoredEpisode): Transcript {
   const scorecard = events.find((event) => event.type === 'end')?.scorecard ?? null;
   const played = calls.filter(isByPlayer);
   const tokens = played.length > 0 ? usageOf(played) : null;
   return { ...summary, steps: stepsOf(events), delegations: delegationsOf(events), scorecard, tokens };
+}
+
+export function compactDocumentOf(episode: StoredEpisode): CompactDocument {
+  const { postmortem, annotations } = episode.record;
+  return { format: 'brownout-transcript', version: 1, ...transcriptOf(episode), postmortem, annotations };
 }
 
 export function documentOf(episode: StoredEpisode): EpisodeDocument {
