@@ -9,16 +9,16 @@ export interface Absence {
   remark: Bytes;
 }
 
-const DEBIAN_BASE = `addgroup adduser apt apt-cache apt-get arch b2sum badblocks base32 blkid blockdev bridge chage chattr
-  choom chpasswd chroot chrt chsh csplit dash debugfs deluser diff3 dir dircolors dpkg dpkg-query dumpe2fs e2fsck factor
-  faillog fdisk filefrag fsck fsck.ext4 fsfreeze fstrim getopt gpasswd groupadd groupdel groupmod hostid iconv
+const DEBIAN_BASE = `addgroup adduser apt apt-cache apt-get arch b2sum badblocks base32 blockdev bridge chage chattr
+  choom chpasswd chroot chrt chsh csplit dash debugfs deluser diff3 dir dircolors dpkg dpkg-query dumpe2fs factor
+  faillog fdisk filefrag fsfreeze fstrim getopt gpasswd groupadd groupdel groupmod hostid iconv
   invoke-rc.d ionice ipcrm ipcs lastlog ldconfig ldd link locale login logname losetup lsattr lsipc lslocks lslogins
-  lsmem lsmod lsns mkfifo mkfs mkfs.ext4 mknod mkswap modprobe mountpoint newgrp nsenter nstat passwd perl pidwait pmap
-  pr prlimit pwdx resize2fs run-parts savelog script sdiff slabtop stty sum swapoff taskset tload tput tsort tty
-  tune2fs umount unexpand unshare update-alternatives update-rc.d useradd userdel usermod users vipw wall whereis zcmp
+  lsmem lsmod lsns mkfifo mkfs mkfs.ext4 mknod mkswap modprobe newgrp nsenter nstat passwd perl pidwait pmap
+  pr pwdx resize2fs run-parts savelog script sdiff slabtop stty sum swapoff taskset tload tput tsort tty
+  tune2fs unexpand unshare update-alternatives update-rc.d useradd userdel usermod users vipw wall whereis zcmp
   zdiff zdump zegrep zfgrep`;
 const WITH_THE_SERVICES = `busctl coredumpctl loginctl networkctl resolvectl systemd-analyze systemd-cat systemd-cgls
-  systemd-cgtop systemd-delta systemd-run systemd-tmpfiles udevadm sudoedit visudo sftp ssh-add ssh-keygen ssh-keyscan
+  systemd-delta systemd-run systemd-tmpfiles udevadm sudoedit visudo sftp ssh-add ssh-keygen ssh-keyscan
   createdb createuser dropdb dropuser pg_basebackup pg_conftool pg_controldata pg_ctl pg_dumpall pg_resetwal pg_restore
   pgbench reindexdb vacuumdb redis-benchmark redis-check-aof redis-check-rdb ip6tables ip6tables-save`;
 const OFTEN_ADDED = `ab arp arping at atop bpftrace bzcat bzip2 certbot chronyc conntrack docker dstat emacs envsubst

@@ -1,5 +1,8 @@
 import { app } from './app/app.ts';
 import { cron } from './cron/cron.ts';
+import { dashboard } from './neighbours/dashboard.ts';
+import { feedExport } from './neighbours/feed-export.ts';
+import { imagePool } from './neighbours/image-pool.ts';
 import { nginx } from './nginx/nginx.ts';
 import { postfix } from './postfix.ts';
 import { postgres } from './postgres/postgres.ts';
@@ -14,6 +17,9 @@ import { THREE_DC_KINDS } from './three-dc/index.ts';
 const ALL: readonly ServiceKind[] = [
   app,
   cron,
+  dashboard,
+  feedExport,
+  imagePool,
   nginx,
   postfix,
   postgres,

@@ -1,3 +1,4 @@
+import { noticeDamage } from '../world/files/volumes.ts';
 import { settleLinks } from '../world/network/links.ts';
 import { accountTime } from '../world/resources.ts';
 import type { Host, World } from '../world/world.ts';
@@ -29,6 +30,7 @@ export function tickHosts(world: World, seconds: number): void {
       const service = process.daemon && !process.stopped && runningService({ world, host, process });
       if (service) service.kind.tick?.(service.self, seconds, send);
     }
+    if (host.disk.damaged) noticeDamage(world, host);
     killIfOutOfMemory(world, host);
     new Systemd(world, host).tick();
     accountTime(host, seconds);

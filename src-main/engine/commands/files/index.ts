@@ -24,6 +24,7 @@ import { sync } from './sync.ts';
 import { touch } from './touch.ts';
 import { tree } from './tree.ts';
 import { fallocate, truncate } from './truncate.ts';
+import { blkid, fsck, mountpoint, umount } from './volumes.ts';
 
 export const FILE_COMMANDS: readonly Command[] = [
   basename,
@@ -46,6 +47,10 @@ export const FILE_COMMANDS: readonly Command[] = [
   mkdir,
   mktemp,
   mount,
+  mountpoint,
+  umount,
+  blkid,
+  fsck,
   mv,
   namei,
   readlink,

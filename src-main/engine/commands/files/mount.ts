@@ -5,12 +5,12 @@ import { CommandError, type Run } from '../../kernel/run.ts';
 import { type Bytes, encodeUtf8, joinLines } from '../../text/bytes.ts';
 import { humanSize } from '../../text/sizes.ts';
 import { table } from '../../text/table.ts';
-import type { Mount } from '../../world/files/disk.ts';
+import { availableBytes, type Mount, usedShare } from '../../world/files/disk.ts';
 import { absolutePath } from '../../world/files/paths.ts';
+import { kernelName, uuidOf, volumesOf } from '../../world/files/volumes.ts';
 import { SWAP_DEVICE } from '../../world/procfs/platform.ts';
 import { numbersOfMount } from './numbers.ts';
-
-const MOUNT_FAILURE = 32;
+import { MOUNT_FAILURE, mountDevice, mountFromFstab } from './volumes.ts';
 
 const optionsOf = ({ readOnly, device }: Mount): string =>
   `${readOnly ? 'ro' : 'rw'}${device.startsWith('/dev/') ? '' : ',nosuid'},noatime`;
@@ -38,33 +38,40 @@ function remount(proc: Proc, name: Bytes, readOnly: boolean): void {
   );
   if (readOnly && !mount.readOnly && isBusy)
     throw new CommandError(`${mount.path}: mount point is busy.`, MOUNT_FAILURE);
+  if (!readOnly && mount.readOnly && proc.host.disk.damaged?.has(mount.device))
+    throw new CommandError(
+      `${mount.path}: cannot remount ${mount.device} read-write, is write-protected.`,
+      MOUNT_FAILURE,
+    );
   mount.readOnly = readOnly;
   proc.changed('file', `remounted ${readOnly ? 'read-only' : 'read-write'}`, mount.path);
 }
 
 export const mount = defineCommand({
   name: 'mount',
-  summary: 'list file systems, or remount one',
-  usage: '[-t TYPE] | -o remount,ro|rw TARGET',
+  summary: 'list file systems, or mount one',
+  usage: '[-t TYPE] | -a | [-o OPTIONS] [DEVICE] DIRECTORY',
   options: {
-    options: { flags: '-o --options', value: 'LIST', repeats: true, help: 'remount, with ro or rw' },
+    all: { flags: '-a --all', help: 'mount what /etc/fstab lists' },
+    options: { flags: '-o --options', value: 'LIST', repeats: true, help: 'remount, ro, rw, defaults and noatime' },
     types: { flags: '-t --types', value: 'LIST', help: 'list these types only' },
   },
-  notSimulated: `-a --all -B --bind -c -f --fake -F --fork -i -l -L --label -m --mkdir -M --move -n --no-mtab -N -O -r
+  notSimulated: `-B --bind -c -f --fake -F --fork -i -l -L --label -m --mkdir -M --move -n --no-mtab -N -O -r
     --read-only -R --rbind -s -T --fstab -U --uuid -v --verbose -w --rw --source --target -h -V`,
   *run(proc, { options, operands }): Run {
     const words = options.options.flatMap((list) => list.split(','));
-    const target = operands.at(-1);
-    if (target === undefined && words.length === 0) {
+    const [first, second] = operands;
+    const unknown = words.find((word) => !/^(remount|r[ow]|defaults|noatime)$/.test(word));
+    const readOnly = words.findLast((word) => /^r[ow]$/.test(word)) === 'ro';
+    if (unknown !== undefined) throw new NotSimulated(`the mount option ${unknown}`);
+    if (first === undefined && !options.all) {
       const mounts = mountsOf(proc).filter(({ type }) => options.types?.split(',').includes(type) ?? true);
       proc.print(joinLines(mounts.map((one) => `${one.device} on ${one.path} type ${one.type} (${optionsOf(one)})`)));
-      return 0;
-    }
-    const access = words.filter((word) => word !== 'remount');
-    if (target === undefined || !words.includes('remount') || !access.every((word) => /^r[ow]$/.test(word))) {
-      throw new NotSimulated('any mounting but -o remount,ro and -o remount,rw');
-    }
-    remount(proc, target, access.at(-1) === 'ro');
+    } else if (options.types !== undefined && options.types !== 'ext4')
+      throw new NotSimulated(`mounting ${options.types}`);
+    else if (first !== undefined && words.includes('remount')) remount(proc, second ?? first, readOnly);
+    else if (first !== undefined && second !== undefined) mountDevice(proc, first, second, readOnly);
+    else mountFromFstab(proc, first, readOnly);
     return 0;
   },
 });
@@ -108,17 +115,35 @@ export const findmnt = defineCommand({
   },
 });
 
+function describeFileSystems(proc: Proc): Bytes {
+  const mounted = mountsOf(proc);
+  const rows = volumesOf(proc.host.disk).map((one) => {
+    const use = [humanSize(availableBytes(one)), `${Math.round(usedShare(one) * 100)}%`, one.path];
+    const identity = [kernelName(one.device), one.type, '1.0', one.label ?? '', uuidOf(proc.world, one.device)];
+    return [...identity, ...(mounted.includes(one) ? use : [])];
+  });
+  return table([['NAME', 'FSTYPE', 'FSVER', 'LABEL', 'UUID', 'FSAVAIL', 'FSUSE%', 'MOUNTPOINTS'], ...rows], 'lllllrrl');
+}
+
 export const lsblk = defineCommand({
   name: 'lsblk',
   summary: 'list block devices',
   usage: '[OPTION]...',
-  options: { bytes: { flags: '-b --bytes', help: 'sizes in bytes' } },
-  notSimulated: `-A -a --all -D -d --nodeps -E -e -f --fs -I -i -J --json -l --list -M -m -n --noheadings -O -o --output -P
+  options: {
+    bytes: { flags: '-b --bytes', help: 'sizes in bytes' },
+    fileSystems: { flags: '-f --fs', help: 'a list of file systems, with labels and UUIDs' },
+  },
+  notSimulated: `-A -a --all -D -d --nodeps -E -e -I -i -J --json -l --list -M -m -n --noheadings -O -o --output -P
     -p --paths -r -S -s -T -t -w -x -z -h -V`,
   *run(proc, { options, operands }): Run {
     if (operands.length > 0) throw new NotSimulated('naming a device');
+    const unmounted = [...(proc.host.disk.unmounted?.values() ?? [])].map(({ mount: one }) => ({ ...one, path: '' }));
+    if (options.fileSystems) {
+      proc.print(describeFileSystems(proc));
+      return 0;
+    }
     const swap = { device: SWAP_DEVICE, totalBytes: proc.host.swapBytes, path: '[SWAP]' };
-    const parts = [...mountsOf(proc), swap].filter(
+    const parts = [...mountsOf(proc), ...unmounted, swap].filter(
       ({ device, totalBytes }) => device.startsWith('/dev/') && totalBytes > 0,
     );
     const diskOf = ({ device }: Pick<Mount, 'device'>): string => device.replace(/\d+$/, '');
@@ -126,7 +151,7 @@ export const lsblk = defineCommand({
       const [major, minor] = numbersOfMount({ device, path });
       const size = options.bytes ? String(bytes) : humanSize(bytes).replace('.0', '');
       const numbers = `${String(major).padStart(3)}:${minor}`;
-      return [mark + device.slice('/dev/'.length), numbers, '0', size, '0', path ? 'part' : 'disk', path];
+      return [mark + device.slice('/dev/'.length), numbers, '0', size, '0', mark ? 'part' : 'disk', path];
     };
     const rows = [...new Set(parts.map(diskOf))].flatMap((disk) => {
       const own = parts.filter((part) => diskOf(part) === disk);

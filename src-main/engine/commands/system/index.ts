@@ -14,6 +14,7 @@ import { mpstat } from './mpstat.ts';
 import { pgrep, pkill } from './pgrep.ts';
 import { pidof } from './pidof.ts';
 import { pidstat } from './pidstat.ts';
+import { prlimit } from './prlimit.ts';
 import { ps } from './ps/ps.ts';
 import { pstree } from './pstree.ts';
 import { nologin, runuser, su } from './su.ts';
@@ -46,6 +47,7 @@ export const SYSTEM_COMMANDS: readonly Command[] = [
   pidof,
   pidstat,
   pkill,
+  prlimit,
   ps,
   pstree,
   runuser,

@@ -1,4 +1,5 @@
 import type { Command } from '../../kernel/command.ts';
+import { cgtop } from './cgtop.ts';
 import { hostnamectl, reboot, timedatectl } from './host-settings.ts';
 import { journalctl } from './journalctl/journalctl.ts';
 import { logger } from './logger.ts';
@@ -7,6 +8,7 @@ import { service } from './service.ts';
 import { systemctl } from './systemctl/systemctl.ts';
 
 export const UNIT_COMMANDS: readonly Command[] = [
+  cgtop,
   hostnamectl,
   journalctl,
   logger,

@@ -28,6 +28,9 @@ export interface Mount {
   /** All that has ever been written, for `iostat`. */
   writtenBytes: number;
   readOnly: boolean;
+  label?: string;
+  /** The directory that it hides. A file system that the host was installed with has none. */
+  covers?: number;
 }
 
 /** A frozen inode is shared with other worlds. Change one only through `writable`. */
@@ -62,6 +65,10 @@ export interface Disk {
   inodes: InodeTable;
   nextInode: number;
   storedBytes: number;
+  /** By device: file systems that are not mounted, with their top directory. */
+  unmounted?: Map<string, { mount: Mount; top: number }>;
+  /** By device: file systems that need `fsck`, and when the kernel will next stumble on that. */
+  damaged?: Map<string, number>;
 }
 
 export function inodeAt(disk: Disk, number: number): Inode {
