@@ -12,6 +12,7 @@ import { addHistory } from './commands/history.ts';
 import { addImport } from './commands/import.ts';
 import { addLoadtest } from './commands/loadtest.ts';
 import { addPlay } from './commands/play.ts';
+import { addReplay } from './commands/replay.ts';
 import { addRun } from './commands/run.ts';
 import { addSh } from './commands/sh.ts';
 import { addTrain } from './commands/train.ts';
@@ -40,6 +41,7 @@ function programFor(workspace: Workspace): Command {
     addLeaderboard,
     addTrain,
     addHistory,
+    addReplay,
     addExport,
     addImport,
     addVerify,

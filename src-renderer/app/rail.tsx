@@ -50,6 +50,8 @@ export function Rail(): ReactNode {
         className="rail-last"
         title={`Large type (${projector.shortcut})`}
         aria-pressed={projecting}
+        // The keyboard stays in the terminal.
+        onMouseDown={(event) => event.preventDefault()}
         onClick={projector.run}
       >
         <projector.icon />

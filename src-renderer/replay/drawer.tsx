@@ -5,6 +5,8 @@ import { IconButton } from '../components/button.tsx';
 
 export type DrawerTab = 'transcript' | 'notes';
 
+const FIRST_FIELD = 'input[type=search], .notes-pane > :first-child textarea';
+
 interface DrawerProps {
   tab: DrawerTab;
   /** Each new value puts the keyboard in the tab's first field. */
@@ -18,8 +20,8 @@ interface DrawerProps {
 export function Drawer({ tab, focusRequests, transcript, notes, onTab }: DrawerProps): ReactNode {
   const root = useRef<HTMLElement>(null);
   useEffect(() => {
-    const field = root.current?.querySelector<HTMLInputElement | HTMLTextAreaElement>('input[type=search], textarea');
-    field?.focus();
+    const field = root.current?.querySelector<HTMLInputElement | HTMLTextAreaElement>(FIRST_FIELD);
+    (field ?? root.current)?.focus();
     if (field instanceof HTMLInputElement) field.select();
     else field?.setSelectionRange(field.value.length, field.value.length);
   }, [focusRequests]);
@@ -47,11 +49,8 @@ export function Drawer({ tab, focusRequests, transcript, notes, onTab }: DrawerP
           </Tabs.List>
           <IconButton icon={X} label="Close the side panel" shortcut="Esc" onClick={() => onTab(null)} />
         </div>
-        <Tabs.Content value="transcript" tabIndex={-1}>
-          {tab === 'transcript' && transcript}
-        </Tabs.Content>
-        <Tabs.Content value="notes" tabIndex={-1}>
-          {tab === 'notes' && notes}
+        <Tabs.Content value={tab} tabIndex={-1}>
+          {tab === 'transcript' ? transcript : notes}
         </Tabs.Content>
       </Tabs.Root>
     </aside>

@@ -1,7 +1,15 @@
 import { expect, it } from 'vitest';
 import { advance, OPENING_SCENE } from '../episode/scene.ts';
 import { editor, prompted, SHELL, saved, stepped, typed } from '../episode/testing/events.ts';
-import { openingPosition, type Position, positionAtTime, positionOfStep, stepAt, stopsOf } from './positions.ts';
+import {
+  openingPosition,
+  type Position,
+  pastIdleTime,
+  positionAtTime,
+  positionOfStep,
+  stepAt,
+  stopsOf,
+} from './positions.ts';
 
 const events = [
   prompted(SHELL),
@@ -30,4 +38,10 @@ it('opens at the first stop, so that the first step forward shows something', ()
 it('finds a moment by time or by step', () => {
   expect([2999, 3000, 9000].map((at) => positionAtTime(events, at).count)).toEqual([3, 5, 10]);
   expect([1, 2].map((step) => positionOfStep(events, step).at)).toEqual([5000, 8000]);
+});
+
+it('cuts a long pause short, and leaves a short one alone', () => {
+  const idle = [stepped(1, 0), typed({ kind: 'wait', ms: 60_000 }), stepped(2, 60_000), stepped(3, 61_000)];
+  expect(pastIdleTime(idle, { count: 1, at: 0 })).toBe(58_000);
+  expect(pastIdleTime(idle, { count: 3, at: 60_000 })).toBe(60_000);
 });

@@ -54,12 +54,13 @@ export function pastIdleTime(events: EpisodeEvent[], { count, at }: Position): n
 
 /** The step that is under way after `count` events, or else the last one that has finished. */
 export function stepAt(events: EpisodeEvent[], count: number): EventOf<'step'> | undefined {
-  const latest = events.slice(0, count).findLast((event) => event.type === 'step' || isTypedLine(event));
+  const latest = events.findLast((event, index) => index < count && (event.type === 'step' || isTypedLine(event)));
   if (latest?.type === 'step') return latest;
   if (latest?.type !== 'input' || latest.input.kind !== 'line') return undefined;
   const { terminal } = latest.input;
-  const later = events.slice(count).filter((event) => event.type === 'step');
-  return later.find((step) => step.terminal === terminal);
+  return events.find(
+    (event, index): event is EventOf<'step'> => index >= count && event.type === 'step' && event.terminal === terminal,
+  );
 }
 
 function isTypedLine(event: EpisodeEvent): boolean {

@@ -15,10 +15,10 @@ import { LogLength } from '../components/latest.tsx';
 import { LogPane } from '../crew/log-pane.tsx';
 import { BriefingDialog } from '../episode/briefing-dialog.tsx';
 import { ExportButton } from '../episode/export-dialog.tsx';
+import { ForkActions } from '../forks/fork-actions.tsx';
 import { SaveFailure } from '../notes/fields.tsx';
 import { NotesPane } from '../notes/notes-pane.tsx';
 import { useAnnotations } from '../notes/use-annotations.ts';
-import { ForkActions } from '../forks/fork-actions.tsx';
 import { AlertBar } from '../panels/alert-bar.tsx';
 import { Workbench } from '../panels/workbench.tsx';
 import { isResumable, resumeEpisode } from '../playing/current.ts';
@@ -35,8 +35,8 @@ import { Transcript } from './transcript.tsx';
 import { Transport } from './transport.tsx';
 import { usePlayback } from './use-playback.ts';
 
-/** As many entries as a tall log shows. */
-const LOG_ENTRIES = 20;
+/** About as many entries as a log has room for. */
+const LOG_ENTRIES = 12;
 const ANY_WIDTH: LeastSize = { columns: 1, rows: 1 };
 
 function Player({ record, step }: { record: EpisodeRecord; step: number | undefined }): ReactNode {
