@@ -1,3 +1,4 @@
+import { HOST_FAULTS } from './host/index.ts';
 import { upstreamPort } from './config/upstream-port.ts';
 import { debugLog } from './disk/debug-log.ts';
 import type { FaultKind } from './fault.ts';
@@ -23,6 +24,7 @@ const ALL = [
   runawayJob,
   serviceDown,
   upstreamPort,
+  ...HOST_FAULTS,
   ...SHOP_FAULTS,
   ...THREE_DC_FAULTS,
 ];
