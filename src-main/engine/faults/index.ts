@@ -1,9 +1,9 @@
-import { HOST_FAULTS } from './host/index.ts';
 import { upstreamPort } from './config/upstream-port.ts';
 import { debugLog } from './disk/debug-log.ts';
 import type { FaultKind } from './fault.ts';
 import { lostExecuteBit } from './files/lost-execute-bit.ts';
 import { missingScript } from './files/missing-script.ts';
+import { HOST_FAULTS } from './host/index.ts';
 import { memoryLeak } from './host/memory-leak.ts';
 import { runawayJob } from './host/runaway-job.ts';
 import { passwordGuessing } from './security/password-guessing.ts';

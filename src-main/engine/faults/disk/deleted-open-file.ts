@@ -98,8 +98,14 @@ export const deletedOpenFile = defineFault({
       fixHint: `The space comes back when ${holder} lets go of the file, or when the file is emptied through /proc.`,
       fix: [
         isNginx
-          ? { command: 'sudo nginx -s reopen', why: 'nginx closes the old log and opens a new one, and drops no request.' }
-          : { command: `sudo kill ${pid}`, why: 'It only reads, in a terminal that nobody has looked at since last night.' },
+          ? {
+              command: 'sudo nginx -s reopen',
+              why: 'nginx closes the old log and opens a new one, and drops no request.',
+            }
+          : {
+              command: `sudo kill ${pid}`,
+              why: 'It only reads, in a terminal that nobody has looked at since last night.',
+            },
       ],
       moves: [
         { kind: 'fix', command: `sudo truncate -s 0 ${descriptor}` },

@@ -77,11 +77,17 @@ export const mountMissing = defineFault({
       fixHint: `The data is safe on ${device}. Mount it in a way that outlasts a reboot, then start the database.`,
       fix: [
         { command: `sudo sed -i s/${oldUuid}/${uuid}/ /etc/fstab`, why: 'A new file system has a new UUID.' },
-        { command: `sudo mount -a && findmnt ${DATA}`, why: 'Mounting from fstab proves the line that the next boot will use.' },
+        {
+          command: `sudo mount -a && findmnt ${DATA}`,
+          why: 'Mounting from fstab proves the line that the next boot will use.',
+        },
         { command: start, why: 'Its data is back in place.' },
       ],
       moves: [
-        { kind: 'fix', command: `sudo sed -i s/UUID=${oldUuid}/LABEL=pgdata/ /etc/fstab && sudo mount ${DATA} && ${start}` },
+        {
+          kind: 'fix',
+          command: `sudo sed -i s/UUID=${oldUuid}/LABEL=pgdata/ /etc/fstab && sudo mount ${DATA} && ${start}`,
+        },
         { kind: 'stopgap', command: `sudo mount ${device} ${DATA} && ${start}` },
         { kind: 'useless', command: `sudo mount -a; ${start}` },
         { kind: 'useless', command: `sudo install -d -o postgres -m 700 ${DATA}/15/main; ${start}` },

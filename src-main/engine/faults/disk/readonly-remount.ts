@@ -34,7 +34,12 @@ export const readonlyRemount = defineFault({
       startedAt: world.now - dice.between(14, 40) * HOUR,
     });
     logKernel(world, host, 'err', ' connection1:0: detected conn error (1020)');
-    logKernel(world, host, 'err', `I/O error, dev ${disk}, sector ${dice.between(7e7, 8e7)} op 0x1:(WRITE) flags 0x800 phys_seg 1 prio class 2`);
+    logKernel(
+      world,
+      host,
+      'err',
+      `I/O error, dev ${disk}, sector ${dice.between(7e7, 8e7)} op 0x1:(WRITE) flags 0x800 phys_seg 1 prio class 2`,
+    );
     stage.pass(MINUTE / 3);
     logKernel(world, host, 'info', `sd 3:0:0:0: [${disk}] Attached SCSI disk`);
     host.disk.damaged = new Map(host.disk.damaged).set(device, world.now);
@@ -80,7 +85,10 @@ export const readonlyRemount = defineFault({
         { command: `sudo mount ${VOLUME}`, why: 'It is clean now, and stays writable.' },
       ],
       moves: [
-        { kind: 'fix', command: `sudo fuser -km ${VOLUME}; sudo umount ${device}; sudo e2fsck -fp ${device}; sudo mount -a` },
+        {
+          kind: 'fix',
+          command: `sudo fuser -km ${VOLUME}; sudo umount ${device}; sudo e2fsck -fp ${device}; sudo mount -a`,
+        },
         { kind: 'stopgap', command: `${unmount}; sudo mount ${VOLUME}` },
         {
           kind: 'stopgap',

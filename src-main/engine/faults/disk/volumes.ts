@@ -17,7 +17,11 @@ export function giveOwnVolume(stage: Stage, path: string, label: string, bytes: 
   files.makeDirectories(path);
   const top = files.stat(path);
   const outer = mountOf(disk, top);
-  const hidden = createInode(disk, { kind: 'directory', mount: outer.path, mode: 0o755, uid: 0, gid: 0 }, top.modifiedAt);
+  const hidden = createInode(
+    disk,
+    { kind: 'directory', mount: outer.path, mode: 0o755, uid: 0, gid: 0 },
+    top.modifiedAt,
+  );
   const mount: Mount = {
     ...outer,
     path,

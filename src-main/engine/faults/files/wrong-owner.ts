@@ -2,7 +2,16 @@ import { z } from 'zod';
 import { below } from '../../grading/survival.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { appComplains, COLLEAGUES, configuring, noting, overriding, RELOAD_AND_RESTART, runningApp, viaSudo } from '../host/props.ts';
+import {
+  appComplains,
+  COLLEAGUES,
+  configuring,
+  noting,
+  overriding,
+  RELOAD_AND_RESTART,
+  runningApp,
+  viaSudo,
+} from '../host/props.ts';
 
 const STATE = '/var/lib/shop';
 const SESSIONS = `${STATE}/sessions`;
@@ -60,7 +69,12 @@ export const wrongOwner = defineFault({
         },
       ],
       fixHint: `${path}.old shows what the owner and mode used to be.`,
-      fix: [{ command: `sudo chown -R app:app ${path}`, why: 'Give it back to the one account that needs it. No restart is needed.' }],
+      fix: [
+        {
+          command: `sudo chown -R app:app ${path}`,
+          why: 'Give it back to the one account that needs it. No restart is needed.',
+        },
+      ],
       moves: [
         { kind: 'fix', command: `sudo chgrp app ${path} && sudo chmod 770 ${path}` },
         { kind: 'useless', command: `${overriding('app', 'User=root')} && ${RELOAD_AND_RESTART}` },
@@ -69,7 +83,9 @@ export const wrongOwner = defineFault({
       ],
       chain: [
         `${colleague} rebuilt ${path} with sudo, so the new one belongs to root.`,
-        isParent ? 'The sessions directory itself is right, but the app cannot pass through its parent.' : 'The app may no longer write there.',
+        isParent
+          ? 'The sessions directory itself is right, but the app cannot pass through its parent.'
+          : 'The app may no longer write there.',
         'Every request that needs a session fails.',
       ],
       lesson:

@@ -15,7 +15,9 @@ export const cpuQuota = defineFault({
   inject(stage) {
     const percent = stage.dice.between(16, 22);
     const text = `# Written by the right-sizing job: twice the mean use, which is ${percent / 2}% in the host's graph.\n[Service]\nCPUQuota=${percent}%\n`;
-    stage.strike(`${writing(DROP_IN, text)}; systemctl daemon-reload; ${noting('rightsizing: applied 1 recommendation')}`);
+    stage.strike(
+      `${writing(DROP_IN, text)}; systemctl daemon-reload; ${noting('rightsizing: applied 1 recommendation')}`,
+    );
     return {
       components: ['app'],
       causes: ['limit', 'bad-config'],
@@ -52,10 +54,18 @@ export const cpuQuota = defineFault({
         },
       ],
       fixHint: 'A quota counts in percent of one core. It can be changed while the service runs.',
-      fix: [{ command: 'sudo systemctl set-property app CPUQuota=300%', why: 'Three of the four cores. It applies at once, with no restart, and lasts.' }],
+      fix: [
+        {
+          command: 'sudo systemctl set-property app CPUQuota=300%',
+          why: 'Three of the four cores. It applies at once, with no restart, and lasts.',
+        },
+      ],
       moves: [
         { kind: 'fix', command: `sudo rm ${DROP_IN} && sudo systemctl daemon-reload` },
-        { kind: 'useless', command: "sudo sed -i 's/^workers.*/workers = 64/' /etc/app.conf && sudo systemctl restart app" },
+        {
+          kind: 'useless',
+          command: "sudo sed -i 's/^workers.*/workers = 64/' /etc/app.conf && sudo systemctl restart app",
+        },
         { kind: 'useless', command: 'sudo renice -n -10 -p $(systemctl show -P MainPID app)' },
       ],
       chain: [

@@ -35,7 +35,8 @@ export const cronOverlap = defineFault({
       logger -t ${job} wrote ${FEED} in ${EXPORT_SECONDS}s
       ${writing(table, text)}; ${noting(`${colleague}: fresher product feed`)}`);
     stage.passUntil('the host swaps', () => memoryOf(host).swapUsed > 0);
-    const lock = (flags: string): string => `sudo sed -i 's|${program}|flock ${flags}/run/lock/${job}.lock &|' ${table}`;
+    const lock = (flags: string): string =>
+      `sudo sed -i 's|${program}|flock ${flags}/run/lock/${job}.lock &|' ${table}`;
     const end = `sudo pkill ${job}`;
     return {
       components: ['cron', host.name],

@@ -6,7 +6,18 @@ import { settingOf } from '../../world/units.ts';
 import type { World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
 import { isFiring } from '../signs.ts';
-import { appComplains, COLLEAGUES, configuring, noting, overriding, RELOAD_AND_RESTART, runningApp, UNITS, unitAtBoot, writing } from './props.ts';
+import {
+  appComplains,
+  COLLEAGUES,
+  configuring,
+  noting,
+  overriding,
+  RELOAD_AND_RESTART,
+  runningApp,
+  UNITS,
+  unitAtBoot,
+  writing,
+} from './props.ts';
 
 const PHOTOS = '/srv/thumbnails';
 const DROP_IN = `${UNITS}/app.service.d/10-hardening.conf`;
@@ -77,15 +88,24 @@ export const fdLimit = defineFault({
       ],
       fixHint: 'Raise the limit where systemd will read it, or make the app need less. Either takes a restart.',
       fix: [
-        { command: overriding('app', 'LimitNOFILE=8192'), why: 'Drop-ins are read in the order of their names, and the last wins.' },
+        {
+          command: overriding('app', 'LimitNOFILE=8192'),
+          why: 'Drop-ins are read in the order of their names, and the last wins.',
+        },
         { command: RELOAD_AND_RESTART, why: 'A process gets its limits when it starts.' },
       ],
       moves: [
-        { kind: 'fix', command: "sudo sed -i 's/^keep_open.*/keep_open = 64/' /etc/app.conf && sudo systemctl restart app" },
+        {
+          kind: 'fix',
+          command: "sudo sed -i 's/^keep_open.*/keep_open = 64/' /etc/app.conf && sudo systemctl restart app",
+        },
         { kind: 'stopgap', command: `sudo prlimit --pid ${pid} --nofile=8192` },
         { kind: 'stopgap', command: 'sudo systemctl restart app' },
         { kind: 'useless', command: 'ulimit -n 8192; sudo systemctl restart app' },
-        { kind: 'useless', command: `sudo sed -i '/^Type=/a LimitNOFILE=8192' ${UNITS}/app.service && ${RELOAD_AND_RESTART}` },
+        {
+          kind: 'useless',
+          command: `sudo sed -i '/^Type=/a LimitNOFILE=8192' ${UNITS}/app.service && ${RELOAD_AND_RESTART}`,
+        },
       ],
       chain: [
         `A drop-in has long held the app to ${LIMIT} open files, which was enough.`,

@@ -1,10 +1,10 @@
-import { splitQuoted } from '../../services/systemd/unit-file.ts';
-import { settingOf, type Unit } from '../../world/units.ts';
 import { IMAGE_WORKER_BYTES, imagePool } from '../../services/neighbours/image-pool.ts';
 import { flagValue } from '../../services/service.ts';
+import { splitQuoted } from '../../services/systemd/unit-file.ts';
 import { MIB, parseSize } from '../../text/sizes.ts';
 import { MINUTE } from '../../text/time.ts';
 import { memoryOf } from '../../world/resources.ts';
+import { settingOf, type Unit } from '../../world/units.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
 import { isUp, SYSTEM_LOGS } from '../signs.ts';
@@ -47,7 +47,9 @@ export const oomNeighbour = defineFault({
     stage.passUntil('the kernel kills something', () => host.totals.outOfMemoryKills > 0);
     const shortfall = (later: World): string | undefined => {
       if (memoryOf(firstHost(later)).swapUsed > 0 || !isUp(later, 'postgres')) return 'memory is still short';
-      return appetiteOf(unitAtBoot(later, job)) > available ? `${job} would take it all again at the next boot` : undefined;
+      return appetiteOf(unitAtBoot(later, job)) > available
+        ? `${job} would take it all again at the next boot`
+        : undefined;
     };
     const start = 'sudo systemctl start postgres';
     return {
@@ -88,7 +90,10 @@ export const oomNeighbour = defineFault({
       ],
       fixHint: `Make ${job} fit beside the shop before you start the database, or that will be killed again.`,
       fix: [
-        { command: `sudo systemctl set-property ${job} MemoryMax=3G`, why: 'It applies at once and lasts. From now on the job pays for its own greed.' },
+        {
+          command: `sudo systemctl set-property ${job} MemoryMax=3G`,
+          why: 'It applies at once and lasts. From now on the job pays for its own greed.',
+        },
         { command: `sleep 2; ${start}`, why: 'There is room for it again.' },
       ],
       moves: [
@@ -99,7 +104,10 @@ export const oomNeighbour = defineFault({
         { kind: 'fix', command: `sudo systemctl disable --now ${job}; ${start}` },
         { kind: 'stopgap', command: `sudo systemctl stop ${job}; ${start}` },
         { kind: 'useless', command: start },
-        { kind: 'useless', command: `${overriding('postgres', 'OOMScoreAdjust=-1000')}; sudo systemctl daemon-reload; ${start}` },
+        {
+          kind: 'useless',
+          command: `${overriding('postgres', 'OOMScoreAdjust=-1000')}; sudo systemctl daemon-reload; ${start}`,
+        },
       ],
       chain: [
         `${colleague} started ${job} with ${workers} workers and no memory limit.`,

@@ -1,5 +1,14 @@
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { COLLEAGUES, noting, overriding, RELOAD_AND_RESTART, runningApp, UNITS, viaSudo, writing } from '../host/props.ts';
+import {
+  COLLEAGUES,
+  noting,
+  overriding,
+  RELOAD_AND_RESTART,
+  runningApp,
+  UNITS,
+  viaSudo,
+  writing,
+} from '../host/props.ts';
 import { APP_LOG, SYSTEM_LOGS } from '../signs.ts';
 
 const DROP_IN = `${UNITS}/app.service.d/15-fail-fast.conf`;
@@ -55,7 +64,10 @@ export const eagerWatchdog = defineFault({
       ],
       fixHint: 'The app would be fine if it were left to finish. Give it more time, or less to do.',
       fix: [
-        { command: overriding('app', 'TimeoutStartSec=60'), why: 'Room for a slow start, and still an end to one that hangs.' },
+        {
+          command: overriding('app', 'TimeoutStartSec=60'),
+          why: 'Room for a slow start, and still an end to one that hangs.',
+        },
         { command: RELOAD_AND_RESTART, why: 'This time it is left to finish.' },
       ],
       moves: [

@@ -75,7 +75,9 @@ export const unitNotReloaded = defineFault({
         },
       ],
       fixHint: 'systemd reads unit files only when it is told to.',
-      fix: [{ command: RELOAD_AND_RESTART, why: 'Reloading systemd restarts nothing, so the app must be started too.' }],
+      fix: [
+        { command: RELOAD_AND_RESTART, why: 'Reloading systemd restarts nothing, so the app must be started too.' },
+      ],
       moves: [
         { kind: 'fix', command: 'sudo systemctl daemon-reexec; sudo systemctl start app' },
         { kind: 'stopgap', command: `sudo ln -s ${to} ${from}; sudo systemctl restart app` },
