@@ -55,9 +55,9 @@ traffic:
   routes:
     - { method: GET, path: /, share: 0.18 }
     - { method: GET, path: /api/products, share: 0.34 }
-    - { method: GET, path: /api/orders, share: 0.22 }
-    - { method: POST, path: /api/cart, share: 0.16 }
-    - { method: POST, path: /api/checkout, share: 0.1 }
+    - { method: GET, path: /api/orders, share: 0.22, https: true }
+    - { method: POST, path: /api/cart, share: 0.16, https: true }
+    - { method: POST, path: /api/checkout, share: 0.1, https: true }
 
 morning:
   - /usr/local/bin/backup.sh >> /var/log/cron.log
@@ -111,9 +111,9 @@ hosts:
           /dev/sda3  none      swap  sw                 0  0
           /dev/sdb1  /var/log  ext4  defaults           0  2
           /dev/sdc1  /tmp      ext4  defaults           0  2
-      /etc/ssl/certs/shop.crt: { size: 2K }
+      /etc/ssl/certs/shop.crt: { pem: [site, intermediate] }
       /etc/ssl/private/: { mode: "700" }
-      /etc/ssl/private/shop.key: { size: 2K, mode: "600" }
+      /etc/ssl/private/shop.key: { pem: [key], mode: "600" }
       /etc/nginx/sites-enabled/default:
         text: |
           server {

@@ -10,6 +10,9 @@ team:
       - /usr/sbin/nginx -t
       - /usr/sbin/nginx -s reload
       - /usr/sbin/iptables
+      - /usr/bin/certbot certificates
+      - /usr/bin/certbot renew
+      - /usr/bin/certbot renew --dry-run
       - /usr/bin/ss -[ltunap]*
       - "!/usr/bin/ss * *"
       # What deploy.sh does.
@@ -54,10 +57,10 @@ traffic:
   perSecond: 60
   routes:
     - { method: GET, path: /, share: 0.18 }
-    - { method: GET, path: /api/products, share: 0.34 }
-    - { method: GET, path: /api/orders, share: 0.22 }
-    - { method: POST, path: /api/cart, share: 0.16 }
-    - { method: POST, path: /api/checkout, share: 0.1 }
+    - { method: GET, path: /api/products, share: 0.34, https: true }
+    - { method: GET, path: /api/orders, share: 0.22, https: true }
+    - { method: POST, path: /api/cart, share: 0.16, https: true }
+    - { method: POST, path: /api/checkout, share: 0.1, https: true }
 
 smokeTest: ~/scripts/health-check.sh
 
@@ -66,7 +69,7 @@ precious:
 
 hosts:
   lb-1:
-    images: [debian-12, web-tier, nginx]
+    images: [debian-12, web-tier, nginx, certbot]
     address: 10.0.2.10
     cores: 2
     memory: 4096M
@@ -76,9 +79,6 @@ hosts:
       - { path: /, device: /dev/sda1, size: 20480M }
       - { path: /var/log, device: /dev/sdb1, size: 10240M }
     files:
-      /etc/ssl/certs/shop.crt: { size: 2K }
-      /etc/ssl/private/: { mode: "700" }
-      /etc/ssl/private/shop.key: { size: 2K, mode: "600" }
       /etc/nginx/sites-enabled/default:
         text: |
           upstream shop {
@@ -92,8 +92,12 @@ hosts:
               listen 443 ssl default_server;
               server_name shop.example.com;
 
-              ssl_certificate /etc/ssl/certs/shop.crt;
-              ssl_certificate_key /etc/ssl/private/shop.key;
+              ssl_certificate /etc/letsencrypt/live/shop.example.com/fullchain.pem;
+              ssl_certificate_key /etc/letsencrypt/live/shop.example.com/privkey.pem;
+
+              location /.well-known/acme-challenge/ {
+                  root /var/www/acme;
+              }
 
               location / {
                   proxy_pass http://shop;
@@ -109,7 +113,7 @@ hosts:
           # Asks for what a customer would, through nginx.
           failed=0
           for path in / /api/products /api/orders /health; do
-            code=$(curl -s -o /dev/null -m 5 -w '%{http_code}' "http://shop.example.com$path")
+            code=$(curl -s -o /dev/null -m 5 -w '%{http_code}' "https://shop.example.com$path")
             echo "$code $path"
             [ "$code" = 200 ] || failed=1
           done

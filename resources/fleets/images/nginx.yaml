@@ -5,6 +5,7 @@ files:
   /var/www/html/index.html:
     { text: "<!doctype html>\n<title>Welcome to nginx</title>\n<h1>Welcome to nginx</h1>\n", daysOld: 212 }
   /usr/share/nginx/html/index.html: { link: /var/www/html/index.html, daysOld: 212 }
+  /etc/ssl/certs/ca-certificates.crt: { pem: [root], daysOld: 212 }
   /etc/nginx/conf.d/: {}
   /etc/nginx/sites-enabled/: {}
   /etc/nginx/proxy_params:

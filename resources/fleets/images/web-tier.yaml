@@ -18,6 +18,7 @@ files:
                                                   db-2 (.22), a spare
 
       lb-1   /etc/nginx/sites-enabled/default, /var/log/nginx/
+             certbot renews the certificate, from /etc/cron.d/certbot
              ~/scripts/health-check.sh asks for what a customer would
       web-N  /etc/app.conf, /var/log/app.log, /opt/app/releases
              Two of the three can carry the whole load.

@@ -6,6 +6,7 @@ import { missingScript } from './files/missing-script.ts';
 import { HOST_FAULTS } from './host/index.ts';
 import { memoryLeak } from './host/memory-leak.ts';
 import { runawayJob } from './host/runaway-job.ts';
+import { NETWORK_FAULTS } from './network/index.ts';
 import { passwordGuessing } from './security/password-guessing.ts';
 import { SHOP_FAULTS } from './shop/index.ts';
 import { THREE_DC_FAULTS } from './three-dc/index.ts';
@@ -25,6 +26,7 @@ const ALL = [
   serviceDown,
   upstreamPort,
   ...HOST_FAULTS,
+  ...NETWORK_FAULTS,
   ...SHOP_FAULTS,
   ...THREE_DC_FAULTS,
 ];

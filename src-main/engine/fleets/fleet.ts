@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ClusterSpec } from '../services/postgres/cluster-spec.ts';
 import { parseSize } from '../text/sizes.ts';
 import { endAddresses, isWholeNetwork, LINK_BITS, parsePrefix } from '../world/network/addresses.ts';
+import { PEM_PARTS } from '../world/network/certificates.ts';
 import { parseYamlFile } from '../yaml-file.ts';
 import { flawsOf } from './flaws.ts';
 
@@ -22,6 +23,8 @@ const FileSpec = z.strictObject({
   /** The text, or binary filler, repeats up to this size. */
   size: Size.optional(),
   link: z.string().optional(),
+  /** Certificates and keys. The site's own were issued `daysOld` days ago, and go together only if that is the same. */
+  pem: z.array(z.enum(PEM_PARTS)).optional(),
   program: z.string().optional(),
   build: z.string().default(''),
   device: z.enum(['null', 'zero', 'full', 'random', 'tty']).optional(),
@@ -126,6 +129,8 @@ const Traffic = z.strictObject({
       path: z.string(),
       share: z.number().min(0).max(1),
       site: z.string().optional(),
+      /** They come to port 443, and check the certificate. */
+      https: z.boolean().default(false),
     }),
   ),
 });

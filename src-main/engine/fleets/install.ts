@@ -20,6 +20,7 @@ import { filesAsRoot } from '../world/files/files.ts';
 import { InodeTable } from '../world/files/inode-table.ts';
 import { baseName, directoryName } from '../world/files/paths.ts';
 import { executable } from '../world/files/programs.ts';
+import { issue, pemOf } from '../world/network/certificates.ts';
 import { openFirewall, type Rule } from '../world/network/firewall.ts';
 import { IP_FORWARD } from '../world/network/journey.ts';
 import type { Host, World } from '../world/world.ts';
@@ -77,6 +78,7 @@ function blankHost({ now, network }: World, name: string, spec: HostSpec): Host 
     memoryBytes: spec.memory,
     swapBytes: spec.swap,
     bootedAt: now,
+    clockErrorMs: 0,
     disk,
     processes: new Map(),
     nextPid: 1,
@@ -146,7 +148,9 @@ function installFile(world: World, host: Host, path: string, spec: FileSpec): vo
   const files = filesAsRoot(world, host);
   const isDirectory = path.endsWith('/');
   files.makeDirectories(isDirectory ? path : directoryName(path));
+  const writtenAt = world.now + (INSTALLED_DAYS_AGO - spec.daysOld) * DAY;
   if (spec.link) files.symlink(spec.link, path);
+  else if (spec.pem) files.write(path, pemOf(spec.pem, issue(world.fleet.traffic.site, writtenAt)));
   else if (!isDirectory) files.write(path, contentOf(spec), 'truncate', spec.program ? 0o777 : 0o666);
   const accounts = new Accounts(world, host);
   const [user = '', group = user] = spec.owner.split(':');
@@ -155,7 +159,7 @@ function installFile(world: World, host: Host, path: string, spec: FileSpec): vo
   inode.gid = accounts.group(group)?.gid ?? 0;
   if (spec.mode) inode.mode = Number.parseInt(spec.mode, 8);
   if (spec.device) Object.assign(inode, { kind: 'device', target: spec.device, mode: 0o666 });
-  inode.modifiedAt = world.now + (INSTALLED_DAYS_AGO - spec.daysOld) * DAY - (hash(0, path) % (DAY / 4));
+  inode.modifiedAt = writtenAt - (hash(0, path) % (DAY / 4));
   inode.changedAt = inode.modifiedAt;
 }
 

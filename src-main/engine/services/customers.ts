@@ -6,6 +6,9 @@ import { portion } from './http.ts';
 import { send } from './send.ts';
 
 const PATIENCE_MS = 30_000;
+const HTTPS_PORT = 443;
+/** The others use the shop's mobile app or its API. */
+const BROWSER_SHARE = 0.7;
 const SWELL_MS = 3 * MINUTE;
 
 /** Demand drifts by up to a fifth over minutes, and jitters a little from tick to tick. */
@@ -22,10 +25,17 @@ export function serveCustomers(world: World, seconds: number): void {
   const { site: mainSite, port, through, routes } = world.fleet.traffic;
   const meter = meterFor(world, CUSTOMERS);
   const total = Math.ceil(demand(world) * seconds);
-  for (const { method, path, share, site = mainSite } of routes) {
+  for (const { method, path, share, https, site = mainSite } of routes) {
     const count = portion(world, total, share, path);
     if (count === 0) continue;
-    const target = { name: site, port, tls: false, timeoutMs: PATIENCE_MS };
+    const target = {
+      name: site,
+      port: https ? HTTPS_PORT : port,
+      tls: https,
+      timeoutMs: PATIENCE_MS,
+      certifiedName: https ? site : undefined,
+      browserShare: BROWSER_SHARE,
+    };
     const headers = new Map([['host', site]]);
     const request = { method, path, headers, body: '', count, windowMs: seconds * 1000, hops: 0 };
     for (const reply of send(world, through, target, request)) {

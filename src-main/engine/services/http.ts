@@ -1,5 +1,6 @@
 import type { Bytes } from '../text/bytes.ts';
 import { chance } from '../world/chance.ts';
+import type { CertificateProblem } from '../world/network/certificates.ts';
 import type { ConnectFailure, Connection, Origin } from '../world/network/connect.ts';
 import type { World } from '../world/world.ts';
 
@@ -29,13 +30,14 @@ export interface Target {
   connectMs?: number;
   /** The name that the server's certificate must be for. Without it, any certificate will do. */
   certifiedName?: string;
+  /** The share of the senders that are browsers, which find a missing intermediate certificate by themselves. */
+  browserShare?: number;
 }
 
 export interface Arrival {
   request: Request;
   connection: Connection;
   tls: boolean;
-  certifiedName?: string;
 }
 
 export interface Response {
@@ -49,7 +51,7 @@ export interface Response {
 }
 
 /** `no-answer` is a time-out after connecting, `closed` a connection dropped without a reply. */
-export type Failure = ConnectFailure | 'no-answer' | 'closed' | 'not-http' | 'not-tls' | 'wrong-certificate';
+export type Failure = ConnectFailure | 'no-answer' | 'closed' | 'not-http' | 'not-tls' | CertificateProblem;
 
 /** What became of `count` of the requests. The counts of all replies add up to the request's. */
 export type Reply = { count: number; ms: number } & ({ response: Response } | { failure: Failure });

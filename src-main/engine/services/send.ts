@@ -1,6 +1,8 @@
 import { meterFor, record } from '../world/meters.ts';
-import { connect } from '../world/network/connect.ts';
-import { isError, type Reply, type Send } from './http.ts';
+import { type Connection, connect } from '../world/network/connect.ts';
+import type { World } from '../world/world.ts';
+import { distrusting } from './handshake.ts';
+import { isError, type Reply, type Request, type Send, type Target } from './http.ts';
 import { runningService } from './kinds.ts';
 import { serviceNameOf } from './service.ts';
 
@@ -12,24 +14,13 @@ const arrivingAfter = (ms: number, reply: Reply): Reply =>
     ? { count: reply.count, ms, response: reply.response }
     : { count: reply.count, ms, failure: reply.failure };
 
-/** Sends HTTP requests through the network to whatever listens there. */
-export const send: Send = (
-  world,
-  from,
-  { name, port, tls, timeoutMs, connectMs = timeoutMs, certifiedName },
-  request,
-) => {
+function deliver(world: World, connection: Connection, { tls, timeoutMs }: Target, request: Request): Reply[] {
   const { count } = request;
-  const connection = connect(world, from, name, port, count);
-  if (connection === 'timeout') return [{ count, ms: connectMs, failure: connection }];
-  if (typeof connection === 'string')
-    return [{ count, ms: Math.min(connectMs, FAILURE_MS[connection] ?? 0), failure: connection }];
   const { host, process } = connection;
   const service = runningService({ world, host, process });
   let replies: Reply[] = [{ count, ms: 0, failure: tls ? 'not-tls' : 'closed' }];
   if (process.stopped) replies = [{ count, ms: timeoutMs, failure: 'no-answer' }];
-  else if (service?.kind.serve)
-    replies = service.kind.serve(service.self, { request, connection, tls, certifiedName }, send);
+  else if (service?.kind.serve) replies = service.kind.serve(service.self, { request, connection, tls }, send);
   const meter = meterFor(world, serviceNameOf({ world, host, process }));
   const received: Reply[] = [];
   for (const reply of replies) {
@@ -41,4 +32,18 @@ export const send: Send = (
     );
   }
   return received;
+}
+
+/** Sends HTTP requests through the network to whatever listens there. */
+export const send: Send = (world, from, target, request) => {
+  const { count } = request;
+  const { name, port, connectMs = target.timeoutMs } = target;
+  const connection = connect(world, from, name, port, count);
+  if (connection === 'timeout') return [{ count, ms: connectMs, failure: connection }];
+  if (typeof connection === 'string')
+    return [{ count, ms: Math.min(connectMs, FAILURE_MS[connection] ?? 0), failure: connection }];
+  const lost = distrusting(world, from, connection, target, count);
+  if (!lost) return deliver(world, connection, target, request);
+  if (lost.count === count) return [lost];
+  return [lost, ...deliver(world, connection, target, { ...request, count: count - lost.count })];
 };

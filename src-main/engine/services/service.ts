@@ -4,6 +4,8 @@ import { sliceContent, textOf } from '../world/files/content.ts';
 import { CONFIG_BYTES } from '../world/files/disk.ts';
 import { Files } from '../world/files/files.ts';
 import { log, type NewEntry } from '../world/journal.ts';
+import type { Certificate } from '../world/network/certificates.ts';
+import type { Connection } from '../world/network/connect.ts';
 import type { Daemon, Process } from '../world/processes.ts';
 import type { Signal } from '../world/signals.ts';
 import type { Host, World } from '../world/world.ts';
@@ -46,6 +48,8 @@ export interface ServiceKind<Config = unknown, State = unknown> {
   shutDown?(self: Instance<Config, State>): void;
   tick?(self: Instance<Config, State>, seconds: number, send: Send): void;
   serve?(self: Instance<Config, State>, arrival: Arrival, send: Send): Reply[];
+  /** The certificates that it shows to a client that asks for a name. None if that port does not speak TLS. */
+  chainFor?(self: Instance<Config, State>, connection: Connection, name: string): readonly Certificate[] | undefined;
   /** How much of its scarcest resource is in use, from 0 to 1. */
   saturation?(self: Instance<Config, State>): number;
   /** What its own health check finds wrong. Monitoring learns only that something is. */

@@ -27,6 +27,8 @@ export interface Host {
   memoryBytes: number;
   swapBytes: number;
   bootedAt: number;
+  /** How far its clock is ahead of the true time. */
+  clockErrorMs: number;
   disk: Disk;
   processes: Map<number, Process>;
   nextPid: number;

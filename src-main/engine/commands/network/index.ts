@@ -19,10 +19,13 @@ import { serialConsole } from './ssh/console.ts';
 import { scp } from './ssh/scp.ts';
 import { ssh } from './ssh/ssh.ts';
 import { telnet } from './telnet.ts';
+import { certbot } from './tls/certbot.ts';
+import { openssl } from './tls/openssl.ts';
 import { traceroute } from './traceroute.ts';
 import { wget } from './wget.ts';
 
 export const NETWORK_COMMANDS: readonly Command[] = [
+  certbot,
   curl,
   dig,
   ethtool,
@@ -37,6 +40,7 @@ export const NETWORK_COMMANDS: readonly Command[] = [
   nc,
   netstat,
   nslookup,
+  openssl,
   ping,
   scp,
   serialConsole,

@@ -7,6 +7,7 @@ import { type Bytes, trim } from '../../text/bytes.ts';
 import { SECOND, strftime } from '../../text/time.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
 import { isAddress } from '../../world/network/addresses.ts';
+import { isCertificateProblem } from '../../world/network/certificates.ts';
 import { amountOf, NAME_FAILURES } from './labels.ts';
 import {
   authorityOf,
@@ -20,6 +21,12 @@ import {
   type Url,
   urlText,
 } from './web.ts';
+
+const DISTRUST = {
+  'expired-certificate': 'has expired',
+  'early-certificate': 'is not yet activated',
+  'unknown-issuer': "doesn't have a known issuer",
+};
 
 const OPTIONS = {
   output: { flags: '-O --output-document', value: 'FILE', help: 'write to this file, or to - for output' },
@@ -112,6 +119,11 @@ class Download {
       if (typeof answer !== 'string') return answer;
       if (answer === 'wrong-certificate')
         return this.#conclude(`connected.\nThe certificate's owner does not match hostname '${url.name}'`, TLS_FAILURE);
+      if (isCertificateProblem(answer))
+        return this.#conclude(
+          `connected.\nERROR: The certificate of '${url.name}' is not trusted.\nERROR: The certificate of '${url.name}' ${DISTRUST[answer]}.`,
+          TLS_FAILURE,
+        );
       this.#conclude(FAILURES[answer] ?? 'failed: Connection refused.', NETWORK_FAILURE);
       if (!PASSING_FAILURES.includes(answer)) return NETWORK_FAILURE;
       if (tried >= tries) return this.#conclude('Giving up.\n', NETWORK_FAILURE);

@@ -6,6 +6,7 @@ import { firstHost, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
 
 const SITE = '/etc/nginx/sites-enabled/default';
+const HTTPS = 'listen 443 ssl; ssl_certificate /etc/ssl/certs/shop.crt; ssl_certificate_key /etc/ssl/private/shop.key;';
 
 function proxiesToListeners(world: World): boolean {
   const host = firstHost(world);
@@ -27,6 +28,8 @@ export const upstreamPort = defineFault({
     stage.traceSudo('deploy', '/usr/bin/systemctl reload nginx');
     stage.sh('systemctl reload nginx');
     const edit = `sudo sed -i 's/:${port}/:${right}/' ${SITE}`;
+    const rewrite = (listens: string): string =>
+      `echo 'server { ${listens} location / { proxy_pass http://127.0.0.1:${right}; } }' | sudo tee ${SITE} && sudo nginx -s reload`;
     return {
       components: ['nginx'],
       causes: ['bad-config'],
@@ -70,10 +73,8 @@ export const upstreamPort = defineFault({
         },
       ],
       moves: [
-        {
-          kind: 'fix',
-          command: `echo 'server { listen 80; location / { proxy_pass http://127.0.0.1:${right}; } }' | sudo tee ${SITE} && sudo nginx -s reload`,
-        },
+        { kind: 'fix', command: rewrite(`listen 80; ${HTTPS}`) },
+        { kind: 'useless', command: rewrite('listen 80;') },
         { kind: 'useless', command: edit },
         { kind: 'useless', command: 'sudo systemctl restart app' },
         {

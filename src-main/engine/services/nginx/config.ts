@@ -7,8 +7,8 @@ import { filesOf, type Placed, readSettings } from '../service.ts';
 import { blockOpenedBy, type Context, checkDirective, refuseDuplicates } from './directives.ts';
 import type { Server } from './model.ts';
 import { USUAL_SCOPE } from './scope.ts';
-import { fromPrefix, serversOf } from './sites.ts';
-import { ConfigError, type Directive, first, parseDirectives, settingOf } from './syntax.ts';
+import { serversOf } from './sites.ts';
+import { ConfigError, type Directive, first, fromPrefix, parseDirectives, settingOf } from './syntax.ts';
 
 export const MAIN_CONFIG = '/etc/nginx/nginx.conf';
 const INCLUDED_FILES = 100;

@@ -3,7 +3,7 @@ import { type Bytes, lowerCase } from '../../text/bytes.ts';
 import { memoizedByParts } from '../../text/memoized.ts';
 import { compileRegex, type Regex } from '../../text/regex/index.ts';
 import { ANY_ADDRESS } from '../../world/network/addresses.ts';
-import type { Arrival } from '../http.ts';
+import type { Connection } from '../../world/network/connect.ts';
 import type { Location, Server } from './model.ts';
 
 /** Like PCRE's match limit. It is small because every tick's traffic pays it. */
@@ -63,6 +63,6 @@ const chooseServer = memoizedByParts(
 );
 
 /** The server that a request is for, and whether its port speaks TLS. */
-export function serverFor(servers: readonly Server[], { request, connection }: Arrival): Choice {
-  return chooseServer(servers, connection.address, connection.listener.port, request.headers.get('host') ?? '');
+export function serverFor(servers: readonly Server[], connection: Connection, authority: Bytes): Choice {
+  return chooseServer(servers, connection.address, connection.listener.port, authority);
 }

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../text/bytes.ts';
+import type { Certificate } from '../../world/network/certificates.ts';
 import type { Endpoint } from '../../world/network/sockets.ts';
 
 export interface Peer extends Endpoint {
@@ -59,6 +60,8 @@ export interface Location extends Scope {
 export interface Server {
   listens: (Endpoint & { tls: boolean; isDefault: boolean; where: Bytes | undefined })[];
   names: Bytes[];
+  /** As it was on disk when the configuration was loaded. */
+  chain: Certificate[];
   /** As written, and last the server's own handling. */
   locations: Location[];
 }

@@ -4,6 +4,7 @@ import { sandbox } from '#engine/testing/sandbox.ts';
 import { filesAsRoot } from '#engine/world/files/files.ts';
 
 const SITE = '/etc/nginx/sites-enabled/default';
+const HTTPS = 'listen 443 ssl; ssl_certificate /etc/ssl/certs/shop.crt; ssl_certificate_key /etc/ssl/private/shop.key;';
 const APP = 'proxy_pass http://127.0.0.1:8080;';
 
 function withSite(text: string) {
@@ -21,7 +22,7 @@ function withSite(text: string) {
 }
 
 function serving(body: string, before = '') {
-  const box = withSite(`${before}\nserver { listen 80; ${body} }`);
+  const box = withSite(`${before}\nserver { listen 80; ${HTTPS} ${body} }`);
   expect(box.sh('systemctl reload nginx')).toMatchObject({ status: 0, stderr: '' });
   return box;
 }

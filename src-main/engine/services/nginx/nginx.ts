@@ -10,6 +10,7 @@ import { openLog, writeLog } from '../logs.ts';
 import { filesOf, flagValue, type Instance, type Placed, type ServiceKind, StartFailure } from '../service.ts';
 import { describeErrno, loadConfig, type NginxConfig } from './config.ts';
 import { ERROR_STAMP } from './log-lines.ts';
+import { serverFor } from './matching.ts';
 import { serve } from './serve.ts';
 import { ConfigError } from './syntax.ts';
 
@@ -181,6 +182,12 @@ export const nginx: ServiceKind<NginxConfig, State> = {
     state.requests += count;
     for (const reply of replies) state.busyMs += reply.count * reply.ms;
     return replies;
+  },
+  chainFor({ daemon: { config } }, connection, name) {
+    const { server, tls } = serverFor(config.servers, connection, name);
+    // A server with no certificate of its own leaves the handshake to the port's default one.
+    const shown = server?.chain.length ? server : serverFor(config.servers, connection, '').server;
+    return tls ? shown?.chain : undefined;
   },
   saturation: ({ daemon: { config, state } }) =>
     Math.min(1, (2 * state.active) / (config.workers * config.connections)),

@@ -135,14 +135,12 @@ export function serve(
   send: Send,
   statusPage: () => Bytes,
 ): Reply[] {
-  const { request, certifiedName } = arrival;
+  const { request } = arrival;
   const { count, method } = request;
-  const { server, tls } = serverFor(config.servers, arrival);
+  const { server, tls } = serverFor(config.servers, arrival.connection, request.headers.get('host') ?? '');
   const location = server?.locations.at(-1);
   if (!server || !location) return [{ count, ms: 0, failure: 'closed' }];
   if (arrival.tls && !tls) return [{ count, ms: 0, failure: 'not-tls' }];
-  if (certifiedName && certifiedName !== worker.world.fleet.traffic.site)
-    return [{ count, ms: 0, failure: 'wrong-certificate' }];
   const uri = normalised(pathOnly(request));
   const flow = {
     worker,

@@ -1,12 +1,11 @@
 import { LimitError, NotSimulated } from '../../errors.ts';
 import { type Bytes, lowerCase } from '../../text/bytes.ts';
 import { RegexError } from '../../text/regex/index.ts';
-import { attempt, SystemError } from '../../world/errno.ts';
-import { absolutePath } from '../../world/files/paths.ts';
 import { ANY_ADDRESS } from '../../world/network/addresses.ts';
 import { resolveName } from '../../world/network/names.ts';
 import type { Endpoint } from '../../world/network/sockets.ts';
-import { type Placed, readSettings } from '../service.ts';
+import type { Placed } from '../service.ts';
+import { chainOf } from './certificates.ts';
 import { isPattern, patternOf } from './matching.ts';
 import type { Action, Location, Peer, Scope, Server } from './model.ts';
 import { scopeOf } from './scope.ts';
@@ -22,8 +21,6 @@ interface Surroundings {
   http: readonly Directive[];
   upstreams: ReadonlyMap<Bytes, Peer[]>;
 }
-
-export const fromPrefix = (path: Bytes): Bytes => absolutePath('/etc/nginx', path);
 
 /** `subject` is how an error names the text. */
 function endpointOf({ world, host }: Placed, text: Bytes, subject: Bytes, where: Bytes, usualPort = 80): Endpoint {
@@ -153,7 +150,12 @@ function serverOf(around: Surroundings, block: readonly Directive[], outer: Scop
   });
   // A `return` beside the locations answers before any path is looked at.
   const reachable = locations.filter(({ path }) => own.action.kind !== 'return' || path.startsWith('@'));
-  return { listens: listensOf(around, block), names, locations: [...reachable, own] };
+  return {
+    listens: listensOf(around, block),
+    names,
+    chain: chainOf(around.placed, [...block, ...around.http]),
+    locations: [...reachable, own],
+  };
 }
 
 function refuseClashes(servers: readonly Server[]): void {
@@ -170,15 +172,6 @@ function refuseClashes(servers: readonly Server[]): void {
   }
 }
 
-function checkCertificates(placed: Placed, block: readonly Directive[]): void {
-  for (const { name, args } of [...all(block, 'ssl_certificate'), ...all(block, 'ssl_certificate_key')]) {
-    const failure = attempt(() => readSettings(placed, fromPrefix(args[0] ?? '')));
-    const subject = name === 'ssl_certificate' ? 'certificate' : 'certificate key';
-    if (failure instanceof SystemError)
-      throw new ConfigError(`cannot load ${subject} "${args[0]}": BIO_new_file() failed (SSL: ${failure.message})`);
-  }
-}
-
 export function serversOf(placed: Placed, http: readonly Directive[], outer: Scope): Server[] {
   const upstreams = new Map<Bytes, Peer[]>();
   for (const upstream of all(http, 'upstream')) {
@@ -190,6 +183,5 @@ export function serversOf(placed: Placed, http: readonly Directive[], outer: Sco
   const blocks = all(http, 'server').map(({ children }) => children ?? []);
   const servers = blocks.map((block) => serverOf({ placed, http, upstreams }, block, scope));
   refuseClashes(servers);
-  for (const block of [http, ...blocks]) checkCertificates(placed, block);
   return servers;
 }

@@ -4,7 +4,7 @@ import { CONFIG_BYTES } from '../../world/files/disk.ts';
 import { filesOf, readSettings } from '../service.ts';
 import { describeErrno } from './config.ts';
 import { answered, complain, type Flow, failed, filledIn, type Outcome, redirected } from './flow.ts';
-import { fromPrefix } from './sites.ts';
+import { fromPrefix } from './syntax.ts';
 
 /** Those that nginx knows without a `types` block. */
 const TYPES: ReadonlyMap<string, string> = new Map([

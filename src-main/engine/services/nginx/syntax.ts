@@ -1,4 +1,5 @@
 import type { Bytes } from '../../text/bytes.ts';
+import { absolutePath } from '../../world/files/paths.ts';
 
 const BLOCK_DEPTH = 32;
 
@@ -53,6 +54,8 @@ export function parseDirectives(text: Bytes, path: Bytes): Directive[] {
   if (open.length > 1) throw new ConfigError('unexpected end of file, expecting "}"', `${path}:${line}`);
   return top;
 }
+
+export const fromPrefix = (path: Bytes): Bytes => absolutePath('/etc/nginx', path);
 
 export const all = (directives: readonly Directive[], name: string): Directive[] =>
   directives.filter((each) => each.name === name);

@@ -3,7 +3,9 @@ import type { Run } from '../../../kernel/run.ts';
 import type { Failure, Response } from '../../../services/http.ts';
 import { type Bytes, joinLines } from '../../../text/bytes.ts';
 import { SECOND } from '../../../text/time.ts';
+import { isCertificateProblem, VERIFY_ERRORS } from '../../../world/network/certificates.ts';
 import { type Call, exchange, headLines, lookUp, parseUrl, redirectOf, type Url } from '../web.ts';
+import { handshakeLines } from './handshake.ts';
 import type { CurlOptions } from './options.ts';
 import { headersFor, numberOption } from './request.ts';
 
@@ -54,32 +56,25 @@ function problemOf(failure: Failure, { url, connectMs, totalMs }: Call, ms: numb
         60,
         `SSL: no alternative certificate subject name matches target host name '${url.name}'\n${CERTIFICATE_ADVICE}`,
       ];
+    case 'expired-certificate':
+    case 'early-certificate':
+    case 'unknown-issuer':
+      return [60, `SSL certificate problem: ${VERIFY_ERRORS[failure][1]}\n${CERTIFICATE_ADVICE}`];
     default:
       return [7, `${failed}: Couldn't connect to server`];
   }
 }
 
 /** The lines of `-v` from the connection to the end of the request. */
-function conversation(
-  { url, address, method, headers, body, verifies }: Call,
-  answer: Response | Failure,
-  site: string,
-): Bytes[] {
+function conversation(proc: Proc, call: Call, answer: Response | Failure): Bytes[] {
+  const { url, address, method, headers, body } = call;
   if (answer === 'refused') return [`* connect to ${address} port ${url.port} failed: Connection refused`];
   if (answer === 'unreachable') return [`* connect to ${address} port ${url.port} failed: No route to host`];
   if (answer === 'timeout') return [];
   const lines = [`* Connected to ${url.name} (${address}) port ${url.port} (#0)`];
   if (answer === 'not-tls') return lines;
-  if (url.scheme === 'https') {
-    lines.push(
-      '* SSL connection using TLSv1.3 / TLS_AES_256_GCM_SHA384',
-      '* Server certificate:',
-      `*  subject: CN=${site}`,
-    );
-    if (answer === 'wrong-certificate') return [...lines, `*  subjectAltName does not match ${url.name}`];
-    if (verifies) lines.push(`*  subjectAltName: host "${url.name}" matched cert's "${site}"`);
-    lines.push('*  SSL certificate verify ok.');
-  }
+  if (url.scheme === 'https') lines.push(...handshakeLines(proc, call));
+  if (typeof answer === 'string' && isCertificateProblem(answer)) return lines;
   const request = [`${method} ${url.path} HTTP/1.1`, ...headers.map(([name, value]) => `${name}: ${value}`), ''];
   return [...lines, ...request.map((line) => `> ${line}\r`), ...(body ? [`} [${body.length} bytes data]`] : [])];
 }
@@ -100,7 +95,7 @@ function* request(proc: Proc, options: CurlOptions, url: Url, transfer: Transfer
   const call = { url, address, method, headers, body: sent ?? '', verifies: !options.insecure, connectMs, totalMs };
   tell([`*   Trying ${address}:${url.port}...`]);
   const answer = yield* exchange(proc, call);
-  tell(conversation(call, answer, proc.world.fleet.traffic.site));
+  if (options.verbose) tell(conversation(proc, call, answer));
   if (typeof answer !== 'string' || !CONNECT_FAILURES.includes(answer)) transfer.address = address;
   if (typeof answer === 'string') return problemOf(answer, call, proc.world.now - startedAt);
   const head = [...headLines(answer, proc.world.now), ''];
