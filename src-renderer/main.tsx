@@ -12,14 +12,18 @@ import { loadSettings, token } from './app/settings.ts';
 import { resumeMatchAfterReload } from './arena/live-match.ts';
 import { followCalls } from './calls/store.ts';
 import { resumeAfterReload } from './playing/current.ts';
+import { GameMaster } from './room/game-master.tsx';
 
 // A terminal measures its cells once, so its font must be there first.
 await Promise.all([loadSettings().catch(reportError), document.fonts.load(`1em ${token('--mono')}`)]);
-followCalls();
-followProjectorShortcut();
-await resumeAfterReload();
-await resumeMatchAfterReload();
-followJobs().catch(reportError);
+const isGameMaster = location.hash === '#game-master';
+if (!isGameMaster) {
+  followCalls();
+  followProjectorShortcut();
+  await resumeAfterReload();
+  await resumeMatchAfterReload();
+  followJobs().catch(reportError);
+}
 
 const root = document.getElementById('root');
-if (root) createRoot(root).render(<App />);
+if (root) createRoot(root).render(isGameMaster ? <GameMaster /> : <App />);

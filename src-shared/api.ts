@@ -17,9 +17,10 @@ import { COACH_QUESTION_CHARS, COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from
 import { type LoadJob, LoadPlan } from './loadtest.ts';
 import { Contestant, type MatchRecord, type MatchSummary } from './match.ts';
 import type { Origin } from './origin.ts';
+import { ROOM_REQUESTS, type RoomResponses } from './room.ts';
 import type { Outcome } from './scorecard.ts';
 import { Lineup } from './team.ts';
-import { type Completion, Input, isForCoach, TerminalId } from './terminal.ts';
+import { type Completion, Input, isForCoach, isFromGameMaster, TerminalId } from './terminal.ts';
 import { type PolicySummary, type TrainingJob, TrainingOrder } from './training.ts';
 
 export interface DrillListing extends DrillSummary {
@@ -85,15 +86,15 @@ export const Settings = z.object({
 export type Settings = z.infer<typeof Settings>;
 
 const id = z.string().min(1).max(64);
-const PersonInput = Input.refine((input) => !('reasoning' in input), 'Only an agent gives its reasoning.').refine(
-  (input): boolean => !isForCoach(input),
-  'The coach is asked with coach.ask.',
-);
+const PersonInput = Input.refine((input) => !('reasoning' in input), 'Only an agent gives its reasoning.')
+  .refine((input): boolean => !isForCoach(input), 'The coach is asked with coach.ask.')
+  .refine((input): boolean => !isFromGameMaster(input), 'Only the game master can do that.');
 const nothing = z.object({});
 
 /** Every call that the interface can make. The main process parses each request with its schema. */
 export const REQUESTS = {
   ...FORK_REQUESTS,
+  ...ROOM_REQUESTS,
   ...ASSIGNMENT_REQUESTS,
   ...CLASS_REQUESTS,
   'drills.list': nothing,
@@ -175,7 +176,7 @@ export const REQUESTS = {
   'settings.set': Settings.partial(),
 } as const;
 
-export interface Responses extends AssignmentResponses, ClassResponses, ForkResponses, ExportResponses {
+export interface Responses extends RoomResponses, AssignmentResponses, ClassResponses, ForkResponses, ExportResponses {
   'drills.list': { drills: DrillListing[]; next: string | null };
   'episode.start': LiveRecord;
   'episode.resume': LiveRecord;

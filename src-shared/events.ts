@@ -19,6 +19,9 @@ export const TimelineKind = z.enum([
   'diagnosis',
   'answer',
   'resolve',
+  'stakeholder',
+  'handoff',
+  'room',
 ]);
 export type TimelineKind = z.infer<typeof TimelineKind>;
 

@@ -17,6 +17,8 @@ export const Origin = z.object({
     })
     .optional(),
   assignment: z.object({ id, title: z.string().max(200) }).optional(),
+  /** Run for a room, by a game master who saw the cause. */
+  room: z.literal(true).optional(),
   /** Played by an outside client. */
   protocol: Protocol.optional(),
   /** The player was shown some of the answer, as the older protocols' shapes demand. */

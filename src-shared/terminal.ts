@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EDITOR_FILE_BYTES, LONGEST_WAIT_MS } from './limits.ts';
+import { EDITOR_FILE_BYTES, LONGEST_WAIT_MS, PERSON_NAME_CHARS, STAKEHOLDER_QUESTION_CHARS } from './limits.ts';
 import { Seat } from './team.ts';
 
 export const TerminalId = z.int().min(1);
@@ -8,7 +8,21 @@ export type TerminalId = z.infer<typeof TerminalId>;
 const terminal = TerminalId;
 const size = { columns: z.int().min(2).max(1000), rows: z.int().min(1).max(500) };
 
-/** Everything a player can do to an episode. A run is a pure function of drill, seed and these. */
+export const StakeholderQuestion = z.strictObject({
+  from: z.string().trim().min(1).max(PERSON_NAME_CHARS),
+  asks: z.string().trim().min(1).max(STAKEHOLDER_QUESTION_CHARS),
+});
+
+/** What only a game master can do. */
+export const RoomInput = z.discriminatedUnion('kind', [
+  StakeholderQuestion.extend({ kind: z.literal('stakeholder') }),
+  /** `fault` is a token that tells a player nothing. */
+  z.object({ kind: z.literal('inject'), fault: z.int() }),
+  z.object({ kind: z.literal('pause'), paused: z.boolean() }),
+]);
+export type RoomInput = z.infer<typeof RoomInput>;
+
+/** Everything a player or a game master can do to an episode. A run is a pure function of drill, seed and these. */
 export const Input = z.discriminatedUnion('kind', [
   /** An episode starts with a terminal for each seat. A new one takes any id that has not been used, and by default the first seat. */
   z.object({ kind: z.literal('open'), terminal, seat: Seat.optional(), ...size }),
@@ -32,12 +46,16 @@ export const Input = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('question'), text: z.string(), toModel: z.boolean() }),
   /** What the coach's model answered. */
   z.object({ kind: z.literal('advice'), text: z.string() }),
+  ...RoomInput.options,
 ]);
 export type Input = z.infer<typeof Input>;
 export type TerminalInput = Extract<Input, { terminal: TerminalId }>;
 export type CoachInput = Extract<Input, { kind: 'question' | 'advice' }>;
 
 export const isForCoach = (input: Input): input is CoachInput => input.kind === 'question' || input.kind === 'advice';
+
+export const isFromGameMaster = (input: Input): input is RoomInput =>
+  input.kind === 'stakeholder' || input.kind === 'inject' || input.kind === 'pause';
 
 /** What a terminal is waiting for. Its text is not part of the output: whoever edits the line draws it. */
 export const Prompt = z.discriminatedUnion('kind', [

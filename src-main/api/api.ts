@@ -23,6 +23,7 @@ import { reported, UsageError } from './errors.ts';
 import { leaderboard } from './evaluation.ts';
 import { exportHandlers } from './exports/downloads.ts';
 import { forkHandlers } from './forks.ts';
+import { GameMaster } from './game-master.ts';
 import type { Handlers } from './handlers.ts';
 import type { Keyring } from './keyring.ts';
 import { LiveEpisodes } from './live-episodes.ts';
@@ -36,10 +37,12 @@ function handlersFor(
   jobs: AgentJobs,
   endpoints: Endpoints,
   advisers: Advisers,
+  gameMaster: GameMaster,
   classroom: Classroom,
 ): Handlers {
   return {
     ...forkHandlers(workspace, live),
+    ...gameMaster.handlers(),
     'drills.list': () => listDrills(workspace),
     'episode.start': ({ drill, mode, seed = drawSeed(), lineup }) =>
       live.start(drill === undefined ? undefined : drillFor(chooserFor(workspace), drill, seed), mode, seed, lineup),
@@ -106,6 +109,8 @@ export function isMethod(name: unknown): name is Method {
 
 /** The contract of src-shared/api.ts, for any door that carries it. */
 export class Api implements Bridge {
+  /** Apart from the contract: it is for a private window alone. */
+  readonly gameMaster: GameMaster;
   readonly #workspace: Workspace;
   readonly #live: LiveEpisodes;
   readonly #jobs: AgentJobs;
@@ -121,13 +126,23 @@ export class Api implements Bridge {
       for (const listener of this.#listeners) listener(push);
     };
     this.#live = new LiveEpisodes(workspace, tell);
+    this.gameMaster = new GameMaster(workspace, this.#live);
+    this.subscribe((push) => push.kind === 'events' && this.gameMaster.notice(push.id));
     this.#jobs = new AgentJobs(workspace, tell);
     this.#endpoints = new Endpoints(workspace, keyring, tell);
     this.#advisers = new Advisers(workspace, this.#live);
     workspace.inference.on('activity', (activity) => tell({ kind: 'activity', ...activity }));
     workspace.inference.on('called', (call) => tell({ kind: 'called', ...call }));
     this.#classroom = new Classroom(workspace, tell);
-    this.#handlers = handlersFor(workspace, this.#live, this.#jobs, this.#endpoints, this.#advisers, this.#classroom);
+    this.#handlers = handlersFor(
+      workspace,
+      this.#live,
+      this.#jobs,
+      this.#endpoints,
+      this.#advisers,
+      this.gameMaster,
+      this.#classroom,
+    );
   }
 
   /** Trusts nothing about the request, and never rejects. */

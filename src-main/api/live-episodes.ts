@@ -1,8 +1,10 @@
+import { EventEmitter } from 'node:events';
 import { type Drill, parseDrill } from '#engine/drills/drill.ts';
 import type { Episode } from '#engine/episode.ts';
 import type { LiveRecord, Push } from '#shared/api.ts';
 import { type CrewState, type Direction, seatsAtKeyboard } from '#shared/crew.ts';
 import type { Mode } from '#shared/drill.ts';
+import type { RoomView } from '#shared/room.ts';
 import { ALONE, isAlone, type Lineup, PERSON, playersOf, type Seat, seatsOfPerson } from '#shared/team.ts';
 import type { Input, TerminalInput } from '#shared/terminal.ts';
 import { Driver } from '../agents/driver.ts';
@@ -38,14 +40,15 @@ function seatOf(episode: Episode, input: TerminalInput): Seat | undefined {
   return input.kind === 'open' ? (input.seat ?? episode.briefing.seats[0]) : episode.seatAt(input.terminal);
 }
 
-/** The episodes that are being played or watched in this process. */
-export class LiveEpisodes {
+/** The episodes that are being played or watched in this process. `turnover` says that one has begun or ceased to run. */
+export class LiveEpisodes extends EventEmitter<{ turnover: [id: string] }> {
   readonly #workspace: Workspace;
   readonly #push: (push: Push) => void;
   readonly #running = new Map<string, Running>();
   readonly #resuming = new Map<string, Promise<void>>();
 
   constructor(workspace: Workspace, push: (push: Push) => void = (): void => {}) {
+    super();
     this.#workspace = workspace;
     this.#push = push;
   }
@@ -103,6 +106,14 @@ export class LiveEpisodes {
     return this.#find(id).paced;
   }
 
+  /** Gives the answer away. Null for an episode that is not running. */
+  backstage(id: string): RoomView | null {
+    const running = this.#running.get(id);
+    if (!running) return null;
+    const { episode, paced } = running;
+    return { ...episode.backstage(), title: episode.briefing.title, paused: paced.isHeld };
+  }
+
   /** Takes an input from the person, in their name, unless it is for a seat that an agent holds. */
   feed(id: string, input: Input): void {
     const { episode, paced, lineup, crew, person } = this.#find(id);
@@ -128,6 +139,7 @@ export class LiveEpisodes {
     this.#running.delete(id);
     running.crew?.stop();
     running.paced.stop();
+    this.emit('turnover', id);
     try {
       running.recorder.release();
     } catch (error) {
@@ -180,6 +192,7 @@ export class LiveEpisodes {
     const hasAgents = playersOf(lineup).some(([, name]) => name !== PERSON);
     const crew = hasAgents ? new Crew(episode, paced, driver, pace) : null;
     this.#running.set(id, { episode, paced, recorder, lineup, crew, person });
+    this.emit('turnover', id);
     crew?.on('changed', (state) => this.#push({ kind: 'crew', id, crew: state }));
     paced.on('paused', (paused) => this.#push({ kind: 'paused', id, paused }));
     paced.on('events', (events) => {

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { Episode } from '#engine/episode.ts';
 import type { LiveEvent } from '#shared/events.ts';
-import type { Completion, Input } from '#shared/terminal.ts';
+import { type Completion, type Input, isFromGameMaster } from '#shared/terminal.ts';
 import { reported, UserError } from './errors.ts';
 
 /** How long slices may run before the event loop gets a turn. */
@@ -29,6 +29,8 @@ export class PacedEpisode extends EventEmitter<Signals> {
   readonly #episode: Episode;
   readonly #record: (events: LiveEvent[]) => void;
   #state: 'running' | 'paused' | 'stopped' = 'running';
+  /** A game master has paused it, and nobody else can go on. */
+  #isHeld = false;
   #timer: NodeJS.Timeout | undefined;
   /** The real time up to which waits have been fed; null while real time does not count. */
   #creditedUntil: number | null = null;
@@ -44,10 +46,17 @@ export class PacedEpisode extends EventEmitter<Signals> {
     return this.#state === 'running';
   }
 
+  get isHeld(): boolean {
+    return this.#isHeld;
+  }
+
   feed(input: Input, actor?: string): void {
     if (this.#state === 'stopped') throw new UserError('This episode is no longer running.');
+    const isMove = input.kind !== 'resize' && input.kind !== 'advice' && !isFromGameMaster(input);
+    if (isMove && this.#isHeld) throw new UserError('The game master has paused the drill.');
     this.#episode.feed(input, actor);
-    if (input.kind !== 'resize' && input.kind !== 'advice') this.setPaused(false);
+    if (input.kind === 'pause') this.#isHeld = input.paused;
+    if (isMove || input.kind === 'pause') this.setPaused(this.#isHeld);
     this.#turn(() => {});
   }
 
@@ -61,7 +70,7 @@ export class PacedEpisode extends EventEmitter<Signals> {
   }
 
   setPaused(paused: boolean): void {
-    if (this.#state !== (paused ? 'running' : 'paused')) return;
+    if (this.#state !== (paused ? 'running' : 'paused') || (this.#isHeld && !paused)) return;
     this.#state = paused ? 'paused' : 'running';
     this.#creditedUntil = null;
     this.#schedule();

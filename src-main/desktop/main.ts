@@ -5,6 +5,7 @@ import { app, session } from 'electron';
 import { Api } from '../api/api.ts';
 import { Workspace } from '../api/workspace.ts';
 import { confineSession } from './confinement.ts';
+import { connectGameMaster } from './game-master.ts';
 import { connect } from './ipc.ts';
 import { systemKeyring } from './keyring.ts';
 import { installMenu } from './menu.ts';
@@ -33,6 +34,7 @@ function start(workspace: Workspace): void {
   installMenu();
   const window = openWindow();
   connect(api, window.webContents);
+  connectGameMaster(api, window);
   app.on('second-instance', () => bringToFront(window));
   app.once('will-quit', (event) => {
     event.preventDefault();

@@ -1,6 +1,7 @@
 import { contextBridge, type IpcRendererEvent, ipcRenderer } from 'electron';
 import type { Bridge, Method, Push, Request, Result } from '#shared/api.ts';
-import { CALL_CHANNEL, PUSH_CHANNEL } from './channels.ts';
+import type { GameMasterBridge } from '#shared/room.ts';
+import { CALL_CHANNEL, PUSH_CHANNEL, ROOM_SEND_CHANNEL, ROOM_VIEW_CHANNEL } from './channels.ts';
 
 const bridge: Bridge = {
   call<M extends Method>(method: M, request: Request<M>): Promise<Result<M>> {
@@ -17,4 +18,11 @@ const bridge: Bridge = {
   },
 };
 
+const gameMaster: GameMasterBridge = {
+  view: () => ipcRenderer.invoke(ROOM_VIEW_CHANNEL),
+  send: (input) => ipcRenderer.invoke(ROOM_SEND_CHANNEL, input),
+  subscribe: (listener) => void ipcRenderer.on(ROOM_VIEW_CHANNEL, (_event, view) => listener(view)),
+};
+
 contextBridge.exposeInMainWorld('brownout', bridge);
+contextBridge.exposeInMainWorld('gameMaster', gameMaster);

@@ -3,13 +3,12 @@ import { BrowserWindow, nativeTheme } from 'electron';
 import { confinePage } from './confinement.ts';
 import { PAGE_ORIGIN } from './pages.ts';
 
-export function openWindow(): BrowserWindow {
+const USUAL_SHAPE = { width: 1440, height: 900, minWidth: 1024, minHeight: 700 };
+
+export function openWindow(fragment = '', shape = USUAL_SHAPE): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Brownout',
-    width: 1440,
-    height: 900,
-    minWidth: 1024,
-    minHeight: 700,
+    ...shape,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#151920' : '#ffffff',
     webPreferences: {
       preload: join(import.meta.dirname, '../preload/preload.cjs'),
@@ -25,7 +24,7 @@ export function openWindow(): BrowserWindow {
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason !== 'clean-exit' && reason !== 'launch-failed') window.reload();
   });
-  void window.loadURL(`${PAGE_ORIGIN}/index.html`);
+  void window.loadURL(`${PAGE_ORIGIN}/index.html${fragment}`);
   return window;
 }
 

@@ -1,8 +1,9 @@
 import type { Briefing } from '#shared/drill.ts';
 import type { LiveEvent } from '#shared/events.ts';
+import type { Backstage } from '#shared/room.ts';
 import type { EndReason, Scorecard, SolutionStep } from '#shared/scorecard.ts';
 import type { Seat } from '#shared/team.ts';
-import { type Completion, type Input, isForCoach, type Prompt } from '#shared/terminal.ts';
+import { type Completion, type Input, isForCoach, isFromGameMaster, type Prompt } from '#shared/terminal.ts';
 import type { Drill } from './drills/drill.ts';
 import { type Scenario, sharedScenario } from './drills/scenario.ts';
 import { solutionOf } from './drills/solution.ts';
@@ -25,6 +26,9 @@ const LONGEST_SKIP_MS = MINUTE;
 /** With nobody to press Ctrl-C, a step is interrupted after this long, or sooner if it only follows something. */
 const STEP_TIMEOUT_MS = 30 * MINUTE;
 const FOLLOW_TIMEOUT_MS = 10 * SECOND;
+
+/** On the turn clock, this passes after an injection, so that the panels show it. */
+const ONSET_MS = 10 * SECOND;
 
 export interface EpisodeSetup extends Terms {
   drill: Drill;
@@ -115,11 +119,14 @@ export class Episode {
     const play = this.#play;
     if (this.#isOver) throw new UserError('This drill is over.');
     play.refuseIfBad(input);
+    const planned = isFromGameMaster(input) ? play.room.plan(input) : undefined;
     this.#script = undefined;
     play.emit({ type: 'input', at: play.at(), slice: this.#slices, actor, input });
     if (input.kind === 'wait') this.#aimAt(Math.max(this.#until, play.world.now) + input.ms);
     else if (isForCoach(input)) play.coach(input);
+    else if (isFromGameMaster(input)) planned?.();
     else play.deliver(input, actor);
+    if (input.kind === 'inject' && this.briefing.clock === 'turn') this.#aimAt(play.world.now + ONSET_MS);
   }
 
   /** Runs one slice. */
@@ -210,6 +217,11 @@ export class Episode {
     return solutionOf(this.#play.scenario);
   }
 
+  /** Gives the answer away. It is for a game master alone. */
+  backstage(): Backstage {
+    return this.#play.room.backstage();
+  }
+
   #waiting(): Waiting | undefined {
     const { machine, sessions } = this.#play;
     return decidingWait(
@@ -243,6 +255,7 @@ export class Episode {
     const [crash] = machine.crashes;
     this.#scorecard = scorecardOf({
       scenario,
+      original: play.original,
       world,
       conduct: observer.conduct,
       verdict,
@@ -251,11 +264,12 @@ export class Episode {
       preface,
       playReference: () => this.#rehearse(),
     });
+    play.room.reveal();
     play.emit({ type: 'end', at: play.at(), scorecard: this.#scorecard });
   }
 
   #rehearse(): World {
-    const { scenario } = this.#play;
+    const { original: scenario } = this.#play;
     const commands = solutionOf(scenario).map((step) => step.command);
     const isRehearsal =
       this.#script?.length === commands.length && commands.every((line, at) => line === this.#script?.[at]);

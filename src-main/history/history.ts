@@ -130,7 +130,7 @@ export class History {
           seed,
           mode,
           Number(attended),
-          Number(attended && isAlone(setup.lineup) && !setup.contest && !origin.fork),
+          Number(attended && isAlone(setup.lineup) && !setup.contest && !origin.fork && !origin.room),
           player,
           startedAt,
           writer,

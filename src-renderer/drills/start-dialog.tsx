@@ -1,4 +1,4 @@
-import { Bot, Dumbbell, GraduationCap, LoaderCircle, type LucideIcon, Siren, Users } from 'lucide-react';
+import { Bot, Dumbbell, GraduationCap, LoaderCircle, type LucideIcon, Presentation, Siren, Users } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { DrillListing } from '#shared/api.ts';
 import type { Mode } from '#shared/drill.ts';
@@ -9,7 +9,8 @@ import { Modal } from '../components/modal.tsx';
 import { OptionButton } from '../components/option-button.tsx';
 import { Prose } from '../components/prose.tsx';
 import { COMPANY, type Company, CompanyDialog } from '../crew/company-dialog.tsx';
-import { startEpisode, useCurrent } from '../playing/current.ts';
+import { startEpisode, startRoom, useCurrent } from '../playing/current.ts';
+import { RoomDialog } from '../room/room-dialog.tsx';
 import { DrillFacts } from './drill-card.tsx';
 
 const MODES: { mode: Mode; label: string; icon: LucideIcon; meaning: string }[] = [
@@ -34,15 +35,17 @@ const SURPRISE = 'A new incident, made for you. As on a real shift, you learn wh
 export function StartDialog({ drill, onClose }: { drill: DrillListing | null; onClose(): void }): ReactNode {
   const { starting, episode } = useCurrent();
   const seed = useRef<HTMLInputElement>(null);
-  const [company, setCompany] = useState<Company | null>(null);
+  const [company, setCompany] = useState<Company | 'room' | null>(null);
 
   function start(mode: Mode, lineup?: Lineup): void {
     const input = seed.current;
     if (!input?.reportValidity()) return;
-    void startEpisode({ drill: drill?.id, mode, seed: input.value === '' ? undefined : input.valueAsNumber, lineup });
+    const terms = { mode, seed: input.value === '' ? undefined : input.valueAsNumber };
+    if (drill && company === 'room') void startRoom({ drill: drill.id, ...terms });
+    else void startEpisode({ drill: drill?.id, ...terms, lineup });
   }
 
-  function choose(chosen: Company): void {
+  function choose(chosen: Company | 'room'): void {
     if (seed.current?.reportValidity()) setCompany(chosen);
   }
 
@@ -67,6 +70,16 @@ export function StartDialog({ drill, onClose }: { drill: DrillListing | null; on
             Lead two specialists.
           </OptionButton>
         </div>
+        {drill && (
+          <OptionButton
+            icon={Presentation}
+            label="Run it for a room"
+            disabled={starting}
+            onClick={() => choose('room')}
+          >
+            A game master steers it from a second window.
+          </OptionButton>
+        )}
       </div>
       <Field label="Seed" help="Optional. The same seed gives the same incident, so that others can play yours.">
         {(control) => (
@@ -90,7 +103,8 @@ export function StartDialog({ drill, onClose }: { drill: DrillListing | null; on
         )}
       </p>
       {episode && <p className="muted">The incident you are in will be put aside. You can resume it from History.</p>}
-      {company && (
+      {company === 'room' && <RoomDialog onStart={start} onClose={() => setCompany(null)} />}
+      {company && company !== 'room' && (
         <CompanyDialog
           company={company}
           onStart={(lineup) => start('practice', lineup)}

@@ -3,10 +3,13 @@ import {
   BellRing,
   CircleCheck,
   Flag,
+  Keyboard,
   Lightbulb,
   Megaphone,
+  MessageCircleQuestionMark,
   MessageSquareReply,
   PhoneCall,
+  Presentation,
   Stethoscope,
   StickyNote,
   Wrench,
@@ -29,6 +32,9 @@ export const TIMELINE_KINDS: Record<TimelineKind, Look> = {
   diagnosis: { label: 'Diagnosis', icon: Stethoscope, tone: 'accent' },
   answer: { label: 'Answer', icon: MessageSquareReply, tone: 'accent' },
   resolve: { label: 'Resolve', icon: Flag, tone: 'accent' },
+  stakeholder: { label: 'Question', icon: MessageCircleQuestionMark, tone: 'warn' },
+  handoff: { label: 'Hand-off', icon: Keyboard, tone: 'muted' },
+  room: { label: 'Game master', icon: Presentation, tone: 'muted' },
 };
 
 export function Timeline({ entries }: { entries: EventOf<'timeline'>[] }): ReactNode {

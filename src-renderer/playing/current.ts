@@ -60,6 +60,10 @@ export function startEpisode(request: Request<'episode.start'>): Promise<void> {
   return enter(() => call('episode.start', request));
 }
 
+export function startRoom(request: Request<'room.start'>): Promise<void> {
+  return enter(() => call('room.start', request));
+}
+
 export function forkEpisode(request: Request<'episode.fork'>): Promise<void> {
   return enter(() => call('episode.fork', request));
 }

@@ -34,16 +34,18 @@ export class LiveEpisode {
   readonly id: string;
   readonly briefing: Briefing;
   readonly lineup: Lineup;
+  readonly isForRoom: boolean;
   readonly store: StoreApi<LiveState>;
   readonly deck: Deck;
   readonly disconnect: () => void;
   #highestTerminal: TerminalId;
 
-  constructor({ summary: { id }, briefing, lineup, events, crew }: LiveRecord, fit: LeastSize | null = null) {
+  constructor({ summary: { id, room }, briefing, lineup, events, crew }: LiveRecord, fit: LeastSize | null = null) {
     const scene = advance(OPENING_SCENE, events);
     this.id = id;
     this.briefing = briefing;
     this.lineup = lineup;
+    this.isForRoom = room === true;
     this.#highestTerminal = scene.highestTerminal;
     this.store = createStore<LiveState>(() => ({
       scene,

@@ -13,6 +13,7 @@ import { LogPane } from '../crew/log-pane.tsx';
 import { MODE_NAMES } from '../format.ts';
 import { AlertBar } from '../panels/alert-bar.tsx';
 import { Workbench } from '../panels/workbench.tsx';
+import { GameMasterButton } from '../room/room-dialog.tsx';
 import { ActionButton } from './action-button.tsx';
 import { actionsOf } from './actions.ts';
 import { resumeEpisode } from './current.ts';
@@ -61,6 +62,7 @@ export function Playing({ episode, visible }: { episode: LiveEpisode; visible: b
       </header>
       <AlertBar scene={scene}>
         {paused && <Badge label="Paused" icon={CirclePause} tone="accent" />}
+        {episode.isForRoom && <GameMasterButton id={episode.id} />}
         <ActionButton action={actions.pause} look="icon" />
         <ActionButton action={actions.wait} look="plain" />
       </AlertBar>

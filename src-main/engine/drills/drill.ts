@@ -2,6 +2,7 @@ import { stringify } from 'yaml';
 import { z } from 'zod';
 import { type DrillSummary, DrillType } from '#shared/drill.ts';
 import { SolutionStep } from '#shared/scorecard.ts';
+import { StakeholderQuestion } from '#shared/terminal.ts';
 import { nearest } from '../errors.ts';
 import { DECOY_NAMES } from '../faults/decoys.ts';
 import { FAULT_KINDS } from '../faults/index.ts';
@@ -79,6 +80,11 @@ const DrillFile = z
     decoys: z.array(DecoySpec).max(8).default([]),
     /** Shell lines that are run as root before the faults. */
     setup: z.array(z.string()).max(50).default([]),
+    /** Questions that are put to the player, each so many minutes after the page. */
+    stakeholders: z
+      .array(StakeholderQuestion.extend({ after: z.number().min(0).max(720) }))
+      .max(20)
+      .default([]),
     /** Replaces the solution that the faults bring with them. */
     solution: z.array(SolutionStep).optional(),
     guide: z

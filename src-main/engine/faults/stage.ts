@@ -1,3 +1,4 @@
+import { quoteWord } from '#shared/shell-words.ts';
 import { UserError } from '../errors.ts';
 import { runBatch } from '../kernel/batch.ts';
 import type { Machine } from '../kernel/machine.ts';
@@ -13,6 +14,13 @@ import { firstHost, type Host, hostNamed, type World } from '../world/world.ts';
 
 export const COARSE_TICK_MS = 10 * SECOND;
 const LONGEST_ONSET_MS = 2 * HOUR;
+
+const sudoMessage = (user: string, command: Bytes): Bytes =>
+  `${user.padStart(8)} : PWD=/home/${user} ; USER=root ; COMMAND=${command}`;
+
+/** Shell text that leaves what `Stage.traceSudo` would, for a strike that comes later. */
+export const sudoTrace = (user: string, command: Bytes): string =>
+  `logger -t sudo -p auth.notice ${quoteWord(sudoMessage(user, command))}`;
 
 /** What a fault or a decoy works with while a drill's past is being played. */
 export class Stage {
@@ -76,7 +84,7 @@ export class Stage {
 
   /** Leaves the trace that a colleague's `sudo` would. */
   traceSudo(user: string, command: Bytes, time = this.world.now): void {
-    const message = `${user.padStart(8)} : PWD=/home/${user} ; USER=root ; COMMAND=${command}`;
+    const message = sudoMessage(user, command);
     log(this.world, this.host, { tag: 'sudo', facility: 'auth', priority: 'notice', message, time });
   }
 

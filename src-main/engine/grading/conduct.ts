@@ -45,6 +45,10 @@ export interface Conduct {
   damagePoints: number;
   touchedServices: Set<string>;
   updates: Update[];
+  /** From stakeholders. The next update answers all that are open. */
+  questions: { from: string; asks: string; time: number; answeredInStep: number | null }[];
+  /** When a game master injected each fault. */
+  injections: number[];
   hints: Reason[];
   diagnosis: { step: number; component: string; cause: Cause } | null;
   answer: { step: number; text: string } | null;
@@ -62,6 +66,8 @@ export function blankConduct(): Conduct {
     damagePoints: 0,
     touchedServices: new Set(),
     updates: [],
+    questions: [],
+    injections: [],
     hints: [],
     diagnosis: null,
     answer: null,

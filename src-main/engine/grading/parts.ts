@@ -131,8 +131,19 @@ function updateHabits(updates: readonly Update[], timing: Timing): Habit[] {
   return [early, steady, honest];
 }
 
+/** Nothing, where nobody asked. A question of the last minute may go unanswered. */
+function answerHabits(questions: Conduct['questions'], { endedAt }: Timing): Habit[] {
+  const counted = questions.filter(({ time, answeredInStep }) => answeredInStep !== null || endedAt - time > MINUTE);
+  if (counted.length === 0) return [];
+  const open = counted.filter(({ answeredInStep }) => answeredInStep === null);
+  const text = open[0]
+    ? `${open[0].from} asked, and no update followed.`
+    : "An update followed each stakeholder's question.";
+  return [[1 - open.length / counted.length, { text, step: counted.at(-1)?.answeredInStep ?? null }]];
+}
+
 export function communicationPart(
-  { updates, escalatedInStep }: Conduct,
+  { updates, questions, escalatedInStep }: Conduct,
   faults: readonly Fault[],
   timing: Timing,
 ): Earned {
@@ -143,7 +154,9 @@ export function communicationPart(
       escalatedInStep === null ? 'This called for "incident escalate".' : 'It was escalated, as it should be.';
     habits.push([escalatedInStep === null ? 0 : 1, { text, step: escalatedInStep }]);
   }
-  const share = habits.reduce((sum, [earned]) => sum + earned, 0) / (expectsEscalation ? 4 : 3);
+  const answers = answerHabits(questions, timing);
+  habits.push(...answers);
+  const share = habits.reduce((sum, [earned]) => sum + earned, 0) / ((expectsEscalation ? 4 : 3) + answers.length);
   return { name: 'communication', share, reasons: habits.map(([, reason]) => reason) };
 }
 

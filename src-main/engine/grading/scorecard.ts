@@ -18,6 +18,8 @@ const MOST_DISRUPTION_POINTS = 20;
 
 export interface Ending {
   scenario: Scenario;
+  /** Without injected faults. Impact is measured against runs of this. */
+  original: Scenario;
   world: World;
   conduct: Conduct;
   verdict: Verdict;
@@ -107,7 +109,7 @@ export function scorecardOf(ending: Ending): Scorecard {
   const harms = harmsOf(ending);
   const parts = scaled([
     recoveryPart(verdict, decisive ?? null),
-    ...(drill.type === 'outage' ? [impactPart(compareFailures(scenario, world, ending.playReference))] : []),
+    ...(drill.type === 'outage' ? [impactPart(compareFailures(ending.original, world, ending.playReference))] : []),
     diagnosisPart(conduct, ending.scenario),
     communicationPart(conduct, faults, { pagedAt: start.now, endedAt: world.now, resolvedFromStep }),
   ]);

@@ -58,6 +58,10 @@ function lastingCost(conduct: Conduct, step: StepRecord, endedAt: number, endedU
   return cost.share > WORSE_BY && laterShare > step.errorsBefore + WORSE_BY ? cost.count : undefined;
 }
 
+/** What customers felt just after a fault was injected cannot be laid at a step's door. */
+const metInjection = ({ injections }: Conduct, startedAt: number, endedAt: number): boolean =>
+  injections.some((time) => time > startedAt - MINUTE / 2 && time <= endedAt);
+
 /**
  * Steps that left things worse for a minute, or that ended services which had nothing to do with it. The blip of a
  * stopgap or a fix is neither, and one wrong guess that no customer felt is forgiven.
@@ -67,7 +71,7 @@ export function disruptions(conduct: Conduct, endedUnserved: boolean): Harm[] {
   return conduct.steps.flatMap((step): Harm[] => {
     if (step.changeCount === 0 || step.endedAt === null) return [];
     const during = excessFailures(conduct, step, step.endedAt);
-    const wasFelt = during.share >= WORSE_BY / 2;
+    const wasFelt = during.share >= WORSE_BY / 2 && !metInjection(conduct, step.startedAt, step.endedAt);
     const lasting = wasFelt ? lastingCost(conduct, step, step.endedAt, endedUnserved) : undefined;
     const forgiven = wasFelt ? 0 : Math.min(guessesLeft, step.needlesslyEnded.length);
     const needlessPoints = NEEDLESS_POINTS * (step.needlesslyEnded.length - forgiven);

@@ -1,6 +1,7 @@
 import { CAUSES, type Cause, type UpdateStatus } from '#shared/causes.ts';
 import type { Briefing } from '#shared/drill.ts';
 import type { EventOf, TimelineKind } from '#shared/events.ts';
+import { PERSON_NAME_CHARS } from '#shared/limits.ts';
 import type { EndReason, Paperwork } from '#shared/scorecard.ts';
 import type { Seat } from '#shared/team.ts';
 import type { Scenario } from '../drills/scenario.ts';
@@ -14,6 +15,7 @@ import { frameOf } from '../services/monitoring/health.ts';
 import { SECOND } from '../text/time.ts';
 import type { World } from '../world/world.ts';
 import { nextHint } from './coach.ts';
+import { MISUSE } from './messages.ts';
 import { roleText } from './roles.ts';
 import { briefingPage, statusPage, wrapped } from './status-page.ts';
 
@@ -25,6 +27,7 @@ const PAPERWORK = {
   escalation: 'escalated',
   diagnosis: 'diagnosed',
   answer: 'answered',
+  handoff: 'noted',
   resolve: 'closed',
 } as const satisfies Partial<Record<TimelineKind, Paperwork>>;
 
@@ -32,6 +35,8 @@ const PAPERWORK = {
 export interface Author {
   seat: Seat;
   isPerson: boolean;
+  /** Who sent its input. */
+  actor: string;
 }
 
 export interface DeskSetup {
@@ -51,6 +56,8 @@ export class Desk {
   /** The seat whose turn it is. */
   floor: Seat;
   readonly #authors = new Map<number, Author>();
+  /** To whom each actor has passed their keyboard. */
+  readonly #holders = new Map<string, string>();
   readonly #setup: DeskSetup;
   readonly #conduct: Conduct;
   readonly #steps = new WeakMap<Job, number>();
@@ -66,6 +73,19 @@ export class Desk {
   admit(job: Job, step: number, author: Author): void {
     this.#steps.set(job, step);
     this.#authors.set(step, author);
+  }
+
+  holderFor(actor: string): string {
+    return this.#holders.get(actor) ?? actor;
+  }
+
+  handOff(step: number, name: string): string {
+    if (name.length > PERSON_NAME_CHARS)
+      throw new CommandError(`a name holds at most ${PERSON_NAME_CHARS} characters`, MISUSE);
+    const actor = this.#authors.get(step)?.actor ?? '';
+    this.#say('handoff', `${this.holderFor(actor)} passed the keyboard to ${name}`, step);
+    this.#holders.set(actor, name);
+    return `${name} has the keyboard.\n`;
   }
 
   isLeader(step: number): boolean {
@@ -133,14 +153,17 @@ export class Desk {
 
   update(step: number, status: UpdateStatus, text: string): string {
     const { scenario, world } = this.#setup;
-    const { clues, diagnosis, updates } = this.#conduct;
+    const { clues, diagnosis, updates, questions } = this.#conduct;
     const causeKnown = scenario.faults.some((fault) => {
       const hasSeenEnough = fault.clues.slice(-2).some((clue) => clues.has(clue));
       return hasSeenEnough || namesFault(diagnosis, fault).cause || fault.repair?.isDone(world, scenario.world.now);
     });
     updates.push({ step, time: world.now, status, causeKnown, customersServed: customersAreServed(world) });
     this.#say('update', text ? `${status}: ${text}` : status, step);
-    return `Posted as "${status}".\n`;
+    const open = questions.filter(({ answeredInStep }) => answeredInStep === null);
+    for (const question of open) question.answeredInStep = step;
+    const askers = [...new Set(open.map(({ from }) => from))].join(', ');
+    return `Posted as "${status}".${askers && ` It also goes to ${askers}.`}\n`;
   }
 
   escalate(step: number, text: string): string {

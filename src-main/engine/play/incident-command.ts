@@ -14,6 +14,7 @@ const VERBS = [
   ['note', 'TEXT', 'add to the timeline'],
   ['update', 'STATUS TEXT', `tell people how it stands: ${Object.keys(UPDATE_STATUSES).join(', ')}`],
   ['escalate', '[TEXT]', 'page a colleague, who answers in a minute or two'],
+  ['handoff', 'NAME', 'pass the keyboard; later steps are credited to that name'],
   ['diagnose', 'COMPONENT CAUSE', 'name the cause; the last one counts. With no words, list the choices'],
   ['answer', 'TEXT', "answer an investigation's question"],
   ['resolve', '', 'finish, and have the fix tested'],
@@ -21,7 +22,7 @@ const VERBS = [
 ] as const;
 
 /** In a team, the others are the orchestrator's. */
-const FOR_ANY_SEAT = ['brief', 'status', 'hint', 'note'];
+const FOR_ANY_SEAT = ['brief', 'status', 'hint', 'note', 'handoff'];
 
 type Verb = (typeof VERBS)[number][0];
 
@@ -81,6 +82,8 @@ function perform(desk: Desk, step: number, verb: Verb, words: readonly string[])
       return update(desk, step, words);
     case 'escalate':
       return desk.escalate(step, messageOf(words, null));
+    case 'handoff':
+      return desk.handOff(step, messageOf(words, 'incident handoff NAME'));
     case 'diagnose':
       return diagnose(desk, step, words);
     case 'answer':

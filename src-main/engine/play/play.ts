@@ -3,7 +3,7 @@ import type { EventOf, LiveEvent, TimelineKind } from '#shared/events.ts';
 import { COMMAND_LINE_BYTES, OPEN_TERMINALS } from '#shared/limits.ts';
 import type { Alert, Frame } from '#shared/panels.ts';
 import { firstTerminalOf, type Seat, seatsOf } from '#shared/team.ts';
-import { type CoachInput, type Input, isForCoach, type TerminalInput } from '#shared/terminal.ts';
+import { type CoachInput, type Input, isForCoach, isFromGameMaster, type TerminalInput } from '#shared/terminal.ts';
 import { COMMANDS } from '../commands/index.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import { UserError } from '../errors.ts';
@@ -22,6 +22,7 @@ import { guideStep } from './coach.ts';
 import { delegateCommand } from './delegate-command.ts';
 import { Desk } from './desk.ts';
 import { incidentCommand } from './incident-command.ts';
+import { Room } from './room.ts';
 import { Session, type SessionHost } from './session.ts';
 import { wrapped } from './status-page.ts';
 import { addTeamAccounts } from './team-accounts.ts';
@@ -74,7 +75,10 @@ function briefingFor(
 
 /** A scenario with a player in it: terminals, the incident desk, and the events that come of them. */
 export class Play implements SessionHost {
+  /** As it was built. `scenario` also has the faults that were injected since. */
+  readonly original: Scenario;
   readonly scenario: Scenario;
+  readonly room: Room;
   readonly terms: Terms;
   readonly briefing: Briefing;
   readonly world: World;
@@ -88,7 +92,9 @@ export class Play implements SessionHost {
   #guideNumber = 0;
   #progress = 0;
 
-  constructor(scenario: Scenario, terms: Terms) {
+  constructor(original: Scenario, terms: Terms) {
+    const scenario = { ...original, faults: [...original.faults] };
+    this.original = original;
     this.scenario = scenario;
     this.terms = terms;
     this.briefing = briefingFor(scenario, terms);
@@ -104,6 +110,13 @@ export class Play implements SessionHost {
       briefing,
       post: (...entry) => this.#post(...entry),
       handOver: (delegation) => this.#handOver(delegation),
+    });
+    this.room = new Room({
+      scenario,
+      world,
+      conduct: observer.conduct,
+      post: (kind, text, at) => this.#post(kind, text, null, at),
+      announce: (text) => this.#announce(wrapped(text)),
     });
     const commands = new Map(COMMANDS)
       .set('incident', incidentCommand(this.desk))
@@ -133,6 +146,10 @@ export class Play implements SessionHost {
     else this.events.push(event);
   }
 
+  holderFor(actor: string): string {
+    return this.desk.holderFor(actor);
+  }
+
   stepBegan: SessionHost['stepBegan'] = (job, author) => {
     const record = this.observer.stepBegan(job);
     this.desk.admit(job, record.number, author);
@@ -157,7 +174,7 @@ export class Play implements SessionHost {
 
   /** Throws `UserError` for an input that must not be recorded. */
   refuseIfBad(input: Input): void {
-    if (input.kind === 'wait') return;
+    if (input.kind === 'wait' || isFromGameMaster(input)) return;
     if (isForCoach(input)) {
       if (!hasCoach(this.briefing)) throw new UserError('There is no coach in an exam or a match.');
       return;
@@ -253,6 +270,10 @@ export class Play implements SessionHost {
     }
   }
 
+  #announce(text: string): void {
+    [...this.sessions.values()].find((session) => session.isOpen)?.output(encodeUtf8(text));
+  }
+
   #post(kind: TimelineKind, text: string, step: number | null, at = this.at()): void {
     this.emit({ type: 'timeline', at, kind, text, step });
   }
@@ -272,7 +293,8 @@ export class Play implements SessionHost {
     this.observer.ticked();
     this.#showFrame(this.at(), frameOf(this.world, this.briefing.pagedAt));
     const reply = this.desk.takeReply();
-    if (reply) [...this.sessions.values()].find((session) => session.isOpen)?.output(encodeUtf8(`[${reply}]\n`));
+    if (reply) this.#announce(`[${reply}]\n`);
+    this.room.askIfDue();
     this.#updateGuide();
   }
 

@@ -27,6 +27,8 @@ export interface SessionHost {
   stepCostMs: number;
   at(): number;
   emit(event: LiveEvent): void;
+  /** Whose steps an actor's are, after a hand-off. */
+  holderFor(actor: string): string;
   stepBegan(job: Job, author: Author): StepRecord;
   printed(step: OpenStep, text: string): void;
   stepEnded(step: OpenStep): void;
@@ -90,8 +92,8 @@ export class Session implements TerminalOwner {
     // Pressing Enter on an empty line is free, and is no step.
     if (!/[^ \t\n]/.test(line)) return job;
     const { seat, actor, reasoning, terminal } = this;
-    const record = this.#host.stepBegan(job, { seat, isPerson: terminal.attended });
-    this.#step = { record, job, actor, reasoning, command: decodeUtf8(line) };
+    const record = this.#host.stepBegan(job, { seat, isPerson: terminal.attended, actor });
+    this.#step = { record, job, actor: this.#host.holderFor(actor), reasoning, command: decodeUtf8(line) };
     return job;
   }
 

@@ -4,6 +4,7 @@ import { instancesOf } from '../../services/service.ts';
 import { listenerAt } from '../../world/network/sockets.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
+import { type Stage, sudoTrace } from '../stage.ts';
 
 const SITE = '/etc/nginx/sites-enabled/default';
 const HTTPS = 'listen 443 ssl; ssl_certificate /etc/ssl/certs/shop.crt; ssl_certificate_key /etc/ssl/private/shop.key;';
@@ -17,16 +18,30 @@ function proxiesToListeners(world: World): boolean {
   return peers.length > 0 && peers.every((peer) => listenerAt(host, peer));
 }
 
+function misdirect(stage: Stage, right: string, wrong: string): void {
+  const install = `/usr/bin/install -m 644 /home/deploy/site.conf ${SITE}`;
+  const reload = '/usr/bin/systemctl reload nginx';
+  if (stage.waitsFor) {
+    const edit = `grep -q ${right} ${SITE} && site=$(sed s/${right}/${wrong}/ ${SITE}) && echo "$site" > ${SITE}`;
+    stage.strike(
+      [edit, sudoTrace('deploy', install), sudoTrace('deploy', reload), 'systemctl reload nginx'].join(' && '),
+    );
+    return;
+  }
+  stage.traceSudo('deploy', install);
+  stage.files.write(SITE, stage.files.read(SITE).replace(right, wrong));
+  stage.traceSudo('deploy', reload);
+  stage.sh('systemctl reload nginx');
+}
+
 export const upstreamPort = defineFault({
   name: 'upstream_port',
   fleet: 'single-host',
-  params: z.strictObject({ port: z.int().min(1024).max(65_535) }),
+  canWait: true,
+  params: z.strictObject({ port: z.int().min(1024).max(65_535).default(9999) }),
   inject(stage, { port }) {
     const right = stage.world.fleet.services.get('app')?.port;
-    stage.traceSudo('deploy', `/usr/bin/install -m 644 /home/deploy/site.conf ${SITE}`);
-    stage.files.write(SITE, stage.files.read(SITE).replace(`:${right}`, `:${port}`));
-    stage.traceSudo('deploy', '/usr/bin/systemctl reload nginx');
-    stage.sh('systemctl reload nginx');
+    misdirect(stage, `:${right}`, `:${port}`);
     const edit = `sudo sed -i 's/:${port}/:${right}/' ${SITE}`;
     const rewrite = (listens: string): string =>
       `echo 'server { ${listens} location / { proxy_pass http://127.0.0.1:${right}; } }' | sudo tee ${SITE} && sudo nginx -s reload`;

@@ -4,7 +4,7 @@ import { logKernel } from '../../world/journal.ts';
 import { sendSignal } from '../../world/processes.ts';
 import { defineFault } from '../fault.ts';
 import { APP_LOG, callersOf, isUp, SYSTEM_LOGS } from '../signs.ts';
-import type { Stage } from '../stage.ts';
+import { type Stage, sudoTrace } from '../stage.ts';
 
 const WAYS = {
   segfault: 'crashed with a segmentation fault',
@@ -28,14 +28,25 @@ function takeDown(stage: Stage, service: string, how: keyof typeof WAYS): void {
   }
 }
 
+/** The process that it will hit may not have started yet, so systemd is asked to find it. */
+function takingDownLater(service: string, how: keyof typeof WAYS): string {
+  const command =
+    how === 'stopped'
+      ? `systemctl stop ${service}`
+      : `systemctl kill --signal=${how === 'killed' ? 'KILL' : 'SEGV'} ${service}`;
+  return how === 'segfault' ? command : `${sudoTrace('deploy', `/usr/bin/${command}`)}; ${command}`;
+}
+
 export const serviceDown = defineFault({
   name: 'service_down',
   fleet: 'single-host',
+  canWait: true,
   params: z.strictObject({ service: z.enum(['nginx', 'postgres']), how: z.enum(['segfault', 'killed', 'stopped']) }),
   inject(stage, { service, how }) {
     const port = stage.world.fleet.services.get(service)?.port;
     const callers = callersOf(stage.world, service);
-    takeDown(stage, service, how);
+    if (stage.waitsFor) stage.strike(takingDownLater(service, how));
+    else takeDown(stage, service, how);
     stage.passInDetail(0);
     const isDatabase = service === 'postgres';
     return {
