@@ -236,7 +236,7 @@ export type Push =
   | { kind: 'evaluation'; job: EvaluationJob }
   | { kind: 'training'; job: TrainingJob }
   | { kind: 'loadtest'; job: LoadJob }
-  /** One more of the class's episodes has been verified. */
+  /** What is known of the class's episodes has changed. */
   | { kind: 'verified' }
   | { kind: 'events'; id: string; events: LiveEvent[] }
   | { kind: 'paused'; id: string; paused: boolean }

@@ -101,6 +101,7 @@ export const CLASS_REQUESTS = {
   'class.import': z.object({ name: z.string().max(1000), base64: z.string().max(BUNDLE_BYTES * 2) }),
   /** Verifies what has not been, or `again` all, in other threads. Answers when it is done, and pushes `verified` meanwhile. */
   'class.verify': z.object({ again: z.boolean() }),
+  'class.stopVerifying': z.object({}),
   'history.backup': z.object({}),
 } as const;
 
@@ -108,5 +109,6 @@ export interface ClassResponses {
   'class.get': ClassView;
   'class.import': ImportReport;
   'class.verify': null;
+  'class.stopVerifying': null;
   'history.backup': { base64: string };
 }

@@ -13,7 +13,7 @@ import type { Workspace } from './workspace.ts';
 export class Classroom {
   readonly #workspace: Workspace;
   readonly #push: (push: Push) => void;
-  readonly #closing = new AbortController();
+  #stopping = new AbortController();
   /** One round of verifying follows another, so that no episode is simulated twice. */
   #rounds: Promise<void> = Promise.resolve();
 
@@ -27,9 +27,14 @@ export class Classroom {
       'class.get': ({ assignment }) => classView(this.#workspace, assignment),
       'class.import': ({ name, base64 }) => importBundle(this.#workspace, name, () => Buffer.from(base64, 'base64')),
       'class.verify': ({ again }) => {
-        const round = this.#rounds.then(() => this.#verify(again));
+        const { signal } = this.#stopping;
+        const round = this.#rounds.then(() => this.#verify(again, signal));
         this.#rounds = round.catch(() => {});
         return round;
+      },
+      'class.stopVerifying': () => {
+        this.#stopping.abort();
+        this.#stopping = new AbortController();
       },
       'history.backup': () => this.#backup(),
     };
@@ -37,15 +42,17 @@ export class Classroom {
 
   /** Resolves when no thread is left. */
   close(): Promise<void> {
-    this.#closing.abort();
+    this.#stopping.abort();
     return this.#rounds;
   }
 
-  async #verify(again: boolean): Promise<void> {
-    const { signal } = this.#closing;
+  async #verify(again: boolean, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
     const { history, dataFolder } = this.#workspace;
-    if (again) history.classwork.forgetFindings();
+    if (again) {
+      history.classwork.forgetFindings();
+      this.#push({ kind: 'verified' });
+    }
     const jobs = history.classwork.unverified();
     // One core is left for the window.
     const threads = Math.max(1, availableParallelism() - 1);

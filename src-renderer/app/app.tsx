@@ -7,6 +7,8 @@ import { useMatch } from '../arena/live-match.ts';
 import { Match } from '../arena/match.tsx';
 import { MatchReplay } from '../arena/match-replay.tsx';
 import { Verdict } from '../arena/verdict.tsx';
+import { Assignments } from '../assignments/assignments.tsx';
+import { Class } from '../class/class.tsx';
 import { IconButton } from '../components/button.tsx';
 import { Debrief } from '../debrief/debrief.tsx';
 import { Drills } from '../drills/drills.tsx';
@@ -28,6 +30,10 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <Agents />;
     case 'history':
       return <History />;
+    case 'class':
+      return <Class />;
+    case 'assignments':
+      return <Assignments />;
     case 'settings':
       return <SettingsScreen />;
     case 'debrief':

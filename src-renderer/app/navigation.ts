@@ -2,6 +2,7 @@ import { create } from 'zustand';
 
 export type Route =
   | { screen: 'drills' | 'arena' | 'match' | 'agents' | 'history' | 'settings' | 'playing' }
+  | { screen: 'class' | 'assignments' }
   | { screen: 'debrief' | 'verdict' | 'match-replay'; id: string }
   | { screen: 'replay'; id: string; step?: number };
 

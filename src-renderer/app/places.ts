@@ -1,7 +1,7 @@
-import { Bot, History, LayoutGrid, type LucideIcon, Settings, Swords } from 'lucide-react';
+import { Bot, History, LayoutGrid, type LucideIcon, School, Settings, Swords } from 'lucide-react';
 
 interface Place {
-  screen: 'drills' | 'arena' | 'agents' | 'history' | 'settings';
+  screen: 'drills' | 'arena' | 'agents' | 'history' | 'class' | 'settings';
   label: string;
   icon: LucideIcon;
 }
@@ -12,5 +12,6 @@ export const PLACES: Place[] = [
   { screen: 'arena', label: 'Arena', icon: Swords },
   { screen: 'agents', label: 'Agents', icon: Bot },
   { screen: 'history', label: 'History', icon: History },
+  { screen: 'class', label: 'Class', icon: School },
   { screen: 'settings', label: 'Settings', icon: Settings },
 ];

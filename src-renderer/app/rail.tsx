@@ -13,6 +13,7 @@ const MATCH = { screen: 'match', label: 'Match', icon: Siren } as const;
 
 /** The screens that belong to another's entry. */
 const PARENTS: Partial<Record<Route['screen'], Route['screen']>> = {
+  assignments: 'class',
   debrief: 'history',
   replay: 'history',
   verdict: 'arena',

@@ -1,5 +1,5 @@
 import './debrief.css';
-import { CirclePause, Film, RotateCcw } from 'lucide-react';
+import { CirclePause, Film, ListChecks, RotateCcw } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo } from 'react';
 import type { EpisodeRecord } from '#shared/api.ts';
 import { stepsOf } from '#shared/events.ts';
@@ -35,6 +35,7 @@ function Header({ summary, lineup, events }: EpisodeRecord): ReactNode {
   const { starting } = useCurrent();
   const credit = creditFor(player, lineup, stepsOf(events));
   const forked = summary.fork ? [`fork after step ${summary.fork.step}`] : [];
+  const isAttempt = summary.assignment !== undefined && !summary.imported && !summary.fork;
   const isScripted = 'solo' in lineup && lineup.solo === SCRIPT;
   return (
     <header className="row">
@@ -51,7 +52,12 @@ function Header({ summary, lineup, events }: EpisodeRecord): ReactNode {
       <Button icon={Film} onClick={() => navigate({ screen: 'replay', id })}>
         Replay
       </Button>
-      {drill !== null && (
+      {isAttempt && (
+        <Button look="primary" icon={ListChecks} onClick={() => navigate({ screen: 'assignments' })}>
+          Back to the assignment
+        </Button>
+      )}
+      {drill !== null && !isAttempt && (
         <Button
           look="primary"
           icon={RotateCcw}

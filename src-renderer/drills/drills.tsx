@@ -1,8 +1,9 @@
 import './drills.css';
-import { Dices, SearchX } from 'lucide-react';
+import { Dices, ListChecks, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { DrillListing, Responses } from '#shared/api.ts';
 import { useLoaded } from '../app/api.ts';
+import { navigate } from '../app/navigation.ts';
 import { Button } from '../components/button.tsx';
 import { EmptyState, NotLoaded } from '../components/empty-state.tsx';
 import { NextForYou, ResumeBanner, Welcome } from './banners.tsx';
@@ -48,6 +49,9 @@ export function Drills(): ReactNode {
         <p className="muted grow">
           {drills && `${drills.filter(({ solved }) => solved).length} of ${drills.length} solved`}
         </p>
+        <Button icon={ListChecks} onClick={() => navigate({ screen: 'assignments' })}>
+          Assignments
+        </Button>
         <Button icon={Dices} onClick={() => setOpened({ drill: null })}>
           Surprise me
         </Button>

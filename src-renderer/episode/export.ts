@@ -1,19 +1,22 @@
 import type { ExportFormat, ExportPiece, ExportSelection } from '#shared/exports.ts';
 import { call } from '../app/api.ts';
+import { bytesOf, offerFile } from '../app/files.ts';
 
 export interface Wish {
   format: ExportFormat | 'pdf';
   compact?: true;
+  /** In place of the usual one. */
+  fileName?: string;
 }
 
 function blobOf({ text, encoding }: ExportPiece): Blob {
-  return new Blob([encoding === 'utf8' ? text : Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))]);
+  return new Blob([encoding === 'utf8' ? text : bytesOf(text)]);
 }
 
-/** Offers the file as a download once all of it has come. The main process asks where to save it. */
+/** Offers the file as a download once all of it has come. */
 export async function exportEpisodes(
   selection: ExportSelection,
-  { format, compact }: Wish,
+  { format, compact, fileName }: Wish,
   signal?: AbortSignal,
 ): Promise<void> {
   let piece = await (format === 'pdf'
@@ -24,10 +27,5 @@ export async function exportEpisodes(
     piece = await call('history.exportMore', { rest: piece.rest });
     parts.push(blobOf(piece));
   }
-  if (signal?.aborted) return;
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob(parts, { type: 'application/octet-stream' }));
-  link.download = piece.fileName;
-  link.click();
-  URL.revokeObjectURL(link.href);
+  if (!signal?.aborted) offerFile(fileName ?? piece.fileName, parts);
 }

@@ -60,6 +60,10 @@ export function startEpisode(request: Request<'episode.start'>): Promise<void> {
   return enter(() => call('episode.start', request));
 }
 
+export function startAttempt(request: Request<'assignments.start'>): Promise<void> {
+  return enter(() => call('assignments.start', request));
+}
+
 export function startRoom(request: Request<'room.start'>): Promise<void> {
   return enter(() => call('room.start', request));
 }

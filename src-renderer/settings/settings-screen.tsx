@@ -5,6 +5,7 @@ import { reportError } from '../app/notices.ts';
 import { changeSettings, useSettings } from '../app/settings.ts';
 import { Field } from '../components/fields.tsx';
 import { capitalise } from '../format.ts';
+import { BackupButton } from './backup-button.tsx';
 import { EndpointsCard } from './endpoints-card.tsx';
 
 const { playerName: NAME, theme: THEME, fontSize: FONT_SIZE } = Settings.shape;
@@ -13,7 +14,7 @@ function save(change: Partial<Settings>): void {
   changeSettings(change).catch(reportError);
 }
 
-function PlayerName(): ReactNode {
+export function PlayerName({ help }: { help: string }): ReactNode {
   const stored = useSettings((settings) => settings.playerName);
   const [name, setName] = useState(stored);
   const blank = name.trim() === '';
@@ -23,11 +24,8 @@ function PlayerName(): ReactNode {
     if (playerName.trim() !== '') save({ playerName });
   }
 
-  const help = blank
-    ? `A name cannot be blank, so it is still “${stored}”.`
-    : 'Recorded with each episode, and shown in exports.';
   return (
-    <Field label="Player name" help={help}>
+    <Field label="Player name" help={blank ? `A name cannot be blank, so it is still “${stored}”.` : help}>
       {(control) => (
         <input
           {...control}
@@ -93,20 +91,21 @@ export function SettingsScreen(): ReactNode {
         <p className="muted">Changes are saved as you make them, except to the endpoint.</p>
       </header>
       <div className="card">
-        <PlayerName />
+        <PlayerName help="Recorded with each episode, and shown in exports." />
       </div>
       <div className="card stack">
         <Theme />
         <FontSize />
       </div>
       <EndpointsCard />
-      <div className="card">
+      <div className="card stack">
         <Field
           label="Data folder"
           help="Your history lives here, and the command line shares it. To use another folder, set BROWNOUT_HOME before you start Brownout."
         >
           {(control) => <input {...control} className="path" type="text" readOnly value={dataFolder} />}
         </Field>
+        <BackupButton />
       </div>
     </div>
   );
