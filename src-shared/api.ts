@@ -127,6 +127,8 @@ export const REQUESTS = {
   /** The latest episodes that could be a contestant on this drill. */
   'match.rivals': z.object({ drill: z.string().max(200) }),
   'history.list': HistoryFilter.extend({
+    /** Forks come under their parent, oldest first. */
+    byFamily: z.boolean().optional(),
     offset: z.int().min(0).optional(),
     limit: z.int().min(1).max(1000),
   }),

@@ -10,6 +10,8 @@ export const HistoryFilter = z.object({
   unfinished: z.boolean().optional(),
   /** Whether a person played or watched it. */
   attended: z.boolean().optional(),
+  /** `single` is all but evaluations and outside clients, which come in thousands. */
+  source: z.enum(['single', 'evaluation', 'client', 'imported', 'fork']).optional(),
   drill: name.optional(),
   player: name.optional(),
   /** Its id or its title. */

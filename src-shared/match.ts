@@ -37,6 +37,10 @@ export interface MatchRecord {
   stored: Pair<boolean>;
 }
 
+/** Two episodes that are only compared may differ in it. */
+export const seedsOf = ({ sides: [a, b] }: MatchSummary): string =>
+  a.seed === b.seed ? `seed ${a.seed}` : `seeds ${a.seed} and ${b.seed}`;
+
 /** A fork is marked as one. Two contestants of one name are told apart by their side. */
 export function namesOf({ sides }: MatchSummary): Pair<string> {
   const names = bothOf(sides, ({ player, fork }) => (fork ? `${player} (fork)` : player));

@@ -3,6 +3,7 @@ import { stepsOf } from '#shared/events.ts';
 import { logUpTo } from './fork-point.ts';
 import { runEpisode } from './run.ts';
 import { Client, DRILL } from './testing/client.ts';
+import { verifyStored } from './verify.ts';
 
 const commandsOf = async (client: Client, id: string) =>
   stepsOf((await client.call('history.get', { id })).events).map(({ command }) => command);
@@ -30,6 +31,7 @@ test('a fork has the world of that step, resumes, and counts towards no best sco
   expect(await commandsOf(client, parent)).toHaveLength(3);
   expect(client.workspace.history.progress().get(DRILL)).toMatchObject({ attempts: 1, bestScore: null });
   await expect(fork(client, summary.id, 3)).rejects.toThrow('up to step 2');
+  expect(verifyStored(client.workspace, summary.id).verification).toBe('genuine');
   const { records } = await client.call('history.compare', { ids: [parent, summary.id] });
   expect(records.map((record) => record.summary.id)).toEqual([parent, summary.id]);
 });
@@ -51,6 +53,11 @@ test('a person takes over from an agent, and hands a fork of that to another', a
   await vi.waitFor(() => expect(client.events.at(-1)?.type).toBe('end'), { timeout: 60_000 });
   const { summary, events } = await client.call('history.get', { id: handed });
   expect(summary.outcome).toBe('solved');
+  expect(verifyStored(client.workspace, handed).verification).toBe('genuine');
+  const later = (await client.start()).summary.id;
+  const sibling = (await fork(client, id, 0)).summary.id;
+  const { episodes } = await client.call('history.list', { source: 'single', byFamily: true, limit: 9 });
+  expect(episodes.map((episode) => episode.id)).toEqual([later, id, taken.summary.id, handed, sibling]);
   expect(stepsOf(events)[2]).toMatchObject({ actor: 'reference', command: expect.stringContaining('investigating') });
 });
 

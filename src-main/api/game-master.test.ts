@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { Client } from './testing/client.ts';
+import { verifyStored } from './verify.ts';
 
-test('only the game master steers a room, and what they did survives a resume', async () => {
+test('only the game master steers a room, and what they did resumes and verifies', async () => {
   const client = new Client();
   const { gameMaster } = client.api;
   const order = { drill: 'first_page', mode: 'practice', seed: 1 } as const;
@@ -31,6 +32,8 @@ test('only the game master steers a room, and what they did survives a resume', 
     faults: [{ present: true }, { component: 'postgres', present: true }],
     questions: [{ from: 'Dana' }],
   });
+  await client.run('incident giveup');
+  expect(verifyStored(client.workspace, id).verification).toBe('genuine');
   expect(client.workspace.history.progress().size).toBe(0);
 
   const alone = (await client.call('episode.start', order)).summary.id;

@@ -50,13 +50,44 @@ const attemptsWhere = (condition: string): string => `
 export const ATTEMPTS_OF_PEOPLE = attemptsWhere('alone = 1');
 export const ATTEMPTS_OF_AGENT = attemptsWhere('attended = 0 AND player = :agent');
 
+const OF_EVALUATION = '(attended = 0 AND id IN (SELECT episode FROM results))';
+const OF_CLIENT = "origin ->> '$.protocol' NOT NULL";
+/** Someone is always at the window for a fork, and that lets an index find them. */
+const IS_FORK = "attended = 1 AND origin ->> '$.fork' NOT NULL";
+
+const SOURCES: Record<NonNullable<HistoryFilter['source']>, string> = {
+  single: `NOT ${OF_EVALUATION} AND NOT (${OF_CLIENT})`,
+  evaluation: OF_EVALUATION,
+  client: OF_CLIENT,
+  imported: 'imported = 1',
+  fork: IS_FORK,
+};
+
+/** For each fork, the oldest of its ancestors that is still there. */
+const FAMILIES = `
+  WITH RECURSIVE lineage (member, ancestor, parent) AS (
+    SELECT number, number, origin ->> '$.fork.parent' FROM episodes WHERE ${IS_FORK}
+    UNION SELECT member, number, origin ->> '$.fork.parent' FROM lineage JOIN episodes ON id = parent),
+  families AS (SELECT member, min(ancestor) AS family FROM lineage GROUP BY member)`;
+
+const pageByFamily = (where: string): string => `${FAMILIES}
+  SELECT episodes.* FROM (
+    SELECT number, coalesce(family, number) AS place FROM episodes LEFT JOIN families ON member = number ${where}
+    ORDER BY place DESC, number LIMIT :limit OFFSET :offset)
+  JOIN episodes USING (number) ORDER BY place DESC, number`;
+
 /** The queries for one page of episodes, their number and all their ids. The filter's fields are their named parameters. */
-export function listQueries(filter: HistoryFilter): { page: string; total: string; ids: string } {
+export function listQueries(filter: HistoryFilter & Pick<EpisodeFilter, 'byFamily'>): {
+  page: string;
+  total: string;
+  ids: string;
+} {
   const { search, outcome, unfinished, attended, drill, player, assignment, minScore } = filter;
   const conditions: string[] = [];
   if (outcome) conditions.push('outcome = :outcome');
   if (unfinished !== undefined) conditions.push(unfinished ? 'outcome IS NULL' : 'outcome IS NOT NULL');
   if (attended !== undefined) conditions.push(`attended = ${Number(attended)}`);
+  if (filter.source) conditions.push(SOURCES[filter.source]);
   if (drill !== undefined) conditions.push(`${REVEALED} AND drill = :drill COLLATE NOCASE`);
   if (player !== undefined) conditions.push('player = :player COLLATE NOCASE');
   if (assignment !== undefined)
@@ -69,7 +100,9 @@ export function listQueries(filter: HistoryFilter): { page: string; total: strin
   }
   const where = conditions.length > 0 ? `WHERE ${conditions.join(' AND ')}` : '';
   return {
-    page: `SELECT * FROM episodes ${where} ORDER BY number DESC LIMIT :limit OFFSET :offset`,
+    page: filter.byFamily
+      ? pageByFamily(where)
+      : `SELECT * FROM episodes ${where} ORDER BY number DESC LIMIT :limit OFFSET :offset`,
     total: `SELECT count(*) FROM episodes ${where}`,
     ids: `SELECT id FROM episodes ${where} ORDER BY started_at, number`,
   };

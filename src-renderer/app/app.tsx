@@ -12,6 +12,7 @@ import { Class } from '../class/class.tsx';
 import { IconButton } from '../components/button.tsx';
 import { Debrief } from '../debrief/debrief.tsx';
 import { Drills } from '../drills/drills.tsx';
+import { Comparison } from '../forks/comparison.tsx';
 import { History } from '../history/history.tsx';
 import { useCurrent } from '../playing/current.ts';
 import { Playing } from '../playing/playing.tsx';
@@ -40,6 +41,8 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <Debrief key={route.id} id={route.id} />;
     case 'replay':
       return <Replay key={route.id} id={route.id} step={route.step} />;
+    case 'comparison':
+      return <Comparison key={route.ids.join()} ids={route.ids} replaying={route.replaying} />;
     case 'arena':
       return <Arena />;
     case 'verdict':

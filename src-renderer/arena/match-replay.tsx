@@ -1,7 +1,7 @@
 import './arena.css';
 import { Film, Scale } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo } from 'react';
-import { bothOf, type MatchRecord, namesOf } from '#shared/match.ts';
+import { bothOf, type MatchRecord, namesOf, type Pair, seedsOf } from '#shared/match.ts';
 import { resultOf } from '#shared/match-verdict.ts';
 import { call, useLoaded } from '../app/api.ts';
 import { navigate } from '../app/navigation.ts';
@@ -9,6 +9,7 @@ import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { NotLoaded } from '../components/empty-state.tsx';
 import { advance, OPENING_SCENE } from '../episode/scene.ts';
+import { capitalise } from '../format.ts';
 import { RecordedTerminals } from '../replay/recorded-terminals.tsx';
 import { Transport } from '../replay/transport.tsx';
 import { usePlayback } from '../replay/use-playback.ts';
@@ -17,7 +18,14 @@ import { HALF_WIDTH } from './live-match.ts';
 import { interleave } from './race.ts';
 import { RaceGraph } from './race-graph.tsx';
 
-function Player({ match: { summary, records } }: { match: MatchRecord }): ReactNode {
+/** `compared` names two episodes that were never a match. */
+export function SideBySide({
+  match: { summary, records },
+  compared,
+}: {
+  match: MatchRecord;
+  compared?: Pair<string>;
+}): ReactNode {
   const merged = useMemo(() => interleave(bothOf(records, ({ events }) => events)), [records]);
   const playback = usePlayback(merged.events, undefined);
   const { count } = playback.position;
@@ -36,10 +44,15 @@ function Player({ match: { summary, records } }: { match: MatchRecord }): ReactN
         <div className="row grow">
           <Badge label="Replay" icon={Film} tone="accent" />
           <h1 className="truncate">{summary.sides[0].title}</h1>
-          <span className="badge muted">Seed {summary.sides[0].seed}</span>
+          <span className="badge muted">{capitalise(seedsOf(summary))}</span>
         </div>
-        <Button icon={Scale} onClick={() => navigate({ screen: 'verdict', id: summary.id })}>
-          Verdict
+        <Button
+          icon={Scale}
+          onClick={() =>
+            navigate(compared ? { screen: 'comparison', ids: compared } : { screen: 'verdict', id: summary.id })
+          }
+        >
+          {compared ? 'Comparison' : 'Verdict'}
         </Button>
       </header>
       <div className="corners">
@@ -61,5 +74,5 @@ function Player({ match: { summary, records } }: { match: MatchRecord }): ReactN
 
 export function MatchReplay({ id }: { id: string }): ReactNode {
   const loaded = useLoaded(useCallback(() => call('match.get', { id }), [id]));
-  return loaded.value ? <Player match={loaded.value} /> : <NotLoaded what="the match" loaded={loaded} />;
+  return loaded.value ? <SideBySide match={loaded.value} /> : <NotLoaded what="the match" loaded={loaded} />;
 }

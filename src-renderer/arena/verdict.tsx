@@ -1,7 +1,7 @@
 import './arena.css';
-import { Check, ClipboardList, Film, Play, Swords } from 'lucide-react';
+import { Check, ClipboardList, Film, History, Play, Swords } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo } from 'react';
-import { bothOf, type MatchRecord, namesOf } from '#shared/match.ts';
+import { bothOf, type MatchRecord, namesOf, type Pair, seedsOf } from '#shared/match.ts';
 import { linesOf, resultOf } from '#shared/match-verdict.ts';
 import { call, useLoaded } from '../app/api.ts';
 import { navigate } from '../app/navigation.ts';
@@ -54,7 +54,8 @@ function Scorecards({ match }: { match: MatchRecord }): ReactNode {
   );
 }
 
-function Report({ match }: { match: MatchRecord }): ReactNode {
+/** `compared` names two episodes that were never a match. */
+export function VerdictReport({ match, compared }: { match: MatchRecord; compared?: Pair<string> }): ReactNode {
   const { summary, records } = match;
   const { id, sides, startedAt } = summary;
   const { result, text } = resultOf(summary);
@@ -65,23 +66,38 @@ function Report({ match }: { match: MatchRecord }): ReactNode {
     <div className="page match-verdict">
       <header className="row">
         <div className="grow">
-          <p className="eyebrow">Verdict</p>
+          <p className="eyebrow">{compared ? 'Comparison' : 'Verdict'}</p>
           <h1 ref={takeFocus} tabIndex={-1}>
-            <Icon className={tone} /> {text}
+            <Icon className={tone} />{' '}
+            {compared && sides.some(({ state }) => state !== 'ended')
+              ? 'Only finished episodes have a score to compare.'
+              : text}
           </h1>
-          <p className="muted truncate">
-            {[sides[0].title, `seed ${sides[0].seed}`, formatDate(startedAt)].join(' · ')}
-          </p>
+          <p className="muted truncate">{[sides[0].title, seedsOf(summary), formatDate(startedAt)].join(' · ')}</p>
         </div>
-        <Button icon={Swords} onClick={() => navigate({ screen: 'arena' })}>
-          New match
-        </Button>
-        {result === 'unfinished' ? (
+        {compared ? (
+          <Button icon={History} onClick={() => navigate({ screen: 'history' })}>
+            Back to History
+          </Button>
+        ) : (
+          <Button icon={Swords} onClick={() => navigate({ screen: 'arena' })}>
+            New match
+          </Button>
+        )}
+        {result === 'unfinished' && !compared ? (
           <Button look="primary" icon={Play} onClick={() => resumeMatch(id)}>
             Resume
           </Button>
         ) : (
-          <Button look="primary" icon={Film} onClick={() => navigate({ screen: 'match-replay', id })}>
+          <Button
+            look="primary"
+            icon={Film}
+            onClick={() =>
+              navigate(
+                compared ? { screen: 'comparison', ids: compared, replaying: true } : { screen: 'match-replay', id },
+              )
+            }
+          >
             Replay side by side
           </Button>
         )}
@@ -122,5 +138,5 @@ function Report({ match }: { match: MatchRecord }): ReactNode {
 
 export function Verdict({ id }: { id: string }): ReactNode {
   const loaded = useLoaded(useCallback(() => call('match.get', { id }), [id]));
-  return loaded.value ? <Report match={loaded.value} /> : <NotLoaded what="the match" loaded={loaded} />;
+  return loaded.value ? <VerdictReport match={loaded.value} /> : <NotLoaded what="the match" loaded={loaded} />;
 }

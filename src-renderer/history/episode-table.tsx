@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { Download, Film, Play, Trash2 } from 'lucide-react';
+import { CornerDownRight, Download, Film, Play, Trash2 } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { EpisodeSummary } from '#shared/api.ts';
 import { navigate } from '../app/navigation.ts';
@@ -18,17 +18,38 @@ interface RowActions {
   onDelete(episode: EpisodeSummary): void;
 }
 
-function Cells({ episode, onResume, onExport, onDelete }: RowActions & { episode: EpisodeSummary }): ReactNode {
-  const { id, title, seed, player, state, score, mode, steps, simulatedMs, startedAt } = episode;
+/** What sets an episode apart from one that was simply played here. */
+function tagsOf({ fork, imported, verification, assignment, room, protocol, assisted }: EpisodeSummary): string[] {
+  return [
+    fork && (fork.step === 0 ? 'fork at the start' : `fork after step ${fork.step}`),
+    verification === 'altered' && 'altered',
+    imported && 'imported',
+    protocol,
+    assisted && 'assisted',
+    room && 'room',
+    assignment?.title,
+  ].filter((tag) => typeof tag === 'string');
+}
+
+interface CellsProps extends RowActions {
+  episode: EpisodeSummary;
+  /** Its parent is listed above it. */
+  nested: boolean;
+}
+
+function Cells({ episode, nested, onResume, onExport, onDelete }: CellsProps): ReactNode {
+  const { id, title, seed, player, state, score, mark, mode, steps, simulatedMs, startedAt } = episode;
+  const facts = [player, ...tagsOf(episode), `seed ${seed}`].join(' · ');
   const open = (): void => navigate(state === 'ended' ? { screen: 'debrief', id } : { screen: 'replay', id });
   return (
     <>
-      <td>
+      <td className={nested ? 'nested' : undefined}>
+        {nested && <CornerDownRight className="muted" />}
         <button type="button" className="episode-title truncate" onClick={open}>
           {title}
         </button>
-        <p className="muted truncate">
-          {player} · seed {seed}
+        <p className="muted truncate" title={facts}>
+          {facts}
         </p>
       </td>
       <td>
@@ -36,6 +57,7 @@ function Cells({ episode, onResume, onExport, onDelete }: RowActions & { episode
       </td>
       <td>
         <strong>{score ?? '–'}</strong>
+        {mark !== null && <p className="muted">Mark {mark}</p>}
       </td>
       <td>{MODE_NAMES[mode]}</td>
       <td>{steps}</td>
@@ -55,10 +77,12 @@ function Cells({ episode, onResume, onExport, onDelete }: RowActions & { episode
 
 interface EpisodeTableProps extends RowActions {
   list: EpisodeWindow;
+  selected: ReadonlySet<string>;
+  onSelect(episodes: EpisodeSummary[], isWanted: boolean): void;
   onScroll(firstVisible: number): void;
 }
 
-export function EpisodeTable({ list, onScroll, ...actions }: EpisodeTableProps): ReactNode {
+export function EpisodeTable({ list, selected, onSelect, onScroll, ...actions }: EpisodeTableProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: list.total,
@@ -69,6 +93,16 @@ export function EpisodeTable({ list, onScroll, ...actions }: EpisodeTableProps):
   const rows = virtualizer.getVirtualItems();
   const first = rows[0]?.index ?? 0;
   useEffect(() => onScroll(first), [onScroll, first]);
+  const listed = new Set(list.episodes.map(({ id }) => id));
+  const lastTicked = useRef<string>(undefined);
+
+  function tick(episode: EpisodeSummary, withRange: boolean): void {
+    const to = list.episodes.indexOf(episode);
+    const anchor = withRange ? list.episodes.findIndex(({ id }) => id === lastTicked.current) : -1;
+    const from = anchor === -1 ? to : anchor;
+    lastTicked.current = episode.id;
+    onSelect(list.episodes.slice(Math.min(from, to), Math.max(from, to) + 1), !selected.has(episode.id));
+  }
 
   return (
     <div ref={scroller} className="card episodes">
@@ -76,6 +110,9 @@ export function EpisodeTable({ list, onScroll, ...actions }: EpisodeTableProps):
         <table aria-label="Episodes" aria-rowcount={list.total + 1}>
           <thead>
             <tr aria-rowindex={1}>
+              <th className="column-select">
+                <span className="visually-hidden">Selected</span>
+              </th>
               {COLUMNS.map((column) => (
                 <th key={column} className={`column-${column.toLowerCase()}`}>
                   {column}
@@ -92,7 +129,21 @@ export function EpisodeTable({ list, onScroll, ...actions }: EpisodeTableProps):
               const episode = list.episodes[index - list.offset];
               return (
                 <tr key={episode?.id ?? index} aria-rowindex={index + 2} style={{ height: ROW_PX }}>
-                  {episode && <Cells episode={episode} {...actions} />}
+                  {episode && (
+                    <>
+                      <td>
+                        <input
+                          type="checkbox"
+                          aria-label={`Select row ${index + 1}`}
+                          checked={selected.has(episode.id)}
+                          onChange={({ nativeEvent }) =>
+                            tick(episode, nativeEvent instanceof MouseEvent && nativeEvent.shiftKey)
+                          }
+                        />
+                      </td>
+                      <Cells episode={episode} nested={listed.has(episode.fork?.parent ?? '')} {...actions} />
+                    </>
+                  )}
                 </tr>
               );
             })}

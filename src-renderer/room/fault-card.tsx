@@ -20,7 +20,7 @@ export function FaultCard({
   clues,
 }: Backstage['faults'][number]): ReactNode {
   return (
-    <section className="card stack">
+    <section className="card stack" aria-label={`${component}: ${cause}`}>
       <div className="row">
         <h2 className="grow">
           {component}: {cause}
