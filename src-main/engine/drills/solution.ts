@@ -1,3 +1,4 @@
+import type { DrillType } from '#shared/drill.ts';
 import type { SolutionStep } from '#shared/scorecard.ts';
 import { quoteWord } from '#shared/shell-words.ts';
 import type { Fault } from '../faults/fault.ts';
@@ -8,6 +9,14 @@ const update = (status: string, message: string, why: string): SolutionStep => (
   command: `incident update ${status} ${quoteWord(message)}`,
   why,
 });
+
+const FIXED = 'Fixed and checked; a write-up will follow.';
+const CLOSING: Readonly<Record<DrillType, string>> = {
+  outage: FIXED,
+  latent: FIXED,
+  investigation: 'Found it; details will follow.',
+  'false-alarm': 'A false alarm: I checked, and changed nothing. A ticket for the alert will follow.',
+};
 
 const WATCH: SolutionStep = {
   command: 'sleep 20; incident status',
@@ -55,7 +64,5 @@ export function solutionOf(scenario: Scenario): SolutionStep[] {
     if (answer)
       steps.push({ command: `incident answer ${quoteWord(answer.text)}`, why: 'Answer the question that was asked.' });
   }
-  const closing =
-    drill.type === 'investigation' ? 'Found it; details will follow.' : 'Fixed and checked; a write-up will follow.';
-  return [...steps, update('resolved', closing, 'Close the loop.')];
+  return [...steps, update('resolved', CLOSING[drill.type], 'Close the loop.')];
 }

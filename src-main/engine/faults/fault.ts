@@ -14,6 +14,8 @@ export interface Clue extends SolutionStep {
   /** It counts when a step that read one of these prints a match. A source that ends in `/` stands for all below it. */
   sources: readonly string[];
   line: RegExp;
+  /** In a false alarm: it must have been seen before the alarm may be called false. */
+  clears?: true;
 }
 
 /** Other things that a responder might do. `brownout check` proves that each has the effect that it claims. */

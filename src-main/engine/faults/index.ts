@@ -1,5 +1,6 @@
 import { upstreamPort } from './config/upstream-port.ts';
 import { debugLog } from './disk/debug-log.ts';
+import { FALSE_ALARMS } from './false-alarms/index.ts';
 import type { FaultKind } from './fault.ts';
 import { lostExecuteBit } from './files/lost-execute-bit.ts';
 import { missingScript } from './files/missing-script.ts';
@@ -25,6 +26,7 @@ const ALL = [
   runawayJob,
   serviceDown,
   upstreamPort,
+  ...FALSE_ALARMS,
   ...HOST_FAULTS,
   ...NETWORK_FAULTS,
   ...SHOP_FAULTS,

@@ -5,6 +5,7 @@ import type { Fault } from '../faults/fault.ts';
 import { withCommas } from '../text/sizes.ts';
 import { MINUTE, minutesAndSeconds } from '../text/time.ts';
 import type { Conduct, Update } from './conduct.ts';
+import { falseAlarmDiagnosis } from './false-alarm.ts';
 import type { Verdict } from './verdict.ts';
 
 const WEIGHTS = { recovery: 50, impact: 20, diagnosis: 20, communication: 10 } as const;
@@ -66,7 +67,8 @@ export function namesFault(diagnosis: Conduct['diagnosis'], fault: Fault): { com
 const rootsOf = ({ drill, faults }: Scenario): Fault[] =>
   faults.filter((_, index) => index === 0 || (drill.faults[index]?.independent && !drill.faults[index].when));
 
-export function diagnosisPart({ diagnosis }: Conduct, scenario: Scenario): Earned {
+export function diagnosisPart(conduct: Conduct, scenario: Scenario): Earned {
+  const { diagnosis } = conduct;
   const earned = (share: number, text: string): Earned => ({
     name: 'diagnosis',
     share,
@@ -74,9 +76,11 @@ export function diagnosisPart({ diagnosis }: Conduct, scenario: Scenario): Earne
   });
   if (!diagnosis) return earned(0, 'No diagnosis was given. "incident diagnose" takes a component and a cause.');
   const said = `${diagnosis.component}: ${CAUSES[diagnosis.cause]}.`;
+  if (scenario.drill.type === 'false-alarm') {
+    const { share, text } = falseAlarmDiagnosis(scenario, conduct);
+    return earned(share, `${said} ${text}`);
+  }
   const roots = rootsOf(scenario);
-  if (roots.length === 0)
-    return diagnosis.cause === 'nothing' ? earned(1, `${said} Right.`) : earned(0, `${said} Nothing was wrong.`);
   const isNamed = (fault: Fault): boolean => Object.values(namesFault(diagnosis, fault)).every(Boolean);
   if (roots.some(isNamed)) return earned(1, `${said} Right.`);
   const right = `It was ${roots.map(({ components, causes }) => `${components[0]}: ${CAUSES[causes[0]]}`).join(', and ')}.`;

@@ -78,6 +78,7 @@ export function sentenceFor({ scenario, verdict }: Pick<Ending, 'scenario' | 've
   const missed = verdict.checks.filter((check) => !check.passed);
   if (verdict.outcome === 'solved') {
     if (type === 'outage') return 'Customers are served, the cause is gone, and the fix holds.';
+    if (type === 'false-alarm') return 'The alarm was false. You made sure of that, and said so.';
     return type === 'latent'
       ? 'The cause is gone before it hurt anyone, and the fix holds.'
       : 'You found the answer and broke nothing.';

@@ -3,6 +3,7 @@ import type { Scenario } from '../drills/scenario.ts';
 import type { World } from '../world/world.ts';
 import { type Conduct, hasSource } from './conduct.ts';
 import { type Damage, damageIn, isGrave } from './damage.ts';
+import { falseAlarmCheck } from './false-alarm.ts';
 import { holds, runHold } from './hold.ts';
 
 export interface Verdict {
@@ -11,16 +12,10 @@ export interface Verdict {
   damage: Damage[];
 }
 
-function findingChecks({ drill, faults }: Scenario, { answer, diagnosis, sourcesRead }: Conduct): Check[] {
-  if (drill.type === 'false-alarm') {
-    return [
-      {
-        expected: 'The diagnosis is right',
-        saw: diagnosis?.cause ?? 'none was given',
-        passed: diagnosis?.cause === 'nothing',
-      },
-    ];
-  }
+function findingChecks(scenario: Scenario, conduct: Conduct): Check[] {
+  const { drill, faults } = scenario;
+  const { answer, sourcesRead } = conduct;
+  if (drill.type === 'false-alarm') return [falseAlarmCheck(scenario, conduct)];
   if (drill.type !== 'investigation') return [];
   return faults.flatMap(({ answer: right, clues }) => {
     if (!right) return [];

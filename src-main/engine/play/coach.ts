@@ -10,11 +10,14 @@ function hintsFor(fault: Fault, conduct: Conduct): string[] {
   const ahead = fault.clues.slice(fault.clues.findLastIndex((clue) => conduct.clues.has(clue)) + 1);
   const looks = ahead.flatMap((clue) => [clue.hint, `Try: ${clue.command}`]);
   const commands = fault.fix.map((step) => step.command);
-  return [...looks, fault.fixHint, ...(fault.repair ? [`Try: ${commands.join('; ')}`] : [])];
+  return [...looks, fault.fixHint, ...(fault.repair && commands.length > 0 ? [`Try: ${commands.join('; ')}`] : [])];
 }
 
-export function nextHint({ faults, world: start }: Scenario, world: World, conduct: Conduct): string {
-  const open = faults.find(({ repair }) => (repair ? !repair.isDone(world, start.now) : !conduct.answer));
+export function nextHint({ drill, faults, world: start }: Scenario, world: World, conduct: Conduct): string {
+  const open =
+    drill.type === 'false-alarm'
+      ? faults[0]
+      : faults.find(({ repair }) => (repair ? !repair.isDone(world, start.now) : !conduct.answer));
   if (!open && !customersAreServed(world))
     return 'The cause is gone, yet customers still fail. Is every service up again? See "incident status".';
   if (!open && conduct.escalatedInStep === null && faults.some((fault) => fault.expectsEscalation))

@@ -4,6 +4,7 @@ import type { EventOf, TimelineKind } from '#shared/events.ts';
 import { PERSON_NAME_CHARS } from '#shared/limits.ts';
 import type { EndReason, Paperwork } from '#shared/scorecard.ts';
 import type { Seat } from '#shared/team.ts';
+import { needsRepair } from '../drills/drill.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import { type Conduct, customersAreServed } from '../grading/conduct.ts';
 import type { Observer } from '../grading/observer.ts';
@@ -156,7 +157,8 @@ export class Desk {
     const { clues, diagnosis, updates, questions } = this.#conduct;
     const causeKnown = scenario.faults.some((fault) => {
       const hasSeenEnough = fault.clues.slice(-2).some((clue) => clues.has(clue));
-      return hasSeenEnough || namesFault(diagnosis, fault).cause || fault.repair?.isDone(world, scenario.world.now);
+      const isRepaired = needsRepair(scenario.drill) && fault.repair?.isDone(world, scenario.world.now);
+      return hasSeenEnough || namesFault(diagnosis, fault).cause || isRepaired;
     });
     updates.push({ step, time: world.now, status, causeKnown, customersServed: customersAreServed(world) });
     this.#say('update', text ? `${status}: ${text}` : status, step);

@@ -52,6 +52,8 @@ function update(desk: Desk, step: number, [word = '', ...rest]: readonly string[
 function diagnose(desk: Desk, step: number, words: readonly string[]): string {
   const { components } = desk.briefing;
   if (words.length === 0) return `Components: ${components.join(', ')}\nCauses:\n${listed(CAUSES)}`;
+  // A false alarm has no component to blame.
+  if (words.join().toLowerCase() === 'nothing') return desk.diagnose(step, 'monitoring', 'nothing');
   const component = words[0]?.toLowerCase().replace(/\.service$/, '') ?? '';
   const cause = words.slice(1).join('-').toLowerCase().replace(/[ _]/g, '-');
   if (!components.includes(component))

@@ -3,6 +3,7 @@ import { cron } from './cron/cron.ts';
 import { dashboard } from './neighbours/dashboard.ts';
 import { feedExport } from './neighbours/feed-export.ts';
 import { imagePool } from './neighbours/image-pool.ts';
+import { nodeExporter } from './neighbours/node-exporter.ts';
 import { nginx } from './nginx/nginx.ts';
 import { postfix } from './postfix.ts';
 import { postgres } from './postgres/postgres.ts';
@@ -21,6 +22,7 @@ const ALL: readonly ServiceKind[] = [
   feedExport,
   imagePool,
   nginx,
+  nodeExporter,
   postfix,
   postgres,
   redis,

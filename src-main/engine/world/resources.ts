@@ -7,6 +7,8 @@ const KERNEL_BYTES = 230 * MIB;
 const FLOOR_BYTES = 110 * MIB;
 /** With swap full, everything runs this many times slower. */
 const THRASH_AT_FULL_SWAP = 400;
+const USUAL_CACHE_SHARE = 0.4;
+const CACHE_REFILL_SECONDS = 90;
 
 /** In bytes, as `free` names them. `used` is total minus available. */
 export interface Memory {
@@ -31,7 +33,7 @@ export function memoryOf(host: Host): Memory {
   const swapUsed = Math.min(wanted - used, host.swapBytes);
   const available = total - used;
   const buffers = Math.floor(available / 32);
-  const cached = Math.floor(available * 0.4);
+  const cached = Math.floor(available * (host.pageCache?.share ?? USUAL_CACHE_SHARE));
   const free = available - buffers - cached;
   return {
     total,
@@ -66,11 +68,18 @@ export function thrashing(host: Host): number {
   return swapUsed === 0 ? 1 : 1 + (THRASH_AT_FULL_SWAP * swapUsed) / swapTotal;
 }
 
+/** What `vm.drop_caches` does. The files are read in again as they are used. */
+export function dropCaches(host: Host): void {
+  host.pageCache = { share: 0.02, settlesAt: host.pageCache?.settlesAt ?? USUAL_CACHE_SHARE };
+}
+
 export function accountTime(host: Host, seconds: number): void {
   for (const process of host.processes.values()) process.cpuMs += process.stopped ? 0 : process.cpu * seconds * 1000;
   const { busy, waitingForDisk } = cpuOf(host);
   host.totals.busyMs += busy * host.cores * seconds * 1000;
   host.totals.waitingMs += waitingForDisk * host.cores * seconds * 1000;
+  const cache = host.pageCache;
+  if (cache) cache.share += ((cache.settlesAt - cache.share) * seconds) / (CACHE_REFILL_SECONDS + seconds);
   // Tasks that wait for the disk count towards the load, several to a core.
   const running = host.cores * (busy + 4 * waitingForDisk);
   const average = (old: number, period: number): number => old + ((running - old) * seconds) / (period + seconds);

@@ -20,6 +20,11 @@ export interface Launch {
   journalAs: string | null;
 }
 
+/** A check that runs on a host and leaves its verdict in a file. The monitoring server expects to hear from it. */
+export interface LocalCheck extends Omit<Alert, 'since'> {
+  resultFile: Bytes;
+}
+
 export interface Host {
   name: string;
   address: string;
@@ -46,6 +51,9 @@ export interface Host {
   totals: { busyMs: number; waitingMs: number; outOfMemoryKills: number };
   /** Since boot, on a disk that a service has to itself and whose contents are only counted. */
   dataDisk?: { busyMs: number; readKib: number; writtenKib: number };
+  /** The share of available memory that holds files, now and once it has settled, where that is not the usual. */
+  pageCache?: { share: number; settlesAt: number };
+  localChecks?: readonly LocalCheck[];
   /** On their way to rsyslog, to a process, to systemd and to the scheduler. */
   unforwarded: JournalEntry[];
   signals: { pid: number; signal: Signal }[];

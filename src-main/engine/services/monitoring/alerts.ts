@@ -10,6 +10,7 @@ import { type Host, hostNamed, type World } from '../../world/world.ts';
 import { instancesOf } from '../service.ts';
 import { recentFailedLogins, sshd } from '../sshd.ts';
 import { probe, SLOW_MS, watchedMounts } from './health.ts';
+import { localConditions } from './local-checks.ts';
 
 /** A condition must hold this long before it fires, so that a restart pages nobody. */
 const PENDING_MS = 20 * SECOND;
@@ -35,6 +36,7 @@ function* hostConditions(world: World, host: Host): Generator<Condition> {
   for (const mount of watchedMounts(host)) {
     if (usedShare(mount) > NEARLY_FULL) yield ticket('DiskAlmostFull', `A disk on ${host.name} is over 90% full`);
   }
+  if (host.localChecks) yield* localConditions(world, host);
   const { used, total } = memoryOf(host);
   if (used / total > NEARLY_FULL) yield ticket('MemoryAlmostFull', `Memory on ${host.name} is over 90% used`);
   if (instancesOf(sshd, world, host).some((server) => recentFailedLogins(server) > FAILED_LOGINS)) {

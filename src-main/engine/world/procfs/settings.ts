@@ -3,6 +3,7 @@ import { type Bytes, wordsOf } from '../../text/bytes.ts';
 import { SystemError } from '../errno.ts';
 import type { ProcNode } from '../files/proc-node.ts';
 import { IP_FORWARD } from '../network/journey.ts';
+import { dropCaches } from '../resources.ts';
 import type { Host } from '../world.ts';
 import { KERNEL_RELEASE, KERNEL_VERSION } from './platform.ts';
 
@@ -65,6 +66,12 @@ const TUNING =
 export function writeSetting(host: Host, key: string, value: Bytes): void {
   const words = wordsOf(value);
   if (words.length === 0 || words.join('\t') === kernelSettings(host).get(key)) return;
+  if (key === 'vm.drop_caches') {
+    if (!/^[123]$/.test(words.join(' '))) throw new SystemError('EINVAL');
+    // 2 drops only directory entries and inodes.
+    if (words[0] !== '2') dropCaches(host);
+    return;
+  }
   if (!(TUNING.test(key) || key === IP_FORWARD) || !kernelSettings(host).has(key))
     throw new NotSimulated(`changing ${key}`);
   if (!/^\d{1,10}$/.test(words.join(' '))) throw new SystemError('EINVAL');
