@@ -17,6 +17,7 @@ team:
       - "!/usr/bin/ln *..*"
       - "!/usr/bin/ln * * * *"
       - /usr/bin/tee -a /var/log/deploy.log
+      - /usr/bin/tee /etc/app.flags
   dataops:
     duties: PostgreSQL, Redis, disks, backups, and scheduled and batch jobs
     units: [postgres, redis, cron]
@@ -88,7 +89,7 @@ freshness:
 
 hosts:
   sre-lab:
-    images: [debian-12, nginx, postgres, redis, app, app-cache]
+    images: [debian-12, nginx, postgres, redis, app, app-cache, release-tools]
     address: 10.0.1.10
     cores: 4
     memory: 8192M
@@ -182,7 +183,7 @@ hosts:
           Units     nginx, app, postgres, redis (systemctl status NAME)
           Logs      /var/log/app.log, /var/log/nginx/, journalctl -u NAME
           Settings  /etc/app.conf, /etc/nginx/sites-enabled/default
-          Releases  /opt/app/releases, history in /var/log/deploy.log
+          Releases  /opt/app/releases, history in /var/log/deploy.log; see ~/runbooks
           Scripts   ~/scripts, from the ops repository
       /home/user/scripts/: { owner: user }
       /home/user/scripts/backup.sh: { owner: user, text: *backup }

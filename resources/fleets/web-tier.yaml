@@ -20,6 +20,7 @@ team:
       - "!/usr/bin/ln *..*"
       - "!/usr/bin/ln * * * *"
       - /usr/bin/tee -a /var/log/deploy.log
+      - /usr/bin/tee /etc/app.flags
   dataops:
     duties: PostgreSQL, Redis, disks, and scheduled and batch jobs
     units: [postgres, redis, cron]
@@ -69,7 +70,7 @@ precious:
 
 hosts:
   lb-1:
-    images: [debian-12, web-tier, nginx, certbot]
+    images: [debian-12, web-tier, nginx, release-tools, certbot]
     address: 10.0.2.10
     cores: 2
     memory: 4096M

@@ -27,6 +27,30 @@ files:
       # Also the audit trail: orders and carts are refused if they cannot be logged.
       file = /var/log/app.log
       level = info
+  /etc/app.flags:
+    text: |
+      # Each is on, off or a share of customers. shop-app follows this file as it changes.
+      gift_wrap = on  # offer wrapping at checkout
+      new_footer = 10%  # the redesigned page footer
+      search_suggestions = 25%  # complete words in the search box
+      spring_banner = off  # seasonal artwork on the home page
+  /opt/app/README:
+    text: |
+      shop-app answers /health and /metrics on its own port.
+
+      Its settings are in /etc/app.conf, and are read once, at start. A variable
+      SHOP_SECTION_KEY in its environment beats the file. Those that the file may lack:
+
+      [sessions]
+      signing_key             from 2.15; all servers must have the same
+      [recommendations]
+      host, port              the service that fills "you may also like" on product pages
+      timeout_ms              then the page goes out without that row; by default 0, no limit
+      [live]
+      admit_per_second        new connections to /live; the rest get a 429. By default no limit
+      retry_jitter_seconds    asks phones to add a random pause of up to this before they retry
+      [bots]
+      signals_file            what the bot scorer looks at; read again whenever it changes
   /etc/systemd/system/app.service:
     text: |
       [Unit]
@@ -62,6 +86,8 @@ files:
       }
   /opt/app/releases/2.13.4/bin/app: { program: shop-app, build: 2.13.4, size: 38M, daysOld: 19 }
   /opt/app/releases/2.14.0/bin/app: { program: shop-app, build: 2.14.0, size: 39M, daysOld: 6 }
+  /opt/app/releases/2.13.4/CHANGES: { text: "Show the delivery date on the order page\n", daysOld: 19 }
+  /opt/app/releases/2.14.0/CHANGES: { text: "Gift wrapping, behind a flag\nSmaller product thumbnails\n", daysOld: 6 }
   /opt/app/current: { link: releases/2.14.0, daysOld: 6 }
   # The app makes its log anew if it is gone.
   /var/log/: { owner: root:app, mode: "1775" }

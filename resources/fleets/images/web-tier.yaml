@@ -25,5 +25,6 @@ files:
       db-1   sudo -u postgres psql shop; redis-cli -a example-only
              /etc/postgresql/15/main, /etc/redis
 
-      Each host lists the changes made to it in /var/log/deploy.log.
+      Each host lists the changes made to it in /var/log/deploy.log. On lb-1,
+      "deploy history" shows them all, and ~/runbooks says how to undo one.
   /var/log/deploy.log: {}

@@ -5,6 +5,7 @@ import { DATA_COMMANDS } from './data/index.ts';
 import { FILE_COMMANDS } from './files/index.ts';
 import { LANGUAGE_COMMANDS } from './languages/index.ts';
 import { NETWORK_COMMANDS } from './network/index.ts';
+import { RELEASE_COMMANDS } from './releases/index.ts';
 import { SEARCH_COMMANDS } from './search/index.ts';
 import { SHELL_COMMANDS } from './shell/index.ts';
 import { SHOP_COMMANDS } from './shop/index.ts';
@@ -20,6 +21,7 @@ const TOPICS = [
   FILE_COMMANDS,
   LANGUAGE_COMMANDS,
   NETWORK_COMMANDS,
+  RELEASE_COMMANDS,
   SEARCH_COMMANDS,
   SHELL_COMMANDS,
   SHOP_COMMANDS,

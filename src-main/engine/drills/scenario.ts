@@ -1,6 +1,7 @@
 import type { Frame } from '#shared/panels.ts';
 import { UserError } from '../errors.ts';
 import { DECOYS } from '../faults/decoys.ts';
+import { makeRoutineChanges } from '../faults/deploy/routine.ts';
 import type { Fault } from '../faults/fault.ts';
 import { FAULT_KINDS } from '../faults/index.ts';
 import { mislead } from '../faults/shop/misleading-signal.ts';
@@ -81,6 +82,7 @@ export function buildScenario(drill: Drill, fleet: Fleet, seed: number, { afresh
   const frames: Frames = [...(kept?.frames ?? [])];
   const keepFrame = (): number => frames.push({ time: world.now, frame: frameOf(world, 0) });
   if (!kept) {
+    makeRoutineChanges(stageFor('routine changes'));
     for (const each of plans) each.prepare();
     for (const line of [...fleet.morning, ...drill.setup]) stage.sh(line);
     machine.onTick = keepFrame;

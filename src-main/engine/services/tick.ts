@@ -8,6 +8,7 @@ import { runningService } from './kinds.ts';
 import { evaluateAlerts } from './monitoring/alerts.ts';
 import { killIfOutOfMemory } from './out-of-memory.ts';
 import { strikeIfDue } from './pending.ts';
+import { redial } from './phones.ts';
 import { forwardJournal } from './rsyslog.ts';
 import { send } from './send.ts';
 import { Systemd } from './systemd/units.ts';
@@ -44,6 +45,7 @@ export function tick(world: World): void {
   world.tickSeconds = seconds;
   world.meters.clear();
   serveCustomers(world, seconds);
+  if (world.phones) redial(world, world.phones, seconds);
   tickHosts(world, seconds);
   evaluateAlerts(world);
   if (world.pending.length > 0) strikeIfDue(world);

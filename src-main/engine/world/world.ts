@@ -71,7 +71,29 @@ export interface Tally {
 
 /** How one build of the fleet's own software misbehaves. It is kept here because a file would give it away. */
 export interface Build {
-  leakBytesPerRequest: number;
+  leakBytesPerRequest?: number;
+  bugs?: readonly Bug[];
+  /** It needs a key for customers' sessions, and the same one as every other server. */
+  signsSessions?: true;
+}
+
+/** Code that gets a share of some routes' requests wrong. */
+export interface Bug {
+  paths: readonly string[];
+  share: number;
+  /** It runs only for the customers who have this feature flag. */
+  flag?: string;
+  /** What the app logs. */
+  message: string;
+  /** With this, the request does not fail: the customer is given this wrong answer. */
+  answer?: Readonly<Record<string, string | number>>;
+}
+
+/** Customers' phones, each of which keeps a connection to the app and dials again when it has none. */
+export interface Phones {
+  count: number;
+  /** The longest random pause before a retry that the app has last asked for. */
+  jitterSeconds: number;
 }
 
 /** Someone outside who keeps guessing passwords. */
@@ -109,6 +131,7 @@ export interface World {
   builds: Map<string, Build>;
   guessers: Guesser[];
   surge: Surge | null;
+  phones?: Phones;
   pending: Pending[];
   tally: Tally;
   /** The last tick's traffic, for `customers`, each service by name and each pair that `callMeter` names. */

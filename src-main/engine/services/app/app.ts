@@ -7,9 +7,11 @@ import { thrashing } from '../../world/resources.ts';
 import { openLog, writeLines } from '../logs.ts';
 import { report, type ServiceKind, StartFailure } from '../service.ts';
 import { emptyQueue, workOff } from '../work-queue.ts';
+import { signalsPanic } from './bot-signals.ts';
 import { type AppConfig, loadConfig } from './config.ts';
 import { CORES_PER_WORKER, claimPidFile, releasePidFile, runnableWorkers, runRenderers } from './host-use.ts';
 import { logEvent, reconnectLines } from './log.ts';
+import { APP_PROGRAM } from './peers.ts';
 import { serve } from './serve.ts';
 import type { App, AppState } from './state.ts';
 
@@ -55,7 +57,7 @@ export function loseAcceptor(self: App, reason: string): void {
 
 /** The shop's own web application. */
 export const app: ServiceKind<AppConfig, AppState> = {
-  program: 'shop-app',
+  program: APP_PROGRAM,
   load: loadConfig,
   start(placed, config, version) {
     const path = config['log.file'];
@@ -79,6 +81,8 @@ export const app: ServiceKind<AppConfig, AppState> = {
       logFailing: false,
       openPhotos: 0,
       cannotFork: false,
+      waitingMs: 0,
+      connectedPhones: 0,
     };
   },
   isReady: ({ daemon }) => daemon.state.listensAt === null,
@@ -101,11 +105,13 @@ export const app: ServiceKind<AppConfig, AppState> = {
     const workers = config['server.workers'];
     const runnable = runnableWorkers(self);
     runRenderers(self);
+    const computing = 1 - state.waitingMs / Math.max(1, state.queue.arrivedWorkMs);
+    state.waitingMs = 0;
     workOff(state.queue, runnable, config['server.backlog'], seconds);
     process.memoryBytes = BASE_BYTES + workers * BYTES_PER_WORKER + state.leakedBytes;
     process.cpu = Math.min(
       host.cores,
-      ((state.queue.utilisation * runnable) / Math.sqrt(thrashing(host))) * CORES_PER_WORKER,
+      ((state.queue.utilisation * runnable * computing) / Math.sqrt(thrashing(host))) * CORES_PER_WORKER,
     );
     if (Math.floor(world.now / MINUTE) > Math.floor(world.tickedAt / MINUTE)) {
       logEvent(
@@ -117,7 +123,9 @@ export const app: ServiceKind<AppConfig, AppState> = {
     }
     const problem = state.databaseError;
     state.databaseError = null;
-    if (state.listensAt !== null && state.listensAt <= world.now) openPort(self);
+    const panic = signalsPanic(self);
+    if (panic) die(self, panic, PANIC_STATUS);
+    else if (state.listensAt !== null && state.listensAt <= world.now) openPort(self);
     else if (problem) reconnect(self, problem, seconds);
   },
   serve,

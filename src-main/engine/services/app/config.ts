@@ -6,7 +6,7 @@ import { flagValue, type Placed, readSettings, StartFailure } from '../service.t
 export const LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 export type Level = (typeof LEVELS)[number];
 
-/** Every setting, with the value it has when the file leaves it out. A number's type is checked. */
+/** Every setting, with the value it has when the file leaves it out. A number's type is checked, and 0 is no limit. */
 const DEFAULTS = {
   'server.bind': '127.0.0.1',
   'server.port': 8080,
@@ -29,6 +29,13 @@ const DEFAULTS = {
   'cache.host': '127.0.0.1',
   'cache.port': 6379,
   'cache.password': '',
+  'sessions.signing_key': '',
+  'recommendations.host': '',
+  'recommendations.port': 7070,
+  'recommendations.timeout_ms': 0,
+  'live.admit_per_second': 0,
+  'live.retry_jitter_seconds': 0,
+  'bots.signals_file': '',
   'log.file': '/var/log/app.log',
   'log.level': 'info',
 };
@@ -38,6 +45,7 @@ export type AppConfig = typeof DEFAULTS;
 function problemWith(key: string, value: Bytes): string | undefined {
   if (!Object.hasOwn(DEFAULTS, key)) return `unknown setting "${key}"`;
   const isNumber = typeof DEFAULTS[key as keyof AppConfig] === 'number';
+  if (value === '0' && DEFAULTS[key as keyof AppConfig] === 0) return undefined;
   if (isNumber && !(/^[1-9]\d*$/.test(value) && Number(value) < 65_536))
     return `${key} must be a number from 1 to 65535, not "${value}"`;
   if (key === 'server.bind' && !isAddress(value)) return `${key} must be an IPv4 address, not "${value}"`;
@@ -46,6 +54,19 @@ function problemWith(key: string, value: Bytes): string | undefined {
   if (key === 'log.level' && !LEVELS.some((level) => level === value))
     return `${key} must be one of ${LEVELS.join(', ')}`;
   return undefined;
+}
+
+export const variableFor = (key: string): string => `SHOP_${key.replace('.', '_').toUpperCase()}`;
+
+/** A variable in the environment beats the file. */
+function overrideFrom(env: ReadonlyMap<string, Bytes>, config: Record<string, string | number>): void {
+  for (const key of Object.keys(DEFAULTS)) {
+    const value = env.get(variableFor(key));
+    if (value === undefined) continue;
+    const problem = problemWith(key, value);
+    if (problem) throw new StartFailure(`fatal: ${variableFor(key)}: ${problem}`);
+    config[key] = typeof config[key] === 'number' ? Number(value) : value;
+  }
 }
 
 export function loadConfig(placed: Placed, argv: readonly Bytes[]): AppConfig {
@@ -66,5 +87,6 @@ export function loadConfig(placed: Placed, argv: readonly Bytes[]): AppConfig {
     if (problem) throw new StartFailure(`fatal: ${path}:${index + 1}: ${problem}`);
     config[key] = typeof config[key] === 'number' ? Number(value) : value;
   }
+  overrideFrom(placed.process.env, config);
   return config as AppConfig;
 }

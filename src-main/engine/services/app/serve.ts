@@ -1,11 +1,23 @@
 import { chance } from '../../world/chance.ts';
 import { thrashing } from '../../world/resources.ts';
-import { type Arrival, jsonResponse, pathOnly, portion, type Reply, type Request, type Response } from '../http.ts';
+import {
+  type Arrival,
+  jsonResponse,
+  pathOnly,
+  portion,
+  type Reply,
+  type Request,
+  type Response,
+  type Send,
+} from '../http.ts';
 import { type DatabaseWork, queryDatabase } from '../postgres/clients.ts';
 import { useCache } from '../redis/clients.ts';
 import { offer } from '../work-queue.ts';
+import { mishandled } from './bugs.ts';
 import { hostRefusal } from './host-use.ts';
+import { LIVE_PATH, shakeHands } from './live.ts';
 import { logRequests, noteLogHealth } from './log.ts';
+import { recommendationsMs } from './recommendations.ts';
 import { CACHED_KEYS, ROUTES, type Route } from './routes.ts';
 import type { App } from './state.ts';
 
@@ -61,13 +73,15 @@ function answer(self: App, request: Request, count: number, ms: number, response
   return { count, ms, response };
 }
 
-function work(self: App, route: Route, request: Request): Reply[] {
+function work(self: App, route: Route, request: Request, send: Send): Reply[] {
   const { world, host, daemon } = self;
   const { queue } = daemon.state;
   const cpuMs = route.cpuMs * thrashing(host) * (0.85 + 0.3 * chance(world.seed, request.path, world.now));
   const rejected = portion(world, request.count, queue.rejectedShare, `rejected ${request.path}`);
   const accepted = request.count - rejected;
-  offer(queue, rejected, cpuMs);
+  const extrasMs = recommendationsMs(self, request, accepted, send);
+  offer(queue, rejected, cpuMs + extrasMs);
+  daemon.state.waitingMs += rejected * extrasMs;
   daemon.state.leakedBytes += accepted * (world.builds.get(daemon.build)?.leakBytesPerRequest ?? 0);
   const replies = [answer(self, request, rejected, 1, OVERLOADED, 'accept queue is full')];
   if (accepted === 0) return replies;
@@ -75,7 +89,15 @@ function work(self: App, route: Route, request: Request): Reply[] {
     return [...replies, answer(self, request, accepted, cpuMs / 4, INTERNAL_ERROR, 'audit record not written')];
   const refusal = hostRefusal(self, request);
   if (refusal) return [...replies, answer(self, request, accepted, cpuMs / 4, INTERNAL_ERROR, refusal)];
-  for (const { count, ms, error } of callDependencies(self, route, accepted)) {
+  let sound = accepted;
+  for (const { count, response = INTERNAL_ERROR, error } of mishandled(self, request, accepted)) {
+    replies.push(answer(self, request, count, queue.waitMs + cpuMs, response, error));
+    sound -= count;
+  }
+  if (sound === 0) return replies;
+  daemon.state.waitingMs += sound * extrasMs;
+  for (const { count, ms: dataMs, error } of callDependencies(self, route, sound)) {
+    const ms = dataMs + extrasMs;
     offer(queue, count, cpuMs + ms);
     replies.push(
       answer(self, request, count, queue.waitMs + cpuMs + ms, error ? INTERNAL_ERROR : route.response, error),
@@ -95,7 +117,7 @@ function health(self: App): Response {
   return jsonResponse(isWell ? 200 : 503, { status: isWell ? 'ok' : 'unhealthy', version, checks });
 }
 
-function metrics({ process, daemon: { state, config } }: App): Response {
+function metrics({ world, process, daemon: { state, config } }: App): Response {
   const lines = [
     '# TYPE http_requests_total counter',
     ...[...state.responses]
@@ -107,6 +129,7 @@ function metrics({ process, daemon: { state, config } }: App): Response {
     `app_queue_wait_seconds ${(state.queue.waitMs / 1000).toFixed(3)}`,
     '# TYPE process_heap_bytes gauge',
     `process_heap_bytes ${Math.round(process.memoryBytes)}`,
+    ...(world.phones ? ['# TYPE app_live_connections gauge', `app_live_connections ${state.connectedPhones}`] : []),
     '# TYPE app_build_info gauge',
     `app_build_info{version="${state.version}"} 1`,
   ];
@@ -120,11 +143,15 @@ function otherResponse(self: App, path: string): Response {
   return exists ? jsonResponse(405, { error: 'method not allowed' }) : jsonResponse(404, { error: 'not found' });
 }
 
-export function serve(self: App, { request, tls }: Arrival): Reply[] {
+export function serve(self: App, { request, tls }: Arrival, send: Send): Reply[] {
   if (tls) return [{ count: request.count, ms: 0, failure: 'not-tls' }];
   const path = pathOnly(request);
   const route = ROUTES.get(`${request.method === 'HEAD' ? 'GET' : request.method} ${path}`);
-  if (route) return work(self, route, request);
+  if (route) return work(self, route, request, send);
+  if (path === LIVE_PATH && self.world.phones)
+    return shakeHands(self, request).map(({ count, ms, response, error }) =>
+      answer(self, request, count, ms, response, error),
+    );
   return [
     answer(
       self,

@@ -15,6 +15,9 @@ export interface AppState {
   openPhotos: number;
   /** The last receipt renderer could not be started. */
   cannotFork: boolean;
+  /** The part of this tick's work in which workers only wait for the recommender. */
+  waitingMs: number;
+  connectedPhones: number;
 }
 
 export type App = Instance<AppConfig, AppState>;
