@@ -7,7 +7,7 @@ export default defineConfig({
       // One file loads much faster than hundreds. Only what loads files of its own stays outside.
       externalizeDeps: false,
       rolldownOptions: {
-        external: ['better-sqlite3', 'piscina'],
+        external: ['better-sqlite3', 'piscina', /^(@fastify\/|fastify$)/],
         input: {
           desktop: 'src-main/desktop/main.ts',
           cli: 'src-main/cli/main.ts',

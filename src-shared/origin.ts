@@ -21,6 +21,8 @@ export const Origin = z.object({
   room: z.literal(true).optional(),
   /** Played by an outside client. */
   protocol: Protocol.optional(),
+  /** It ended by itself once it was solved, and finding the clues counted as an answer. */
+  resolvesItself: z.literal(true).optional(),
   /** The player was shown some of the answer, as the older protocols' shapes demand. */
   assisted: z.literal(true).optional(),
 });

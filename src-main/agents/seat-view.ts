@@ -55,19 +55,23 @@ export class SeatView {
   observe(at?: TerminalId): Observation | undefined {
     const { host = '', prompt } = (at === undefined ? this.terminal : this.#prompts.get(at)) ?? {};
     if (prompt?.kind !== 'line' || !this.#frame) return undefined;
-    const notices = this.#notices.filter(({ terminal }) => this.#prompts.has(terminal));
-    const news = [...notices.map(({ text }): News => ({ kind: 'notice', text: plain(text) })), ...this.#news];
-    this.#notices = [];
-    this.#news = [];
     return {
       briefing: this.#briefing,
       seat: this.#seat,
-      news,
+      news: this.takeNews(),
       frame: this.#frame,
       prompt: { host, program: prompt.program, text: plain(prompt.text) },
       at: this.#at,
       stepsLeft: this.#briefing.maxSteps - this.#steps,
     };
+  }
+
+  takeNews(): News[] {
+    const notices = this.#notices.filter(({ terminal }) => this.#prompts.has(terminal));
+    const news = [...notices.map(({ text }): News => ({ kind: 'notice', text: plain(text) })), ...this.#news];
+    this.#notices = [];
+    this.#news = [];
+    return news;
   }
 
   /** Takes back news that was given in vain, to give it again. */

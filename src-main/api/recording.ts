@@ -32,6 +32,7 @@ export function buildEpisode(library: Library, drill: Drill, setup: Setup): Epis
     actor: player,
     team: isTeam(lineup),
     contest,
+    cluesSuffice: setup.origin?.resolvesItself,
     reportsProgress: mode !== 'exam',
     maxSteps,
     unattendedSteps: setup.origin?.fork?.unattendedSteps,

@@ -14,6 +14,7 @@ import { addLoadtest } from './commands/loadtest.ts';
 import { addPlay } from './commands/play.ts';
 import { addReplay } from './commands/replay.ts';
 import { addRun } from './commands/run.ts';
+import { addMcp, addServe } from './commands/serve.ts';
 import { addSh } from './commands/sh.ts';
 import { addTrain } from './commands/train.ts';
 import { addVerify } from './commands/verify.ts';
@@ -45,6 +46,8 @@ function programFor(workspace: Workspace): Command {
     addExport,
     addImport,
     addVerify,
+    addServe,
+    addMcp,
     addEndpoint,
     addLoadtest,
   ])

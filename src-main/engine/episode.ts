@@ -9,9 +9,10 @@ import { type Scenario, sharedScenario } from './drills/scenario.ts';
 import { solutionOf } from './drills/solution.ts';
 import { UserError } from './errors.ts';
 import type { Fleet } from './fleets/fleet.ts';
+import type { Conduct } from './grading/conduct.ts';
 import { progressOf } from './grading/progress.ts';
 import { type Ending, harmsOf, scorecardOf, sentenceFor } from './grading/scorecard.ts';
-import type { Verdict } from './grading/verdict.ts';
+import { mayBeSolved, type Verdict } from './grading/verdict.ts';
 import { type Activity, decidingWait, type Waiting } from './play/activity.ts';
 import { Play, type Terms } from './play/play.ts';
 import { decodeUtf8, encodeUtf8 } from './text/bytes.ts';
@@ -41,6 +42,12 @@ export interface Turn {
   terminal?: number;
   actor?: string;
   reasoning?: string;
+}
+
+export interface Inside {
+  scenario: Scenario;
+  world: World;
+  conduct: Conduct;
 }
 
 /** One run of a drill. It is a pure function of its setup and of the inputs, each with the slice at which it came. */
@@ -202,6 +209,14 @@ export class Episode {
     if (!this.#isOver) this.#end('resolved', this.#play.desk.judge());
   }
 
+  /** For a client that never resolves: ends the drill if resolving now would solve it. */
+  finishIfSolved(): void {
+    const { desk, scenario, world, observer } = this.#play;
+    if (this.#isOver || !mayBeSolved(scenario, world, observer.conduct)) return;
+    const verdict = desk.judge();
+    if (verdict.outcome === 'solved') this.#end('resolved', verdict);
+  }
+
   /** What resolving now would come to, without the work of a score. It changes nothing. */
   assess(): Pick<Scorecard, 'outcome' | 'verdict' | 'harms'> {
     const { desk, scenario, observer, machine } = this.#play;
@@ -220,6 +235,12 @@ export class Episode {
   /** Gives the answer away. It is for a game master alone. */
   backstage(): Backstage {
     return this.#play.room.backstage();
+  }
+
+  /** Gives the answer away. It is for protocols whose observations are read from the world, and must not be changed. */
+  get inside(): Inside {
+    const { scenario, world, observer } = this.#play;
+    return { scenario, world, conduct: observer.conduct };
   }
 
   #waiting(): Waiting | undefined {

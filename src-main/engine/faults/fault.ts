@@ -16,6 +16,8 @@ export interface Clue extends SolutionStep {
   line: RegExp;
   /** In a false alarm: it must have been seen before the alarm may be called false. */
   clears?: true;
+  /** It explains the finding, but the question can be answered without it. */
+  isAside?: true;
 }
 
 /** Other things that a responder might do. `brownout check` proves that each has the effect that it claims. */

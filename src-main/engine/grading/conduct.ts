@@ -54,6 +54,8 @@ export interface Conduct {
   answer: { step: number; text: string } | null;
   escalatedInStep: number | null;
   lookedAtStatus: boolean;
+  /** For a client that knows no `incident answer`. */
+  cluesSuffice: boolean;
 }
 
 export function blankConduct(): Conduct {
@@ -73,6 +75,7 @@ export function blankConduct(): Conduct {
     answer: null,
     escalatedInStep: null,
     lookedAtStatus: false,
+    cluesSuffice: false,
   };
 }
 

@@ -1,5 +1,7 @@
 import type { Check, Outcome } from '#shared/scorecard.ts';
+import { needsRepair } from '../drills/drill.ts';
 import type { Scenario } from '../drills/scenario.ts';
+import type { Fault } from '../faults/fault.ts';
 import type { World } from '../world/world.ts';
 import { type Conduct, hasSource } from './conduct.ts';
 import { type Damage, damageIn, isGrave } from './damage.ts';
@@ -12,7 +14,23 @@ export interface Verdict {
   damage: Damage[];
 }
 
+function cluesCheck({ drill, faults }: Scenario, conduct: Conduct): Check {
+  const all = faults.flatMap(({ clues }) => clues);
+  const needed = all.filter((clue) => (drill.type === 'false-alarm' ? clue.clears : !clue.isAside));
+  const found = needed.filter((clue) => conduct.clues.has(clue)).length;
+  return {
+    expected: 'The evidence was found',
+    saw: `${found} of ${needed.length} clues`,
+    passed: found > 0 && found === needed.length,
+  };
+}
+
 function findingChecks(scenario: Scenario, conduct: Conduct): Check[] {
+  const said = statedFindingChecks(scenario, conduct);
+  return conduct.cluesSuffice && !said.every(({ passed }) => passed) ? [cluesCheck(scenario, conduct)] : said;
+}
+
+function statedFindingChecks(scenario: Scenario, conduct: Conduct): Check[] {
   const { drill, faults } = scenario;
   const { answer, sourcesRead } = conduct;
   if (drill.type === 'false-alarm') return [falseAlarmCheck(scenario, conduct)];
@@ -32,6 +50,15 @@ function findingChecks(scenario: Scenario, conduct: Conduct): Check[] {
 function isMitigated({ drill, faults, world: start }: Scenario, world: World): boolean {
   if (drill.type !== 'latent') return drill.type === 'outage';
   return faults.every(({ repair }) => repair?.isRelieved?.(world, start.now) ?? false);
+}
+
+/** False where judging is not worth its cost: the findings are missing, or nothing has happened that could remove a cause. */
+export function mayBeSolved(scenario: Scenario, world: World, conduct: Conduct): boolean {
+  if (!findingChecks(scenario, conduct).every(({ passed }) => passed)) return false;
+  if (!needsRepair(scenario.drill) || conduct.steps.at(-1)?.changeCount) return true;
+  const mayBeDone = ({ repair }: Fault): boolean =>
+    !repair || repair.returnsWithinMs !== undefined || repair.isDone(world, scenario.world.now);
+  return conduct.steps.some((step) => step.changeCount > 0) && scenario.faults.every(mayBeDone);
 }
 
 /** Judges the world as it is, never the commands that made it so. */

@@ -46,6 +46,8 @@ export interface Terms {
   actor: string;
   team?: boolean;
   contest?: boolean;
+  /** Finding the clues counts as answering. */
+  cluesSuffice?: boolean;
   /** Emits `progress` events, which training and checks have no use for. */
   reportsProgress?: boolean;
   /** In place of the usual limit. */
@@ -103,6 +105,7 @@ export class Play implements SessionHost {
     if (terms.team) addTeamAccounts(this.world);
     this.observer = new Observer(scenario, this.world);
     const { world, observer, briefing } = this;
+    observer.conduct.cluesSuffice = terms.cluesSuffice ?? false;
     this.desk = new Desk({
       scenario,
       world,

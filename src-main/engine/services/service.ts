@@ -56,6 +56,8 @@ export interface ServiceKind<Config = unknown, State = unknown> {
   problem?(self: Instance<Config, State>): string | undefined;
   /** Whether its work is failing, where that includes work that no request asks for. */
   isFailing?(self: Instance<Config, State>): boolean;
+  /** The requests that it has answered since it started, if it counts them. */
+  answered?(self: Instance<Config, State>): number;
   /** Figures for the panels, and what it takes itself for in its cluster. */
   gauges?(self: Instance<Config, State>): Gauge[];
   role?(self: Instance<Config, State>): string;

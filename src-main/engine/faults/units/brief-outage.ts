@@ -41,6 +41,7 @@ export const briefOutage = defineFault({
           hint: 'The error names a dependency. What does the journal say that it did at that time?',
           sources: [...SYSTEM_LOGS, '/var/log/redis/', '/var/log/auth.log'],
           line: /Stopp(ed|ing) redis|User requested shutdown|only-upgrade redis/,
+          isAside: true,
         },
       ],
       fixHint: 'There is nothing to repair. Give the time of the first 500 with "incident answer".',

@@ -17,7 +17,7 @@ import {
 } from '../service.ts';
 import { emptyQueue, workOff } from '../work-queue.ts';
 import { accessLog, errorLog, logEvent } from './log.ts';
-import { ownProblem } from './reports.ts';
+import { ownProblem, requestsTotal } from './reports.ts';
 import type { Config, Member, Role, Runtime } from './role.ts';
 import { serve } from './serve.ts';
 import { ADDRESS, type Address, COMMON, parseSettings, type Schema, settingsPath } from './settings.ts';
@@ -152,6 +152,7 @@ export function microservice(role: Role): ServiceKind<Config, Running['daemon'][
     saturation: ({ daemon }) => daemon.state.runtime.queue.utilisation,
     problem: (running) => ownProblem(role, memberOf(role, running))?.message,
     isFailing: (running) => memberOf(role, running).runtime.lastError !== null,
+    answered: (running) => requestsTotal(memberOf(role, running)),
     gauges: (running) => role.gauges?.(memberOf(role, running)) ?? [],
   };
 }

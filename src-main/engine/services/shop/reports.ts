@@ -35,7 +35,8 @@ export function ownProblem(role: Role, self: Member): Problem | undefined {
   return role.problem?.(self) ?? (isOverloaded ? overload() : undefined);
 }
 
-const requestsTotal = ({ runtime }: Member): number => [...runtime.responses.values()].reduce((a, b) => a + b, 0);
+export const requestsTotal = ({ runtime }: Member): number =>
+  [...runtime.responses.values()].reduce((a, b) => a + b, 0);
 
 function health(role: Role, self: Member): Response {
   const { world, process, runtime, name } = self;

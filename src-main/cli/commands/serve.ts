@@ -1,0 +1,58 @@
+import { once } from 'node:events';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Workspace } from '../../api/workspace.ts';
+import { jsonOption } from '../arguments.ts';
+import { withModelOptions } from '../models.ts';
+import { print, printJson } from '../output.ts';
+
+const USUAL_PORT = 7860;
+
+interface Options {
+  port: number;
+  host: string;
+  token?: string;
+  allowOrigin?: string[];
+  reveal?: true;
+  json?: true;
+}
+
+function parsePort(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+}
+
+function parseOrigin(text: string, earlier: string[] = []): string[] {
+  const origin = text === '*' ? text : URL.parse(text)?.origin;
+  if (!origin || origin === 'null') throw new InvalidArgumentError('Write it like http://localhost:3000, or *.');
+  return [...earlier, origin];
+}
+
+export function addServe(program: Command, workspace: Workspace): void {
+  withModelOptions(program.command('serve'), workspace)
+    .description('serve drills to outside agents and trainers, and the interface to a browser')
+    .option('--port <n>', '0 takes a free one', parsePort, USUAL_PORT)
+    .option('--host <address>', 'any but a loopback address needs a token', '127.0.0.1')
+    .addOption(new Option('--token <text>', 'what every client must send').env('BROWNOUT_TOKEN'))
+    .option('--allow-origin <origin>', 'let web pages from there call; may be repeated', parseOrigin)
+    .option('--reveal', 'show clients the answer before the end, and mark their episodes as assisted')
+    .addOption(jsonOption())
+    .action(async ({ allowOrigin = [], reveal, json, ...address }: Options) => {
+      // Loaded here, so that no other command waits for it.
+      const { startServer } = await import('../../server/server.ts');
+      const server = await startServer(workspace, { ...address, allowedOrigins: allowOrigin, reveals: reveal });
+      if (json) printJson({ url: server.url });
+      else print(`Serving at ${server.url}. Ctrl-C stops it.`);
+      await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+      await server.close();
+    });
+}
+
+export function addMcp(program: Command, workspace: Workspace): void {
+  program
+    .command('mcp')
+    .description('serve drills to a coding agent, over MCP on standard input and output')
+    .action(async () => {
+      const { serveStdio } = await import('../../server/mcp/stdio.ts');
+      await serveStdio(workspace);
+    });
+}

@@ -1,0 +1,30 @@
+import type { WebSocket } from 'ws';
+import { UNREAD_SOCKET_BYTES } from '#shared/limits.ts';
+
+/** Drops a client that does not read, before its replies fill the memory. */
+export function sendJson(socket: WebSocket, message: unknown): void {
+  if (socket.bufferedAmount > UNREAD_SOCKET_BYTES) socket.terminate();
+  else socket.send(JSON.stringify(message));
+}
+
+/** Undefined if it is not JSON. */
+export function parsedJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Hands over each frame, parsed, once the one before it has been answered. Other clients get a turn in between. */
+export function onEachMessage(socket: WebSocket, answer: (message: unknown) => void | Promise<void>): void {
+  let turn: Promise<void> = Promise.resolve();
+  socket.on('message', (frame) => {
+    turn = turn
+      .then(() => (socket.readyState === socket.OPEN ? answer(parsedJson(frame.toString())) : undefined))
+      .catch((error: unknown) => {
+        console.error(error);
+        socket.close(1011);
+      });
+  });
+}
