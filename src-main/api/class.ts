@@ -4,6 +4,7 @@ import type { ClassResponses } from '#shared/class.ts';
 import { BACKUP_BYTES } from '#shared/limits.ts';
 import { runBatch } from './batch-pool.ts';
 import { classView } from './class-view.ts';
+import { ENDPOINTS_SETTING } from './endpoint-store.ts';
 import { UserError } from './errors.ts';
 import type { Handlers } from './handlers.ts';
 import { importBundle } from './import.ts';
@@ -70,6 +71,7 @@ export class Classroom {
         `The history is larger than the ${BACKUP_BYTES / 2 ** 20} MiB that the window can save. Close Brownout and copy ${dataFolder}.`,
       );
     }
-    return { base64: history.backup().toString('base64') };
+    // Keys do not leave the data folder, even sealed.
+    return { base64: history.backup([ENDPOINTS_SETTING]).toString('base64') };
   }
 }

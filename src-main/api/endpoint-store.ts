@@ -15,7 +15,7 @@ import { UsageError, UserError } from './errors.ts';
 import { type Keyring, openKey, sealKey } from './keyring.ts';
 import type { Workspace } from './workspace.ts';
 
-const SETTING = 'endpoints';
+export const ENDPOINTS_SETTING = 'endpoints';
 const PASTED_KEY = /^\s*(sk-|hf_)[\w-]{20,}\s*$/;
 
 /** `hasKey` with nothing sealed means that the key was kept for one run only. */
@@ -95,13 +95,13 @@ export class EndpointStore {
     const main = toStore('main', draft.main);
     if (main.model === null) throw new UsageError('Choose a model. “List models” asks the endpoint which it has.');
     const stored: Stored = { ...draft, main, fallback: draft.fallback && toStore('fallback', draft.fallback) };
-    this.#workspace.history.saveSettings({ [SETTING]: JSON.stringify(stored) });
+    this.#workspace.history.saveSettings({ [ENDPOINTS_SETTING]: JSON.stringify(stored) });
     this.#unsealed = unsealed;
     return this.view();
   }
 
   remove(): EndpointsView {
-    this.#workspace.history.saveSettings({ [SETTING]: 'null' });
+    this.#workspace.history.saveSettings({ [ENDPOINTS_SETTING]: 'null' });
     this.#unsealed = {};
     return this.view();
   }
@@ -132,7 +132,7 @@ export class EndpointStore {
 
   /** Settings that this version does not accept count as none, like any other setting. */
   #read(): Stored | null {
-    const text = this.#workspace.history.settings().get(SETTING);
+    const text = this.#workspace.history.settings().get(ENDPOINTS_SETTING);
     try {
       return Stored.parse(JSON.parse(String(text)));
     } catch {

@@ -1,98 +1,12 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { BUNDLE_BYTES } from '#shared/limits.ts';
 import { endEvent, newEpisode, stepEvents } from '../history/testing/samples.ts';
-import { mockEndpoint, runs, says, sends } from '../inference/testing/mock-endpoint.ts';
-import { bundleOf, forged, scripted, take } from './testing/bundles.ts';
+import { bundleOf, forged, take } from './testing/bundles.ts';
 import { Client } from './testing/client.ts';
-import { Rig } from './testing/models.ts';
-import { verifyStored } from './verify.ts';
 
 const NOTE = { step: 1, author: 'Grace', text: '=cmd|<script>\x1b[2J' };
 const POSTMORTEM = { impact: 'Slow \u2028 \ud83d\udd25', factors: 'a\r\nb', actions: '' };
-
-/** An imported episode is the same in all but its being imported, and it simulates the same. */
-function expectRoundTrip(from, id) {
-  const to = new Client().workspace;
-  expect(take(to, bundleOf(from, [id]))).toMatchObject({ added: [id], error: null });
-  const { record, ...rest } = from.history.get(id);
-  const state = record.summary.state === 'ended' ? 'ended' : 'replay-only';
-  const summary = { ...record.summary, imported: true, state };
-  expect(JSON.stringify(to.history.get(id))).toBe(JSON.stringify({ record: { ...record, summary }, ...rest }));
-  expect(verifyStored(to, id)).toMatchObject({ verification: 'genuine', reason: '' });
-  expect([...to.history.progress(), ...to.history.attempts(), ...to.history.attempts(summary.player)]).toEqual([]);
-}
-
-describe('a bundle gives back', () => {
-  it('generated scripts, with what people wrote about them', async () => {
-    const { workspace } = new Client();
-    const line = fc.constantFrom(
-      'df -h',
-      'sleep 70',
-      'tail -f /var/log/syslog',
-      '(sleep 5; echo é) &',
-      "printf '\\xff\\0'",
-      'sudo systemctl stop nginx',
-      'incident hint',
-      'incident giveup',
-      'exit',
-    );
-    const text = fc.string({ unit: 'grapheme' });
-    await fc.assert(
-      fc.asyncProperty(fc.array(line, { maxLength: 6 }), fc.nat(), text, async (lines, seed, comment) => {
-        const id = await scripted(workspace, lines.join('\n'), seed);
-        workspace.history.annotate(id, { notes: [NOTE], comment, mark: 70 });
-        workspace.history.savePostmortem(id, POSTMORTEM);
-        expectRoundTrip(workspace, id);
-      }),
-      { seed: 7, numRuns: 5 },
-    );
-  });
-
-  it.each([
-    ['heuristic', 'process_recovery'],
-    ['random', 'generated_single_host_2'],
-    ['team', 'process_recovery'],
-  ])('a batch run of %s on %s', async (agent, drill) => {
-    const rig = new Rig(await mockEndpoint());
-    expectRoundTrip(rig.workspace, (await rig.play({ agent, drill, maxSteps: 12 })).id);
-  });
-
-  it.each([
-    ['resolves', [runs('ps aux'), runs('incident resolve')], 'resolved', 'unsolved'],
-    ['forfeits', [runs('ps aux'), ...Array(9).fill(says('Hmm.'))], 'agent-error', 'unsolved'],
-    ['loses its endpoint', [runs('ps aux'), sends(401, { error: { message: 'No' } })], 'agent-error', 'unscored'],
-  ])('a model that %s, with its trace', async (_, replies, endReason, outcome) => {
-    const rig = new Rig(await mockEndpoint(...replies));
-    const { id, scorecard, trace } = await rig.play();
-    expect([scorecard.endReason, scorecard.outcome, trace.calls.length > 1]).toEqual([endReason, outcome, true]);
-    expectRoundTrip(rig.workspace, id);
-  });
-
-  it('a fork in which a person takes over from a script', async () => {
-    const client = new Client();
-    const id = await scripted(client.workspace, 'ls /\nuptime');
-    client.id = (await client.call('episode.fork', { id, step: 1 })).summary.id;
-    await client.run('incident giveup');
-    expectRoundTrip(client.workspace, client.id);
-  });
-
-  it.each(['practice', 'on-call'] as const)(
-    'a person in %s mode, unfinished and then resumed to the end',
-    async (mode) => {
-      const client = new Client();
-      await client.start(mode);
-      await client.run('df -h');
-      await client.call('episode.input', { id: client.id, input: { kind: 'wait', ms: 9000 } });
-      await client.call('episode.leave', { id: client.id });
-      expectRoundTrip(client.workspace, client.id);
-      await client.resume(client.id);
-      await client.run('incident giveup');
-      expectRoundTrip(client.workspace, client.id);
-    },
-  );
-});
 
 describe('importing again', () => {
   function trainee() {

@@ -11,6 +11,7 @@ import type { HistoryFilter } from '#shared/history-filter.ts';
 import type { Trace } from '#shared/inference.ts';
 import { Origin } from '#shared/origin.ts';
 import { isAlone, Lineup } from '#shared/team.ts';
+import { copyOf } from './backup.ts';
 import { Imports } from './bundles/imports.ts';
 import type { Filing } from './bundles/packed-episode.ts';
 import { Classwork } from './classwork.ts';
@@ -262,9 +263,9 @@ export class History {
     return this.#reading(() => Number(this.#database.prepare(query).pluck().get()));
   }
 
-  /** A whole `history.db`, as of one moment, although others may be writing. */
-  backup(): Buffer {
-    return this.#reading(() => this.#database.serialize());
+  /** Others may be writing meanwhile. */
+  backup(withoutSettings: readonly string[] = []): Buffer {
+    return this.#reading(() => copyOf(this.#database, withoutSettings));
   }
 
   /** What has been saved, unchecked: another version may have written it. */

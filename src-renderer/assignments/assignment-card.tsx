@@ -25,7 +25,7 @@ function TaskRow({ id, task, isNext }: { id: string; task: TaskListing; isNext: 
   const unfinished = played.findLast(isResumable);
   const terms = [
     MODE_NAMES[mode],
-    minutes === null ? 'no time limit of its own' : formatCount(minutes, 'simulated minute'),
+    minutes === null ? 'the usual time limit' : formatCount(minutes, 'simulated minute'),
     attempts === null ? 'any number of attempts' : `${played.length} of ${formatCount(attempts, 'attempt')} used`,
   ];
   const start = hasAttemptLeft(task) ? (played.length > 0 ? 'Try again' : 'Start') : 'No attempt left';

@@ -86,7 +86,7 @@ function ChosenDrills({ tasks, onChange }: { tasks: Chosen[]; onChange(tasks: Ch
                     type="number"
                     min={1}
                     max={Task.shape[term].unwrap().maxValue ?? undefined}
-                    placeholder="any"
+                    placeholder={term === 'minutes' ? 'usual' : 'any'}
                     value={task[term] ?? ''}
                     onChange={({ target }) => change({ [term]: target.value === '' ? null : target.valueAsNumber })}
                   />
