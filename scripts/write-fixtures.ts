@@ -7,6 +7,7 @@ import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import type { Method, Request, Responses } from '#shared/api.ts';
 import { jsonText } from '#shared/escapes.ts';
+import { ModelOptions } from '#shared/inference.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { Api } from '../src-main/api/api.ts';
 import { Workspace } from '../src-main/api/workspace.ts';
@@ -45,7 +46,11 @@ const assignment = await call('assignments.create', { title: 'Week 1', instructi
 const attempt = (await call('assignments.start', { ...assignment, drill: DRILL })).summary.id;
 await type(attempt, 'echo café', 'sudo rm -rf /var/lib/postgresql', 'incident giveup');
 history.savePostmortem(attempt, { impact: 'No orders.', factors: 'Haste.', actions: 'Look first.' });
-history.annotate(attempt, { notes: [{ step: 2, author: 'Instructor', text: 'The only copy.' }], comment: 'Slow down.', mark: 20 });
+history.annotate(attempt, {
+  notes: [{ step: 2, author: 'Instructor', text: 'The only copy.' }],
+  comment: 'Slow down.',
+  mark: 20,
+});
 
 const fork = (await call('episode.fork', { id: attempt, step: 1 })).summary.id;
 await type(fork, 'sudo systemctl start postgresql', 'incident resolve');
@@ -64,7 +69,7 @@ history.traces.merge(fork, {
       fallback: false,
       latencyMs: 10,
       totalMs: 10,
-      options: {},
+      options: ModelOptions.parse({}),
       retries: [],
       reply: null,
       error: { kind: 'server', status: 500, message: 'Out of memory' },
@@ -82,7 +87,10 @@ const team = { orchestrator: 'heuristic', netops: 'heuristic', dataops: 'heurist
 const match = await call('match.start', {
   drill: DRILL,
   seed: 1,
-  contestants: [{ kind: 'script', text: 'df -h' }, { kind: 'lineup', lineup: team }],
+  contestants: [
+    { kind: 'script', text: 'df -h' },
+    { kind: 'lineup', lineup: team },
+  ],
 });
 await until(() => match.sides.every(({ id }) => history.get(id).record.summary.state === 'ended'));
 
