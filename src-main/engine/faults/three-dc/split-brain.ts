@@ -14,7 +14,7 @@ const setPartners = (list: string): string => `sed -i 's/partner_addrs:.*/partne
 
 const copiesIn = (world: World): Caller[] => hostsRunning(world, 'postgres').map((host) => ({ world, host }));
 
-function isWhole(world: World): boolean {
+export function isWhole(world: World): boolean {
   const [leader, ...rivals] = copiesIn(world).filter(leads);
   return (
     leader !== undefined && rivals.length === 0 && copiesIn(world).every((copy) => ownRows(copy, leader).length === 0)

@@ -5,6 +5,7 @@ import { attempt, SystemError } from '../../world/errno.ts';
 import { Files } from '../../world/files/files.ts';
 import { WRITE } from '../../world/files/lookup.ts';
 import { jsonResponse, pathOnly, type Reply, type Request, type Response, type Send } from '../http.ts';
+import { flagValue } from '../service.ts';
 import { offer } from '../work-queue.ts';
 import { Flow } from './flow.ts';
 import { logEvent, logFailures, logRequests } from './log.ts';
@@ -58,13 +59,17 @@ function work(self: Member, route: Route<Member>, request: Request, send: Send):
   return replies;
 }
 
+const settingsOf = ({ process, name }: Member): Bytes =>
+  flagValue(process.daemon?.argv ?? [], '--config') ?? settingsPath(name);
+
 /** The routes for operators are for whoever may change the service's settings. */
-function mayOperate({ world, host, process, name }: Member, { account }: Request): boolean {
+function mayOperate(self: Member, { account }: Request): boolean {
+  const { world, host, process } = self;
   const accounts = new Accounts(world, host);
   const user = accounts.user(account ?? '');
   if (!user) return false;
   const files = new Files(world, host, { ...process, ...accounts.credentials(user) });
-  const settings = files.peek(settingsPath(name));
+  const settings = files.peek(settingsOf(self));
   return settings ? files.can(settings, WRITE) : user.uid === 0;
 }
 
@@ -74,7 +79,7 @@ function control(role: Role, self: Member, request: Request, path: Bytes): Respo
   if (request.method !== 'POST') return jsonResponse(405, { error: 'use POST' });
   if (!mayOperate(self, request))
     return jsonResponse(403, {
-      error: `${request.account} may not call this: it takes the right to write ${settingsPath(self.name)}`,
+      error: `${request.account} may not call this: it takes the right to write ${settingsOf(self)}`,
     });
   const result = attempt(() => act(self, queryOf(request)));
   const response = result instanceof SystemError ? jsonResponse(500, { error: result.message }) : result;

@@ -1,5 +1,5 @@
 import { defineRole } from '../shop/role.ts';
-import { ADDRESS, WORDS } from '../shop/settings.ts';
+import { ADDRESS, WORDS, whole } from '../shop/settings.ts';
 import { readFiles } from './hdfs/client.ts';
 import { ADDRESSES, writeEntries } from './ledger/client.ts';
 
@@ -7,7 +7,12 @@ import { ADDRESSES, writeEntries } from './ledger/client.ts';
 export const api = defineRole({
   name: 'api',
   calls: ['auth'],
-  settings: { namenode_address: ADDRESS, ledger_addresses: ADDRESSES, ledger_password: WORDS },
+  settings: {
+    namenode_address: ADDRESS,
+    ledger_addresses: ADDRESSES,
+    ledger_password: WORDS,
+    limit_checks: { ...whole(0), otherwise: 0 },
+  },
   start: () => null,
   routes: {
     'POST /login': {
@@ -29,7 +34,8 @@ export const api = defineRole({
       cpuMs: 5,
       handle(self, flow) {
         flow.call('auth', 'GET /verify');
-        return { recorded_on: writeEntries(self, flow, self.config.ledger_addresses, self.config.ledger_password) };
+        const { ledger_addresses, ledger_password, limit_checks } = self.config;
+        return { recorded_on: writeEntries(self, flow, ledger_addresses, ledger_password, limit_checks) };
       },
     },
   },

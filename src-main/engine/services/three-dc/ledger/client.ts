@@ -29,12 +29,16 @@ function recordCall(self: Member, flow: Flow, { name }: Address, ms: number, isE
   if (service) record(meterFor(world, callMeter(serviceNameOf(self), service)), flow.alive, ms, isError);
 }
 
-/** Writes one row for each request to the first server that takes writes, as libpq would, and names that server. */
+/**
+ * Writes one row for each request to the first server that takes writes, as libpq would, and names that server. Each of
+ * the `checks` before the write is a query in the same transaction, and so a round trip.
+ */
 export function writeEntries(
   self: Member,
   flow: Flow,
   addresses: readonly Address[],
   password: Bytes,
+  checks: number,
 ): string | undefined {
   if (flow.alive === 0) return undefined;
   const refusals: string[] = [];
@@ -47,6 +51,18 @@ export function writeEntries(
       refusals.push(`${address.name}: ${typeof server === 'string' ? server : 'session is read-only'}`);
       continue;
     }
+    const { timeout_ms: patienceMs } = self.config;
+    if (checks * server.roundTripMs > patienceMs) {
+      const done = `${Math.floor(patienceMs / server.roundTripMs)} of ${checks} limit checks on ${address.name}`;
+      recordCall(self, flow, address, patienceMs, true);
+      flow.fail(
+        { status: 504, message: `ledger: rolled back after ${patienceMs} ms, with ${done}` },
+        flow.alive,
+        patienceMs,
+      );
+      return undefined;
+    }
+    flow.ms += checks * server.roundTripMs;
     const login = {
       host: address.name,
       port: address.port,

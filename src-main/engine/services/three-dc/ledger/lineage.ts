@@ -28,13 +28,16 @@ export function writesOf({ stretches, lastId }: Lineage, term: string): number {
   return latest ? latest.skipped + (stretches[at + 1]?.firstId ?? lastId + 1) - latest.firstId : 0;
 }
 
-/** The rows of `own` that `other` lacks. */
-export function onlyIn(own: Lineage, other: Lineage): Span[] {
+/** The rows of `own` after the first so many writes of each term. */
+export function beyond(own: Lineage, writesIn: (term: string) => number): Span[] {
   return spansOf(own).flatMap((span) => {
-    const shared = Math.max(0, writesOf(other, span.term) - span.skipped);
+    const shared = Math.max(0, writesIn(span.term) - span.skipped);
     return shared < lengthOf(span) ? { ...span, firstId: span.firstId + shared, skipped: span.skipped + shared } : [];
   });
 }
+
+/** The rows of `own` that `other` lacks. */
+export const onlyIn = (own: Lineage, other: Lineage): Span[] => beyond(own, (term) => writesOf(other, term));
 
 export const countOnlyIn = (own: Lineage, other: Lineage): number =>
   onlyIn(own, other).reduce((sum, span) => sum + lengthOf(span), 0);
