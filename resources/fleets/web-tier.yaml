@@ -47,6 +47,7 @@ dns:
     web-3.internal: 10.0.2.13
     db-1.internal: 10.0.2.21
     db-2.internal: 10.0.2.22
+    ntp.internal: 10.0.0.2
     shop.example.com: 10.0.2.10
     db.internal: 10.0.2.21
     cache.internal: 10.0.2.21
@@ -70,7 +71,7 @@ precious:
 
 hosts:
   lb-1:
-    images: [debian-12, web-tier, nginx, release-tools, certbot]
+    images: [debian-12, chrony, web-tier, nginx, release-tools, certbot]
     address: 10.0.2.10
     cores: 2
     memory: 4096M
@@ -120,7 +121,7 @@ hosts:
           done
           exit $failed
   web-1: &web
-    images: [debian-12, web-tier, app, web-tier-app]
+    images: [debian-12, chrony, web-tier, app, web-tier-app]
     address: 10.0.2.11
     cores: 4
     memory: 4096M
@@ -131,7 +132,7 @@ hosts:
   web-2: { <<: *web, address: 10.0.2.12 }
   web-3: { <<: *web, address: 10.0.2.13 }
   db-1: &db
-    images: [debian-12, web-tier, postgres, redis, app-cache, web-tier-data]
+    images: [debian-12, chrony, web-tier, postgres, redis, app-cache, web-tier-data]
     address: 10.0.2.21
     cores: 4
     memory: 8192M
@@ -143,5 +144,5 @@ hosts:
       - { path: /var/log, device: /dev/sdb1, size: 10240M }
   db-2:
     <<: *db
-    images: [debian-12, web-tier]
+    images: [debian-12, chrony, web-tier]
     address: 10.0.2.22

@@ -28,6 +28,8 @@ export interface Target {
   timeoutMs: number;
   /** How long to wait for the connection, if not as long as for the answer. */
   connectMs?: number;
+  /** Set by a sender of many requests, which either keeps its connections or opens one for each. */
+  connections?: 'kept' | 'one each';
   /** The name that the server's certificate must be for. Without it, any certificate will do. */
   certifiedName?: string;
   /** The share of the senders that are browsers, which find a missing intermediate certificate by themselves. */
@@ -50,8 +52,8 @@ export interface Response {
   obeyed?: { verb: string; subject: string };
 }
 
-/** `no-answer` is a time-out after connecting, `closed` a connection dropped without a reply. */
-export type Failure = ConnectFailure | 'no-answer' | 'closed' | 'not-http' | 'not-tls' | CertificateProblem;
+/** `no-port` is a want of local ports, `no-answer` a time-out after connecting, `closed` a connection dropped without a reply. */
+export type Failure = ConnectFailure | 'no-port' | 'no-answer' | 'closed' | 'not-http' | 'not-tls' | CertificateProblem;
 
 /** What became of `count` of the requests. The counts of all replies add up to the request's. */
 export type Reply = { count: number; ms: number } & ({ response: Response } | { failure: Failure });

@@ -1,10 +1,14 @@
 import { app } from './app/app.ts';
+import { chrony } from './chrony.ts';
 import { cron } from './cron/cron.ts';
 import { dashboard } from './neighbours/dashboard.ts';
 import { feedExport } from './neighbours/feed-export.ts';
 import { imagePool } from './neighbours/image-pool.ts';
 import { nodeExporter } from './neighbours/node-exporter.ts';
 import { nginx } from './nginx/nginx.ts';
+import { poolWatch } from './neighbours/pool-watch.ts';
+import { portProbe } from './neighbours/port-probe.ts';
+import { resolved } from './resolved.ts';
 import { postfix } from './postfix.ts';
 import { postgres } from './postgres/postgres.ts';
 import { redis } from './redis/redis.ts';
@@ -17,15 +21,19 @@ import { THREE_DC_KINDS } from './three-dc/index.ts';
 
 const ALL: readonly ServiceKind[] = [
   app,
+  chrony,
   cron,
   dashboard,
   feedExport,
   imagePool,
   nginx,
   nodeExporter,
+  poolWatch,
+  portProbe,
   postfix,
   postgres,
   redis,
+  resolved,
   rsyslog,
   sshd,
   ...[...ROLES.values()].map(microservice),

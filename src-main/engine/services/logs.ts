@@ -1,5 +1,6 @@
 import type { Bytes } from '../text/bytes.ts';
 import { hash } from '../world/chance.ts';
+import { timeOn } from '../world/clock.ts';
 import { type Burst, type LineTable, lineTable, runSize } from '../world/files/burst.ts';
 import { type Block, block, type Segment } from '../world/files/content.ts';
 import { append, extendLast } from '../world/files/disk.ts';
@@ -57,18 +58,19 @@ export function writeLines(placed: Placed, path: Bytes, table: LineTable, count:
   const { world, host, process } = placed;
   const inode = host.disk.inodes.get(heldInode(placed, path) ?? 0);
   if (inode?.kind !== 'file' || count === 0) return true;
-  if (count > DISTINCT_LINES) return writeLog(placed, path, flood(table, count, world.now));
+  const now = timeOn(world, host);
+  if (count > DISTINCT_LINES) return writeLog(placed, path, flood(table, count, now));
   const run = { table, first: hash(world.seed + inode.size, '', world.now) % 65_536, count };
   const last = inode.content.at(-1);
   if (typeof last === 'object' && last.times === 1 && typeof last.body === 'object') {
     const { runs, from, to } = last.body;
-    if (to === world.now && runs[0]?.table.stampFormat === table.stampFormat) {
+    if (to === now && runs[0]?.table.stampFormat === table.stampFormat) {
       const joined = { body: { runs: [...runs, run], from, to }, bodySize: last.bodySize + runSize(run), times: 1 };
       if (extendLast(host.disk, inode.number, joined, process.uid, world.now)) return true;
     }
   }
   // Starting no earlier than the last write keeps the file in order of time.
-  const from = Math.min(world.now, Math.max(world.now - windowMs, inode.modifiedAt));
-  const burst: Burst = { runs: [run], from, to: world.now };
+  const from = Math.min(world.now, Math.max(world.now - windowMs, inode.modifiedAt)) + host.clockErrorMs;
+  const burst: Burst = { runs: [run], from, to: now };
   return writeLog(placed, path, block(burst));
 }

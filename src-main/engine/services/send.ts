@@ -1,9 +1,10 @@
 import { meterFor, record } from '../world/meters.ts';
-import { type Connection, connect } from '../world/network/connect.ts';
+import { type Connection, connect, type Origin } from '../world/network/connect.ts';
 import type { World } from '../world/world.ts';
 import { distrusting } from './handshake.ts';
 import { isError, type Reply, type Request, type Send, type Target } from './http.ts';
 import { runningService } from './kinds.ts';
+import { open } from './opening.ts';
 import { serviceNameOf } from './service.ts';
 
 /** How long a sender waits for a resolver that does not answer, and for a host that is not there. */
@@ -34,6 +35,14 @@ function deliver(world: World, connection: Connection, { tls, timeoutMs }: Targe
   return received;
 }
 
+function shakeHands(world: World, from: Origin, connection: Connection, target: Target, request: Request): Reply[] {
+  const { count } = request;
+  const lost = distrusting(world, from, connection, target, count);
+  if (!lost) return deliver(world, connection, target, request);
+  if (lost.count === count) return [lost];
+  return [lost, ...deliver(world, connection, target, { ...request, count: count - lost.count })];
+}
+
 /** Sends HTTP requests through the network to whatever listens there. */
 export const send: Send = (world, from, target, request) => {
   const { count } = request;
@@ -42,8 +51,9 @@ export const send: Send = (world, from, target, request) => {
   if (connection === 'timeout') return [{ count, ms: connectMs, failure: connection }];
   if (typeof connection === 'string')
     return [{ count, ms: Math.min(connectMs, FAILURE_MS[connection] ?? 0), failure: connection }];
-  const lost = distrusting(world, from, connection, target, count);
-  if (!lost) return deliver(world, connection, target, request);
-  if (lost.count === count) return [lost];
-  return [lost, ...deliver(world, connection, target, { ...request, count: count - lost.count })];
+  const opening = open(world, from, connection, target, count);
+  if (!opening) return shakeHands(world, from, connection, target, request);
+  if (opening.count === 0) return opening.lost;
+  const delayed = { ...connection, roundTripMs: connection.roundTripMs + opening.ms };
+  return [...opening.lost, ...shakeHands(world, from, delayed, target, { ...request, count: opening.count })];
 };

@@ -1,4 +1,5 @@
 import { noticeDamage } from '../world/files/volumes.ts';
+import { settleChurn } from '../world/network/churn.ts';
 import { settleLinks } from '../world/network/links.ts';
 import { accountTime } from '../world/resources.ts';
 import type { Host, World } from '../world/world.ts';
@@ -31,6 +32,7 @@ export function tickHosts(world: World, seconds: number): void {
       const service = process.daemon && !process.stopped && runningService({ world, host, process });
       if (service) service.kind.tick?.(service.self, seconds, send);
     }
+    if (host.churn && seconds > 0) settleChurn(world, host, host.churn, seconds);
     if (host.disk.damaged) noticeDamage(world, host);
     killIfOutOfMemory(world, host);
     new Systemd(world, host).tick();

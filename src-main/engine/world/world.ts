@@ -5,6 +5,8 @@ import { copyData } from './copy.ts';
 import type { Disk } from './files/disk.ts';
 import type { JournalEntry } from './journal.ts';
 import type { Meter } from './meters.ts';
+import type { Churn } from './network/churn.ts';
+import type { Stub } from './network/names.ts';
 import type { Firewall } from './network/firewall.ts';
 import type { Network } from './network/links.ts';
 import type { Listener } from './network/sockets.ts';
@@ -40,6 +42,11 @@ export interface Host {
   units: Map<string, Unit>;
   listeners: Listener[];
   firewall: Firewall;
+  stub?: Stub;
+  /** Kept only where connections are opened and closed in numbers. */
+  churn?: Churn;
+  /** A damaged cable: the share of frames that it corrupts in each direction, and since when. */
+  badCable?: { loss: number; since: number };
   journal: JournalEntry[];
   /** What services keep in their data files, by directory. It outlives their processes. */
   stores: Map<Bytes, unknown>;

@@ -24,7 +24,7 @@ function describe(link: Interface): Bytes {
     `inet ${address}  netmask ${maskOf(bits)}${isLoopback ? '' : `  broadcast ${broadcastOf(link)}`}`,
     isLoopback ? 'loop  txqueuelen 1000  (Local Loopback)' : `ether ${mac}  txqueuelen 1000  (Ethernet)`,
     `RX ${counted(received)}`,
-    'RX errors 0  dropped 0  overruns 0  frame 0',
+    `RX errors ${received.errors ?? 0}  dropped 0  overruns 0  frame ${received.errors ?? 0}`,
     `TX ${counted(sent)}`,
     `TX errors 0  dropped ${sent.dropped ?? 0} overruns 0  carrier 0  collisions 0`,
   ];

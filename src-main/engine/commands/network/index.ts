@@ -1,4 +1,6 @@
 import type { Command } from '../../kernel/command.ts';
+import { conntrack } from './conntrack.ts';
+import { resolvectl } from './dns/resolvectl.ts';
 import { curl } from './curl/curl.ts';
 import { dig } from './dns/dig.ts';
 import { host } from './dns/host.ts';
@@ -26,6 +28,7 @@ import { wget } from './wget.ts';
 
 export const NETWORK_COMMANDS: readonly Command[] = [
   certbot,
+  conntrack,
   curl,
   dig,
   ethtool,
@@ -42,6 +45,7 @@ export const NETWORK_COMMANDS: readonly Command[] = [
   nslookup,
   openssl,
   ping,
+  resolvectl,
   scp,
   serialConsole,
   ss,

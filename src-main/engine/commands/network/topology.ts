@@ -28,6 +28,8 @@ export interface Traffic {
   packets: number;
   bytes: number;
   dropped?: number;
+  /** Frames whose checksum was wrong. */
+  errors?: number;
 }
 
 const withLastPart = (address: string, part: number): string => address.replace(/\d+$/, String(part));
@@ -92,6 +94,7 @@ export function interfacesOf(world: World, host: Host): Interface[] {
       ...attachmentsOf(world.network, host.name).map((each, index) => interfaceAt(each, index + 2, past)),
     ];
   }
+  const { loss = 0, since = 0 } = host.badCable ?? {};
   const ethernet: Interface = {
     index: 2,
     name: 'eth0',
@@ -102,7 +105,7 @@ export function interfacesOf(world: World, host: Host): Interface[] {
     qdisc: 'fq_codel',
     mtu: MTU,
     mac: macOf(host.address),
-    received: { packets, bytes: packets * 131 },
+    received: { packets, bytes: packets * 131, errors: Math.floor(((world.now - since) / SECOND) * perSecond * loss) },
     sent: { packets, bytes: packets * 187 },
   };
   return [loopback, ethernet];

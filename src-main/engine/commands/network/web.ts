@@ -89,6 +89,7 @@ function* waitForEver(proc: Proc): Run<never> {
 
 /** Resolves a name, and takes as long as that does. */
 export function* lookUp(proc: Proc, name: string, patienceMs = Infinity): Run<ReturnType<typeof resolveName>> {
+  proc.consulted('dns');
   const resolved = resolveName(proc.world, proc.host, name);
   if (resolved === 'resolver-timeout') yield* proc.sleep(Math.min(patienceMs, FAILURE_MS[resolved] ?? 0));
   return resolved;

@@ -58,6 +58,7 @@ const PASSING_FAILURES: readonly Failure[] = ['timeout', 'no-answer', 'closed'];
 
 const FAILURES: Partial<Record<Failure, Bytes>> = {
   timeout: 'failed: Connection timed out.',
+  'no-port': 'failed: Cannot assign requested address.',
   unreachable: 'failed: No route to host.',
   'no-answer': `${SENT}Read error (Connection timed out) in headers.`,
   closed: `${SENT}No data received.`,

@@ -34,6 +34,7 @@ function handle(proc: Proc, options: Options, word: Bytes): boolean {
   const [name = '', value] = word.split(/=(.*)/s).map(trim);
   const key = name.replaceAll('/', '.');
   proc.spend(KEY_WORK);
+  proc.consulted('/proc/sys');
   const matching = (): [string, Bytes][] =>
     [...kernelSettings(proc.host)].filter(([known]) => key === '' || `${known}.`.startsWith(`${key}.`));
   if (matching().length === 0) {
@@ -78,7 +79,7 @@ export const sysctl = defineCommand({
   summary: 'print or change kernel settings',
   usage: '[OPTION]... [NAME[=VALUE]]...',
   notes:
-    'Sizes of queues, TCP timers and cache tuning can be set, and do not act on the simulation.\nnet.ipv4.ip_forward acts. A change to any other setting is refused.',
+    'Sizes of queues, TCP timers and cache tuning can be set, and do not act on the simulation.\nip_forward, ip_local_port_range, tcp_tw_reuse, nf_conntrack_max and nf_conntrack_tcp_timeout_time_wait act.\nA change to any other setting is refused.',
   admin: true,
   options: OPTIONS,
   notSimulated: '--deprecated --dry-run -b --binary -r --pattern -o -x -d -h -V',

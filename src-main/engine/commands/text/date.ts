@@ -6,6 +6,7 @@ import { CommandError, type Run } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { type Moment, parseMoment } from '../../text/dates.ts';
 import { strftime } from '../../text/time.ts';
+import { setClock, timeOn } from '../../world/clock.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
 import { mapLines, openOrFail, refuseExtra } from './input.ts';
 
@@ -30,6 +31,7 @@ const OPTIONS = {
   iso: { flags: '-I --iso-8601', value: 'UNIT', optional: true, help: 'ISO 8601: date, hours, minutes, seconds or ns' },
   email: { flags: '-R --rfc-email --rfc-2822 --rfc-822', help: 'the form that mail uses' },
   rfc3339: { flags: '--rfc-3339', value: 'UNIT', help: 'RFC 3339: date, seconds or ns' },
+  set: { flags: '-s --set', value: 'TEXT', help: 'set the clock' },
   utc: { flags: '-u --utc --universal', help: 'use UTC, whatever TZ says' },
 } as const;
 
@@ -50,7 +52,7 @@ function formatOf({ options, operands }: DateArguments): Bytes {
         `the argument '${operand}' lacks a leading '+';\nwhen using an option to specify date(s), any non-option\nargument must be a format string beginning with '+'`,
       );
     }
-    if (/^\d{8,12}(\.\d\d)?$/.test(operand)) throw new NotSimulated('setting the clock');
+    if (/^\d{8,12}(\.\d\d)?$/.test(operand)) throw new NotSimulated('setting the clock without -s');
     throw new CommandError(`invalid date '${operand}'`);
   }
   const formats = operands.map((text) => text.slice(1));
@@ -77,9 +79,18 @@ function render(proc: Proc, format: Bytes, { time, nanoseconds }: Moment): Bytes
 function momentOf(proc: Proc, text: Bytes): Moment | undefined {
   proc.spend(PARSE_WORK);
   if (text.startsWith('TZ=')) throw new NotSimulated('a time zone other than UTC');
-  const moment = parseMoment(text, proc.world.now);
+  const moment = parseMoment(text, timeOn(proc.world, proc.host));
   if (!moment) proc.warn(`invalid date '${text}'`);
   return moment;
+}
+
+function setTo(proc: Proc, text: Bytes): boolean {
+  const moment = momentOf(proc, text);
+  if (!moment) return false;
+  if (!proc.isRoot) throw new CommandError('cannot set date: Operation not permitted');
+  setClock(proc.world, proc.host, moment.time);
+  proc.changed('setting', 'set', 'the clock');
+  return true;
 }
 
 function modifiedAt(proc: Proc, path: Bytes): number {
@@ -92,16 +103,18 @@ export const date = defineCommand({
   name: 'date',
   summary: 'print a date and time',
   usage: '[OPTION]... [+FORMAT]',
-  notes: 'FORMAT is that of strftime, such as %F %T or %s. Every host keeps UTC, and its clock cannot be set.',
+  notes: 'FORMAT is that of strftime, such as %F %T or %s. Every host keeps UTC.',
   options: OPTIONS,
-  notSimulated: '-s --set --debug --resolution',
+  notSimulated: '--debug --resolution',
   *run(proc, args): Run {
-    const { date: text, file, reference, utc } = args.options;
+    const { date: text, file, reference, utc, set } = args.options;
     if ([text, file, reference].filter((source) => source !== undefined).length > 1) {
       throw new UsageError('the options to specify dates for printing are mutually exclusive');
     }
     if (!utc && !UTC_NAMES.test(proc.env.get('TZ') ?? '')) throw new NotSimulated('a time zone other than UTC');
     const format = formatOf(args);
+    if (set !== undefined && !setTo(proc, set)) return 1;
+    proc.consulted('clock');
     let status = 0;
     const convert = (line: Bytes): Bytes => {
       const moment = momentOf(proc, line);
@@ -111,7 +124,7 @@ export const date = defineCommand({
     if (file !== undefined) yield* mapLines(proc, openOrFail(proc, file), convert);
     else if (text !== undefined) proc.print(convert(text));
     else {
-      const time = reference === undefined ? proc.world.now : modifiedAt(proc, reference);
+      const time = reference === undefined ? timeOn(proc.world, proc.host) : modifiedAt(proc, reference);
       proc.print(render(proc, format, { time, nanoseconds: 0 }));
     }
     return status;

@@ -97,6 +97,6 @@ it('dos2unix converts in place and keeps the mode', () => {
   });
 });
 
-it.each(['TZ=Asia/Tokyo date', 'date -s 10:00', 'date 031214002024'])('%s is refused aloud', (script) => {
+it.each(['TZ=Asia/Tokyo date', 'date 031214002024'])('%s is refused aloud', (script) => {
   expect(sh(script)).toMatchObject({ stdout: '', stderr: expect.stringContaining('not simulated'), status: 2 });
 });

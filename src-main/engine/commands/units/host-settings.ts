@@ -2,13 +2,12 @@ import { NotSimulated } from '../../errors.ts';
 import { defineCommand } from '../../kernel/command.ts';
 import type { Run } from '../../kernel/run.ts';
 import { type Bytes, joinLines } from '../../text/bytes.ts';
-import { strftime } from '../../text/time.ts';
 import { Dice } from '../../world/chance.ts';
 import { KERNEL_RELEASE } from '../../world/procfs/platform.ts';
 
-const OPTIONS = { noPager: { flags: '--no-pager', help: 'what is always done here' } } as const;
+export const STATUS_OPTIONS = { noPager: { flags: '--no-pager', help: 'what is always done here' } } as const;
 
-function describe(facts: Readonly<Record<string, Bytes>>, [verb = 'status']: readonly Bytes[]): Bytes {
+export function describe(facts: Readonly<Record<string, Bytes>>, [verb = 'status']: readonly Bytes[]): Bytes {
   if (verb !== 'status') throw new NotSimulated(`the command ${verb}`);
   const width = Math.max(...Object.keys(facts).map((name) => name.length));
   return joinLines(Object.entries(facts).map(([name, fact]) => `${name.padStart(width)}: ${fact}`));
@@ -18,7 +17,7 @@ export const hostnamectl = defineCommand({
   name: 'hostnamectl',
   summary: 'describe the host',
   usage: '[status | hostname]',
-  options: OPTIONS,
+  options: STATUS_OPTIONS,
   notSimulated: '-h --no-ask-password -H --host -M --machine --transient --static --pretty --json',
   *run(proc, { operands }): Run {
     const { world, host } = proc;
@@ -34,29 +33,6 @@ export const hostnamectl = defineCommand({
       Architecture: 'x86-64',
     };
     proc.print(operands.join(' ') === 'hostname' ? `${host.name}\n` : describe(facts, operands));
-    return 0;
-  },
-});
-
-export const timedatectl = defineCommand({
-  name: 'timedatectl',
-  summary: 'describe the clock',
-  usage: '[status]',
-  options: OPTIONS,
-  notSimulated:
-    '-h --no-ask-password -H --host -M --machine --adjust-system-clock --monitor -p --property -a --all --value',
-  *run(proc, { operands }): Run {
-    const time = strftime('%a %F %T', proc.world.now);
-    const facts = {
-      'Local time': `${time} UTC`,
-      'Universal time': `${time} UTC`,
-      'RTC time': time,
-      'Time zone': 'Etc/UTC (UTC, +0000)',
-      'System clock synchronized': 'yes',
-      'NTP service': 'n/a',
-      'RTC in local TZ': 'no',
-    };
-    proc.print(describe(facts, operands));
     return 0;
   },
 });

@@ -1,14 +1,17 @@
 import type { Command } from '../../kernel/command.ts';
 import { cgtop } from './cgtop.ts';
-import { hostnamectl, reboot, timedatectl } from './host-settings.ts';
+import { chronyc } from './chronyc.ts';
+import { hostnamectl, reboot } from './host-settings.ts';
 import { journalctl } from './journalctl/journalctl.ts';
 import { logger } from './logger.ts';
 import { nginx } from './nginx.ts';
 import { service } from './service.ts';
 import { systemctl } from './systemctl/systemctl.ts';
+import { timedatectl } from './timedatectl.ts';
 
 export const UNIT_COMMANDS: readonly Command[] = [
   cgtop,
+  chronyc,
   hostnamectl,
   journalctl,
   logger,

@@ -20,6 +20,8 @@ const DEFAULTS = {
   'photos.directory': '',
   'photos.keep_open': 64,
   'receipts.renderer': 'inline',
+  'auth.leeway_seconds': 30,
+  'mail.relay': '',
   'database.host': '127.0.0.1',
   'database.port': 5432,
   'database.name': 'shop',

@@ -1,6 +1,7 @@
 import type { Bytes } from '../../text/bytes.ts';
 import { strftime } from '../../text/time.ts';
 import { Dice } from '../../world/chance.ts';
+import { timeOn } from '../../world/clock.ts';
 import { ID, type LineTable, STAMP } from '../../world/files/burst.ts';
 import type { Request } from '../http.ts';
 import { cachedTable, printable, writeLines, writeLog } from '../logs.ts';
@@ -19,7 +20,7 @@ const isLogged = (config: AppConfig, level: Level): boolean =>
 
 /** False means that the disk is full. */
 export function logEvent(placed: Placed, config: AppConfig, level: Level, message: Bytes): boolean {
-  const line = `${strftime(STAMP_FORMAT, placed.world.now)} ${label(level)} ${message}\n`;
+  const line = `${strftime(STAMP_FORMAT, timeOn(placed.world, placed.host))} ${label(level)} ${message}\n`;
   return !isLogged(config, level) || writeLog(placed, config['log.file'], line);
 }
 

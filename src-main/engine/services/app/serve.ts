@@ -14,12 +14,14 @@ import { type DatabaseWork, queryDatabase } from '../postgres/clients.ts';
 import { useCache } from '../redis/clients.ts';
 import { offer } from '../work-queue.ts';
 import { mishandled } from './bugs.ts';
+import { relayCheck } from './full-health.ts';
 import { hostRefusal } from './host-use.ts';
 import { LIVE_PATH, shakeHands } from './live.ts';
 import { logRequests, noteLogHealth } from './log.ts';
 import { recommendationsMs } from './recommendations.ts';
 import { CACHED_KEYS, ROUTES, type Route } from './routes.ts';
 import type { App } from './state.ts';
+import { refusedTokens } from './tokens.ts';
 
 const INTERNAL_ERROR = jsonResponse(500, { error: 'internal server error' });
 const OVERLOADED = jsonResponse(503, { error: 'server is overloaded' });
@@ -106,12 +108,23 @@ function work(self: App, route: Route, request: Request, send: Send): Reply[] {
   return replies;
 }
 
-function health(self: App): Response {
+/** What is audited is a customer's own, and needs their token. */
+function workSignedIn(self: App, route: Route, request: Request, send: Send): Reply[] {
+  const refused = refusedTokens(self, request);
+  if (!refused) return work(self, route, request, send);
+  return [
+    answer(self, request, refused.count, 1, jsonResponse(401, { error: refused.error }), refused.error),
+    ...work(self, route, { ...request, count: request.count - refused.count }, send),
+  ];
+}
+
+function health(self: App, more: Readonly<Record<string, string>> = {}): Response {
   const { version, logFailing } = self.daemon.state;
   const checks = {
     database: askDatabase(self, { table: 'products', writes: false, count: 1 }).error ?? 'ok',
     cache: askCache(self, 'lookup', 1).error ?? 'ok',
     audit_log: logFailing ? 'write failed' : 'ok',
+    ...more,
   };
   const isWell = Object.values(checks).every((check) => check === 'ok');
   return jsonResponse(isWell ? 200 : 503, { status: isWell ? 'ok' : 'unhealthy', version, checks });
@@ -147,11 +160,15 @@ export function serve(self: App, { request, tls }: Arrival, send: Send): Reply[]
   if (tls) return [{ count: request.count, ms: 0, failure: 'not-tls' }];
   const path = pathOnly(request);
   const route = ROUTES.get(`${request.method === 'HEAD' ? 'GET' : request.method} ${path}`);
-  if (route) return work(self, route, request, send);
+  if (route) return (route.audited ? workSignedIn : work)(self, route, request, send);
   if (path === LIVE_PATH && self.world.phones)
     return shakeHands(self, request).map(({ count, ms, response, error }) =>
       answer(self, request, count, ms, response, error),
     );
+  if (path === '/health/full') {
+    const { ms, verdict } = relayCheck(self);
+    return [answer(self, request, request.count, ms + 2, health(self, { mail_relay: verdict }))];
+  }
   return [
     answer(
       self,

@@ -12,6 +12,8 @@ export interface Proxying {
   /** As written: an upstream's name, or a host and port. */
   authority: Bytes;
   peers: Peer[];
+  /** Its upstream has `keepalive`. */
+  hasPool: boolean;
   tls: boolean;
   replacement: Bytes | null;
 }
@@ -37,6 +39,7 @@ export interface Scope {
   mostBodyBytes: number;
   connectMs: number;
   readMs: number;
+  proxyVersion: Bytes;
   addedHeaders: { name: Bytes; value: Bytes; always: boolean }[];
   proxyHeaders: [name: Bytes, value: Bytes][];
   /** The first rule that covers a client decides. */

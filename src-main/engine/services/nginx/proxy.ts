@@ -1,7 +1,7 @@
 import { type Bytes, lowerCase } from '../../text/bytes.ts';
 import { type Failure, pathOnly, portion, type Request } from '../http.ts';
 import { complain, type Flow, filledIn, type Outcome } from './flow.ts';
-import type { Peer, Proxying } from './model.ts';
+import type { Location, Peer, Proxying } from './model.ts';
 
 /** A site that proxies to itself runs out of connections. */
 const PROXY_HOPS = 8;
@@ -43,6 +43,12 @@ function upstreamRequest(flow: Flow, action: Proxying): Request {
   };
 }
 
+/** It takes all three: a pool, HTTP/1.1, and no `Connection: close`, which nginx sends unless it is told not to. */
+const keepsConnections = ({ hasPool }: Proxying, { proxyVersion, proxyHeaders }: Location): boolean =>
+  hasPool &&
+  proxyVersion === '1.1' &&
+  proxyHeaders.some(([name, value]) => lowerCase(name) === 'connection' && lowerCase(value) !== 'close');
+
 /** Requests that one peer fails go on to the next, except a POST that the peer may have acted on. */
 function tryInTurn(flow: Flow, action: Proxying, [peer, ...others]: readonly Peer[], waitedMs: number): Outcome[] {
   const { worker, arrival, location } = flow;
@@ -50,7 +56,7 @@ function tryInTurn(flow: Flow, action: Proxying, [peer, ...others]: readonly Pee
   const urlOn = (place: Bytes): Bytes => `http${action.tls ? 's' : ''}://${place}${request.path}`;
   if (!peer) return [complain(flow, 502, `no live upstreams ${CONNECTING}`, { url: urlOn(action.authority), ms: 0 })];
   const { address, port } = peer;
-  const target = { name: address, port, tls: action.tls, timeoutMs: location.readMs, connectMs: location.connectMs };
+  const target = { name: address, port, tls: action.tls, timeoutMs: location.readMs, connectMs: location.connectMs, connections: keepsConnections(action, location) ? 'kept' : 'one each' } as const;
   // The answer to another question than the client's serves nobody.
   const isAsAsked = pathOnly(request) === pathOnly(arrival.request) && request.method === arrival.request.method;
   return flow.send(worker.world, worker.host, target, request).flatMap((reply) => {
@@ -61,7 +67,7 @@ function tryInTurn(flow: Flow, action: Proxying, [peer, ...others]: readonly Pee
         flow: part,
         reply: { ...reply, ms, response: isAsAsked ? reply.response : { ...reply.response, fulfilled: undefined } },
       };
-    const [status, problem] = FAILURES[reply.failure] ?? NO_ROUTE;
+    const [status, problem] = reply.failure === 'no-port' ? [502, `connect() to ${address}:${port} failed (99: Cannot assign requested address) ${CONNECTING}`] : (FAILURES[reply.failure] ?? NO_ROUTE);
     const outcome = complain(part, status, problem, { url: urlOn(`${address}:${port}`), ms });
     const mayRetry =
       others.length > 0 && arrival.request.hops === 0 && (flow.method !== 'POST' || problem.endsWith(CONNECTING));

@@ -45,7 +45,7 @@ function peersOf(placed: Placed, { children, where }: Directive): Peer[] {
   });
 }
 
-function actionOf({ placed, upstreams }: Surroundings, block: readonly Directive[]): Action {
+function actionOf({ placed, http, upstreams }: Surroundings, block: readonly Directive[]): Action {
   const returned = first(block, 'return');
   if (returned) {
     const [code = '', text = ''] = returned.args;
@@ -62,7 +62,8 @@ function actionOf({ placed, upstreams }: Surroundings, block: readonly Directive
   const peers = upstreams.get(authority) ?? [
     { ...endpointOf(placed, authority, `upstream "${authority}"`, proxied.where, tls ? 443 : 80), weight: 1 },
   ];
-  return { kind: 'proxy', authority, peers, tls, replacement };
+  const hasPool = all(http, 'upstream').some(({ args, children }) => args[0] === authority && first(children ?? [], 'keepalive'));
+  return { kind: 'proxy', authority, peers, hasPool, tls, replacement };
 }
 
 function handlingOf(

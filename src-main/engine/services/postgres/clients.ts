@@ -2,6 +2,7 @@ import { grow } from '../../sql/counted.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { meterFor, record } from '../../world/meters.ts';
 import { connect } from '../../world/network/connect.ts';
+import { connectProblem } from '../connect-problems.ts';
 import { instanceOf, type Placed, serviceNameOf } from '../service.ts';
 import { admit, clientPort } from './admission.ts';
 import type { Relation } from './cluster.ts';
@@ -136,7 +137,10 @@ export function queryDatabase(client: Placed, login: DatabaseLogin, work: Databa
     error: `connection to server at ${login.host}, port ${login.port} failed: ${reason}`,
   });
   const connection = connect(world, client.host, login.host, login.port, work.count);
-  if (connection === 'refused') return lost('Connection refused');
+  if (typeof connection === 'string' && connection !== 'timeout') {
+    const { reason, ms } = connectProblem(connection, CLIENT_TIMEOUT_MS);
+    return lost(reason, ms);
+  }
   const server = typeof connection === 'string' ? undefined : instanceOf(postgres, { world, ...connection });
   if (typeof connection === 'string' || !server || server.process.stopped)
     return lost('timeout expired', CLIENT_TIMEOUT_MS);

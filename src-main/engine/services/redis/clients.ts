@@ -2,6 +2,7 @@ import type { Bytes } from '../../text/bytes.ts';
 import { hash } from '../../world/chance.ts';
 import { meterFor, record } from '../../world/meters.ts';
 import { type Connection, connect } from '../../world/network/connect.ts';
+import { connectProblem } from '../connect-problems.ts';
 import { portion } from '../http.ts';
 import { instanceOf, type Placed, serviceNameOf } from '../service.ts';
 import {
@@ -116,8 +117,11 @@ export function useCache(
     error: `redis ${at.host}:${at.port}: ${reason}`,
   });
   const connection = connect(world, from.host, at.host, at.port, count);
-  if (connection === 'refused') return lost('Connection refused', 0);
-  if (typeof connection === 'string') return lost('timed out', TIMEOUT_MS);
+  if (typeof connection === 'string') {
+    const { reason, ms } = connectProblem(connection, TIMEOUT_MS);
+    return lost(reason, ms);
+  }
+  if (connection.roundTripMs > TIMEOUT_MS) return lost('timed out', TIMEOUT_MS);
   const server = instanceOf(redis, { world, host: connection.host, process: connection.process });
   if (!server || server.process.stopped) return lost('timed out', TIMEOUT_MS);
   const client = sessionOf(server, from, connection, at.password);

@@ -3,7 +3,7 @@ import { type Path, reach } from './connect.ts';
 import { bulkLimit } from './links.ts';
 import type { Endpoint } from './sockets.ts';
 
-const LAN_MBPS = 1000;
+export const LAN_MBPS = 1000;
 /** What one more flow wins on a link that is already full. */
 const LEAST_SHARE = 0.05;
 

@@ -1,4 +1,5 @@
 import { type Bytes, linesOf, lowerCase, wordsOf } from '../../text/bytes.ts';
+import { MINUTE } from '../../text/time.ts';
 import { parseOnce } from '../files/disk.ts';
 import { filesAsRoot } from '../files/files.ts';
 import type { Host, World } from '../world.ts';
@@ -39,12 +40,52 @@ export function resolverSettings(world: World, host: Host): ResolverSettings {
   return inode ? parseOnce(inode, parseResolvConf) : { servers: [], search: [] };
 }
 
+export const STUB_ADDRESS = '127.0.0.53';
+export const RECORD_TTL_MS = 5 * MINUTE;
+
+/** A caching resolver on the host itself. It answers for as long as its process runs. */
+export interface Stub {
+  pid: number;
+  servers: readonly string[];
+  cache: Map<string, { address: string; expiresAt: number }>;
+  isCaching: boolean;
+  hits: number;
+  misses: number;
+}
+
+/** An answer from a cache says when it will be asked for again. */
+export type DnsAnswer = { address: string; expiresAt?: number } | NameFailure;
+
+export const stubOn = ({ stub, processes }: Host): Stub | undefined =>
+  stub && processes.get(stub.pid)?.stopped === false ? stub : undefined;
+
+const canonical = (name: string): string => lowerCase(name).replace(/\.$/, '');
+
+function queryStub(world: World, host: Host, name: string): DnsAnswer {
+  const stub = stubOn(host);
+  if (!stub) return 'resolver-timeout';
+  const cached = stub.cache.get(name);
+  const isFresh = cached !== undefined && cached.expiresAt > world.now;
+  stub[isFresh ? 'hits' : 'misses']++;
+  if (isFresh) return cached;
+  for (const server of stub.servers) {
+    const answer = queryServer(world, host, server, name);
+    if (typeof answer === 'object' && stub.isCaching)
+      stub.cache.set(name, { address: answer.address, expiresAt: world.now + RECORD_TTL_MS });
+    if (answer !== 'resolver-timeout') return answer;
+  }
+  return 'resolver-timeout';
+}
+
 /** Asks one name server about one full name. */
-export function queryDns(world: World, from: Host, server: string, name: string): { address: string } | NameFailure {
+export const queryDns = (world: World, from: Host, server: string, name: string): DnsAnswer =>
+  server === STUB_ADDRESS ? queryStub(world, from, canonical(name)) : queryServer(world, from, server, name);
+
+function queryServer(world: World, from: Host, server: string, name: string): DnsAnswer {
   const packet = { protocol: 'udp', source: from.address, destination: server, port: 53, interface: 'eth0' } as const;
   const { dns } = world.fleet;
   if (server !== dns.server || filter(from.firewall.OUTPUT, packet, 1) !== 'ACCEPT') return 'resolver-timeout';
-  const address = dns.records.get(lowerCase(name).replace(/\.$/, ''));
+  const address = dns.records.get(canonical(name));
   return address ? { address } : 'unknown-name';
 }
 

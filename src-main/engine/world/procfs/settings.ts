@@ -2,6 +2,7 @@ import { NotSimulated } from '../../errors.ts';
 import { type Bytes, wordsOf } from '../../text/bytes.ts';
 import { SystemError } from '../errno.ts';
 import type { ProcNode } from '../files/proc-node.ts';
+import { CHURN_SETTINGS, CONNTRACK_LINGER, CONNTRACK_MAX, PORT_RANGE, trackedOn } from '../network/churn.ts';
 import { IP_FORWARD } from '../network/journey.ts';
 import { dropCaches } from '../resources.ts';
 import type { Host } from '../world.ts';
@@ -25,7 +26,6 @@ const DEBIAN_DEFAULTS = {
   'net.core.somaxconn': '4096',
   'net.core.wmem_max': '212992',
   'net.ipv4.ip_forward': '0',
-  'net.ipv4.ip_local_port_range': '32768\t60999',
   'net.ipv4.ip_unprivileged_port_start': '1024',
   'net.ipv4.tcp_congestion_control': 'cubic',
   'net.ipv4.tcp_fin_timeout': '60',
@@ -33,8 +33,7 @@ const DEBIAN_DEFAULTS = {
   'net.ipv4.tcp_max_syn_backlog': '512',
   'net.ipv4.tcp_syn_retries': '6',
   'net.ipv4.tcp_syncookies': '1',
-  'net.ipv4.tcp_tw_reuse': '2',
-  'net.netfilter.nf_conntrack_max': '262144',
+  ...CHURN_SETTINGS,
   'vm.dirty_background_ratio': '10',
   'vm.dirty_ratio': '20',
   'vm.drop_caches': '0',
@@ -55,6 +54,7 @@ export function kernelSettings(host: Host): Map<string, Bytes> {
     ...Object.entries(DEBIAN_DEFAULTS),
     ['fs.file-nr', `${openFiles}\t0\t${DEBIAN_DEFAULTS['fs.file-max']}`],
     ['kernel.hostname', host.name],
+    ['net.netfilter.nf_conntrack_count', String(trackedOn(host))],
     ...host.sysctl,
   ]);
 }
@@ -62,6 +62,14 @@ export function kernelSettings(host: Host): Map<string, Bytes> {
 /** These only tune queues, timers and caches that are finer than the simulation. To accept the others would be to pretend. */
 const TUNING =
   /^(net\.core\.|net\.ipv4\.tcp_(?!congestion|syn_retries)|fs\.inotify\.|vm\.(dirty_|max_map|swappiness|vfs_))/;
+
+const LEAST_VALUES: Readonly<Record<string, number>> = { [IP_FORWARD]: 0, [CONNTRACK_MAX]: 1, [CONNTRACK_LINGER]: 1 };
+
+function writePortRange(host: Host, words: readonly Bytes[]): void {
+  const [first = 0, last = 0] = words.map(Number);
+  if (!/^\d+ \d+$/.test(words.join(' ')) || first < 1024 || last < first || last > 65_535) throw new SystemError('EINVAL');
+  host.sysctl.set(PORT_RANGE, `${first}\t${last}`);
+}
 
 export function writeSetting(host: Host, key: string, value: Bytes): void {
   const words = wordsOf(value);
@@ -72,9 +80,13 @@ export function writeSetting(host: Host, key: string, value: Bytes): void {
     if (words[0] !== '2') dropCaches(host);
     return;
   }
-  if (!(TUNING.test(key) || key === IP_FORWARD) || !kernelSettings(host).has(key))
+  if (key === PORT_RANGE) {
+    writePortRange(host, words);
+    return;
+  }
+  if (!(TUNING.test(key) || Object.hasOwn(LEAST_VALUES, key)) || !kernelSettings(host).has(key))
     throw new NotSimulated(`changing ${key}`);
-  if (!/^\d{1,10}$/.test(words.join(' '))) throw new SystemError('EINVAL');
+  if (!/^\d{1,10}$/.test(words.join(' ')) || Number(words[0]) < (LEAST_VALUES[key] ?? 0)) throw new SystemError('EINVAL');
   host.sysctl.set(key, String(Number(words[0])));
 }
 

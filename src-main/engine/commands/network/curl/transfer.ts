@@ -33,7 +33,7 @@ export interface Transfer {
   problem?: Problem;
 }
 
-const CONNECT_FAILURES: readonly Failure[] = ['refused', 'timeout', 'unreachable'];
+const CONNECT_FAILURES: readonly Failure[] = ['refused', 'timeout', 'unreachable', 'no-port'];
 
 function problemOf(failure: Failure, { url, connectMs, totalMs }: Call, ms: number): Problem {
   const failed = `Failed to connect to ${url.name} port ${url.port} after ${failure === 'refused' ? 0 : ms} ms`;
@@ -70,6 +70,7 @@ function conversation(proc: Proc, call: Call, answer: Response | Failure): Bytes
   const { url, address, method, headers, body } = call;
   if (answer === 'refused') return [`* connect to ${address} port ${url.port} failed: Connection refused`];
   if (answer === 'unreachable') return [`* connect to ${address} port ${url.port} failed: No route to host`];
+  if (answer === 'no-port') return [`* Immediate connect fail for ${address}: Cannot assign requested address`];
   if (answer === 'timeout') return [];
   const lines = [`* Connected to ${url.name} (${address}) port ${url.port} (#0)`];
   if (answer === 'not-tls') return lines;

@@ -5,10 +5,10 @@ import type { Run } from '../../../kernel/run.ts';
 import { type Bytes, joinLines, upperCase } from '../../../text/bytes.ts';
 import { strftime } from '../../../text/time.ts';
 import { hash } from '../../../world/chance.ts';
+import { STUB_ADDRESS } from '../../../world/network/names.ts';
 import { type Answer, ask, isType, type Question, recordType, reverseName } from './query.ts';
 
 const SECTIONS = ['cmd', 'comments', 'question', 'answer', 'authority', 'additional', 'stats'];
-const TTL = '300';
 const TAB = 8;
 const COLUMNS = [24, 32, 40, 48];
 const MOST_TRIES = 100;
@@ -62,7 +62,7 @@ function report({ world }: Proc, { type, server }: Question, answer: Answer, sho
     ...when('comments', [
       ';; Got answer:',
       `;; ->>HEADER<<- opcode: QUERY, status: ${exists ? 'NOERROR' : 'NXDOMAIN'}, id: ${hash(world.seed, name, world.now) % 65_536}`,
-      `;; flags: qr aa rd ra; QUERY: 1, ANSWER: ${records.length}, AUTHORITY: 0, ADDITIONAL: 1`,
+      `;; flags: qr${answer.server === STUB_ADDRESS ? '' : ' aa'} rd ra; QUERY: 1, ANSWER: ${records.length}, AUTHORITY: 0, ADDITIONAL: 1`,
       '',
       ';; OPT PSEUDOSECTION:',
       '; EDNS: version: 0, flags:; udp: 1232',
@@ -72,7 +72,7 @@ function report({ world }: Proc, { type, server }: Question, answer: Answer, sho
       'ANSWER',
       when(
         'answer',
-        records.map((record) => zoneLine([`${name}.`, TTL, 'IN', record.type, record.value])),
+        records.map((record) => zoneLine([`${name}.`, String(answer.ttl), 'IN', record.type, record.value])),
       ),
     ),
     ...when('stats', [

@@ -4,7 +4,7 @@ import { CommandError, type Run } from '../../../kernel/run.ts';
 import { type Bytes, upperCase, wordsOf } from '../../../text/bytes.ts';
 import { SECOND } from '../../../text/time.ts';
 import { isLoopback, LOOPBACK } from '../../../world/network/addresses.ts';
-import { queryDns, resolveName, resolverSettings } from '../../../world/network/names.ts';
+import { queryDns, RECORD_TTL_MS, resolveName, resolverSettings } from '../../../world/network/names.ts';
 import { pointerNames } from '../labels.ts';
 
 /** The zone holds addresses only, so the other types have no records. */
@@ -27,6 +27,8 @@ export interface Answer {
   /** With the search domain that found it, and no last dot. */
   name: Bytes;
   exists: boolean;
+  /** The seconds for which it may be kept. */
+  ttl: number;
   records: { type: 'A' | 'PTR'; value: Bytes }[];
 }
 
@@ -53,8 +55,10 @@ function serversFor({ world, host }: Proc, { server }: Question): string[] {
 
 function askOnce(proc: Proc, server: string, name: Bytes, type: string): Answer | undefined {
   proc.spend(QUERY_WORK);
+  proc.consulted('dns');
   const found = queryDns(proc.world, proc.host, server, name);
   if (found === 'resolver-timeout') return undefined;
+  const expiresAt = typeof found === 'string' ? undefined : found.expiresAt;
   const pointers = name.endsWith(REVERSE_ZONE) ? pointerNames(proc, reversed(name.slice(0, -REVERSE_ZONE.length))) : [];
   const records: Answer['records'] =
     typeof found === 'string'
@@ -64,6 +68,7 @@ function askOnce(proc: Proc, server: string, name: Bytes, type: string): Answer 
     server,
     name,
     exists: records.length > 0,
+    ttl: Math.floor((expiresAt === undefined ? RECORD_TTL_MS : expiresAt - proc.world.now) / SECOND),
     records: records.filter((record) => type === 'ANY' || record.type === type),
   };
 }

@@ -24,8 +24,8 @@ function stateOf(link: Interface): Bytes {
 const briefly = (link: Interface): Bytes => `${link.name.padEnd(16)} ${stateOf(link).padEnd(14)}`;
 
 function counterLines({ received, sent }: Interface): Bytes[] {
-  const row = ({ bytes, packets, dropped = 0 }: Traffic): Bytes =>
-    `    ${String(bytes).padStart(11)} ${String(packets).padStart(9)}      0 ${String(dropped).padStart(7)}       0       0`;
+  const row = ({ bytes, packets, dropped = 0, errors = 0 }: Traffic): Bytes =>
+    `    ${String(bytes).padStart(11)} ${String(packets).padStart(9)} ${String(errors).padStart(6)} ${String(dropped).padStart(7)}       0       0`;
   return [
     '    RX:   bytes   packets errors dropped  missed   mcast',
     row(received),

@@ -12,6 +12,7 @@ import { type Socket, socketsSeenBy } from './table.ts';
 
 const NOT_ROOT = `(Not all processes could be identified, non-owned process info
  will not be shown, you would have to be root to see it all.)\n`;
+const STATE_NAMES = { listening: 'LISTEN', established: 'ESTABLISHED', 'time-wait': 'TIME_WAIT' };
 const PROGRAM_HEADING = 'PID/Program name    ';
 
 interface Style {
@@ -38,7 +39,7 @@ function internetLines(proc: Proc, sockets: readonly Socket[], { numeric, progra
   return [
     `Proto Recv-Q Send-Q Local Address           Foreign Address         State      ${extended ? ' User       Inode     ' : ''}${programs ? ` ${PROGRAM_HEADING}` : ''}`,
     ...sockets.map((socket) => {
-      const state = socket.state === 'listening' ? 'LISTEN     ' : 'ESTABLISHED';
+      const state = STATE_NAMES[socket.state].padEnd(11);
       return `tcp        0      0 ${place(socket.local)} ${place(socket.peer)} ${state}${extended ? owner(socket) : ''}${programs ? ` ${program(socket)}` : ''}`;
     }),
   ];
@@ -72,7 +73,7 @@ function routeLines(proc: Proc, numeric: boolean): Bytes[] {
 function interfaceLines({ world, host }: Proc): Bytes[] {
   const rows = interfacesOf(world, host).map(({ name, mtu, received, sent, isLoopback, state }) => {
     const [inward, outward] = [received, sent].map(({ packets }) => String(packets).padStart(8));
-    return `${name.padEnd(15)} ${String(mtu).padStart(5)} ${inward}      0      0 0      ${outward}      0 ${String(sent.dropped ?? 0).padStart(6)}      0 ${isLoopback ? 'L' : 'BM'}${{ up: 'RU', 'no-carrier': 'U', down: '' }[state]}`;
+    return `${name.padEnd(15)} ${String(mtu).padStart(5)} ${inward} ${String(received.errors ?? 0).padStart(6)}      0 0      ${outward}      0 ${String(sent.dropped ?? 0).padStart(6)}      0 ${isLoopback ? 'L' : 'BM'}${{ up: 'RU', 'no-carrier': 'U', down: '' }[state]}`;
   });
   return [
     'Kernel Interface table',
@@ -108,6 +109,7 @@ export const netstat = defineCommand({
     if (operands.length > 0) throw new UsageError(`unexpected argument '${operands[0]}'`);
     if (options.routes || options.interfaces) {
       if (options.extended) throw new NotSimulated('-e with -r or -i');
+      if (options.interfaces) proc.consulted('links');
       proc.print(joinLines(options.routes ? routeLines(proc, options.numeric) : interfaceLines(proc)));
       return 0;
     }

@@ -8,6 +8,7 @@ import { SocketFilter } from './filter.ts';
 import { type Socket, socketsSeenBy } from './table.ts';
 
 const HEADINGS = ['Netid', 'State', 'Recv-Q', 'Send-Q', 'Local Address:', 'Port', 'Peer Address:', 'Port', 'Process'];
+const STATE_NAMES = { listening: 'LISTEN', established: 'ESTAB', 'time-wait': 'TIME-WAIT' };
 const GAPS = ['', ' ', ' ', ' ', ' ', '', ' ', '', ''];
 
 /** Addresses end and ports begin at their colon. */
@@ -15,7 +16,7 @@ function layOut(rows: readonly Bytes[][], hidden: readonly string[]): Bytes {
   const columns = HEADINGS.flatMap((heading, index) =>
     hidden.includes(heading)
       ? []
-      : { index, isAddress: heading.endsWith(':'), width: Math.max(...rows.map((row) => row[index]?.length ?? 0)) },
+      : { index, isAddress: heading.endsWith(':'), width: rows.reduce((most, row) => Math.max(most, row[index]?.length ?? 0), 0) },
   );
   const line = (row: Bytes[]): Bytes =>
     columns
@@ -35,10 +36,11 @@ function users({ holders }: Socket): Bytes {
 function summary(sockets: readonly Socket[]): Bytes {
   const tcp = sockets.filter(({ family }) => family === 'tcp');
   const established = tcp.filter(({ state }) => state === 'established').length;
-  const counts = { RAW: 0, UDP: 0, TCP: tcp.length, INET: tcp.length, FRAG: 0 };
+  const waiting = tcp.filter(({ state }) => state === 'time-wait').length;
+  const counts = { RAW: 0, UDP: 0, TCP: tcp.length - waiting, INET: tcp.length - waiting, FRAG: 0 };
   return joinLines([
-    `Total: ${sockets.length}`,
-    `TCP:   ${tcp.length} (estab ${established}, closed 0, orphaned 0, timewait 0)`,
+    `Total: ${sockets.length - waiting}`,
+    `TCP:   ${tcp.length} (estab ${established}, closed ${waiting}, orphaned 0, timewait ${waiting})`,
     '',
     'Transport Total     IP        IPv6',
     ...Object.entries(counts).map(
@@ -80,7 +82,7 @@ export const ss = defineCommand({
     if (options.summary) proc.print(summary(sockets));
     if (options.summary && given.length === 1 && operands.length === 0) return 0;
     const families = (['tcp', 'udp', 'raw', 'unix'] as const).filter((family) => options[family]);
-    const usualStates = options.all ? ['listening', 'established'] : [options.listening ? 'listening' : 'established'];
+    const usualStates = options.all ? Object.keys(STATE_NAMES) : [options.listening ? 'listening' : 'established'];
     const isWanted = ({ family, state }: Socket): boolean =>
       (filter.states ?? new Set(usualStates)).has(state) &&
       (families.length === 0 || options[family]) &&
@@ -94,7 +96,7 @@ export const ss = defineCommand({
       .filter((socket) => isWanted(socket) && filter.test(socket))
       .map((socket) => [
         socket.family === 'tcp' ? 'tcp' : 'u_str',
-        socket.state === 'listening' ? 'LISTEN' : 'ESTAB',
+        STATE_NAMES[socket.state],
         '0',
         String(socket.backlog),
         ...place(socket, socket.local),

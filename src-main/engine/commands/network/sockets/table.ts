@@ -6,6 +6,7 @@ import { instanceOf, instancesOf } from '../../../services/service.ts';
 import { sshd } from '../../../services/sshd.ts';
 import { hash } from '../../../world/chance.ts';
 import { ANY_ADDRESS } from '../../../world/network/addresses.ts';
+import { portRangeOf, seriesOn } from '../../../world/network/churn.ts';
 import { connect } from '../../../world/network/connect.ts';
 import { type Endpoint, ephemeralPort } from '../../../world/network/sockets.ts';
 import { childrenOf, type Process } from '../../../world/processes.ts';
@@ -18,7 +19,7 @@ const SOCKET_WORK = 40;
 /** For a Unix socket, the address is its path and the port its inode. */
 export interface Socket {
   family: 'tcp' | 'unix';
-  state: 'listening' | 'established';
+  state: 'listening' | 'established' | 'time-wait';
   local: Endpoint;
   peer: Endpoint;
   backlog: number;
@@ -134,6 +135,21 @@ function listeningOn(host: Host): Unnumbered[] {
   });
 }
 
+/** Connections that this host opened and has closed. No process holds them. */
+function waitingOn(host: Host): Unnumbered[] {
+  const { first, count } = portRangeOf(host);
+  return seriesOn(host).flatMap(({ source, destination, port, waiting }) =>
+    Array.from({ length: Math.floor(waiting) }, (_, index) => ({
+      family: 'tcp',
+      state: 'time-wait',
+      local: { address: source, port: first + Math.floor((index * count) / waiting) },
+      peer: { address: destination, port },
+      backlog: 0,
+      processes: [],
+    })),
+  );
+}
+
 const UNIX_PATHS: ReadonlyMap<string, string> = new Map([
   ['systemd', '/run/systemd/private'],
   ['systemd-journal', '/run/systemd/journal/stdout'],
@@ -169,7 +185,7 @@ export function socketsSeenBy(proc: Proc): Socket[] {
     lastFds.set(process, fd);
     return fd;
   };
-  const sockets = [...listeningOn(host), ...unixOn(world, host), ...establishedOn(world, host)];
+  const sockets = [...listeningOn(host), ...unixOn(world, host), ...establishedOn(world, host), ...waitingOn(host)];
   proc.spend(sockets.length * SOCKET_WORK);
   return sockets.map(({ processes, ...socket }) => ({
     ...socket,
