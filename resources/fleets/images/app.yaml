@@ -49,6 +49,10 @@ files:
       [live]
       admit_per_second        new connections to /live; the rest get a 429. By default no limit
       retry_jitter_seconds    asks phones to add a random pause of up to this before they retry
+      [auth]
+      leeway_seconds          how far a customer's token may be outside its time; by default 30
+      [mail]
+      relay                   takes receipts, which wait while it is away; /health/full checks it too
       [bots]
       signals_file            what the bot scorer looks at; read again whenever it changes
   /etc/systemd/system/app.service:

@@ -60,7 +60,8 @@ export const conntrack = defineCommand({
     if ((options.protocol ?? 'tcp') !== 'tcp') throw new NotSimulated(`the protocol ${options.protocol}`);
     if (![options.list, options.count, options.statistics, options.remove, options.flush].includes(true))
       throw new UsageError('No command specified');
-    if (!proc.isRoot) throw new CommandError('Operation failed: sorry, you must be root or get CAP_NET_ADMIN capability to do this');
+    if (!proc.isRoot)
+      throw new CommandError('Operation failed: sorry, you must be root or get CAP_NET_ADMIN capability to do this');
     proc.consulted('conntrack');
     if (options.count || options.statistics) {
       proc.print(joinLines(options.count ? [String(trackedOn(host))] : statistics(proc)));

@@ -1,10 +1,10 @@
 import type { Command } from '../../kernel/command.ts';
 import { conntrack } from './conntrack.ts';
-import { resolvectl } from './dns/resolvectl.ts';
 import { curl } from './curl/curl.ts';
 import { dig } from './dns/dig.ts';
 import { host } from './dns/host.ts';
 import { nslookup } from './dns/nslookup.ts';
+import { resolvectl } from './dns/resolvectl.ts';
 import { ethtool } from './ethtool.ts';
 import { getent } from './getent.ts';
 import { ifconfig } from './ifconfig.ts';

@@ -46,7 +46,7 @@ export function macOf(address: string): string {
 }
 
 /** `usual` is a count of small packets, which come on top of the bulk flows. */
-function sentBy({ sentBytes, droppedBytes }: Port, usual: number): Required<Traffic> {
+function sentBy({ sentBytes, droppedBytes }: Port, usual: number): Traffic {
   const packets = usual + Math.floor(sentBytes / MTU);
   return { packets, bytes: usual * 159 + Math.floor(sentBytes), dropped: Math.floor(droppedBytes / MTU) };
 }

@@ -43,7 +43,10 @@ function check({ world, host, daemon: { config } }: Watch, place: Bytes, send: S
   const request = { method: 'GET', path: config.path, headers, body: '', count: 1, windowMs: 0, hops: 0 };
   const [reply] = send(world, host, target, request);
   if (!reply || 'failure' in reply)
-    return { passed: false, text: reply?.ms === target.timeoutMs ? `no answer in ${config.timeout_ms}ms` : 'cannot connect' };
+    return {
+      passed: false,
+      text: reply?.ms === target.timeoutMs ? `no answer in ${config.timeout_ms}ms` : 'cannot connect',
+    };
   const { status } = reply.response;
   return { passed: status < 400, text: `${status} ${reasonPhrase(status)}` };
 }
@@ -53,13 +56,22 @@ function publish(self: Watch): void {
   const { members, written } = daemon.state;
   const keepsAll = daemon.config.when_all_fail === 'keep' && members.every(({ isUp }) => !isUp);
   const servers = members.map(({ place, isUp }) => `    server ${place}${isUp || keepsAll ? '' : ' down'};`);
-  const text = joinLines(['# pool-watch writes this file whenever a server comes or goes.', 'upstream shop {', ...servers, '}']);
+  const text = joinLines([
+    '# pool-watch writes this file whenever a server comes or goes.',
+    'upstream shop {',
+    ...servers,
+    '}',
+  ]);
   if (text === written) return;
   daemon.state.written = text;
   const failure = attempt(() => filesOf(self).write(POOL_FILE, text));
   const inPool = keepsAll ? members.length : members.filter(({ isUp }) => isUp).length;
   if (failure) report(self, `cannot write ${POOL_FILE}: ${failure.message}`, { priority: 'err' });
-  else report(self, `${inPool} of ${members.length} servers in the pool${keepsAll ? ', though all fail' : ''}; reloading nginx`);
+  else
+    report(
+      self,
+      `${inPool} of ${members.length} servers in the pool${keepsAll ? ', though all fail' : ''}; reloading nginx`,
+    );
   const nginxPid = host.units.get('nginx')?.mainPid;
   if (nginxPid && !failure) sendSignal(host, nginxPid, 'HUP');
 }
@@ -86,7 +98,9 @@ export const poolWatch: ServiceKind<Config, State> = {
       member.streak = passed === member.isUp ? 0 : member.streak + 1;
       if (member.streak < Number(passed ? config.rise : config.fall)) continue;
       Object.assign(member, { isUp: passed, streak: 0 });
-      report(self, `${member.place} is ${passed ? 'UP' : 'DOWN'}: GET ${config.path}: ${text}`, { priority: 'warning' });
+      report(self, `${member.place} is ${passed ? 'UP' : 'DOWN'}: GET ${config.path}: ${text}`, {
+        priority: 'warning',
+      });
     }
     publish(self);
   },

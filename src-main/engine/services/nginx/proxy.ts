@@ -56,7 +56,14 @@ function tryInTurn(flow: Flow, action: Proxying, [peer, ...others]: readonly Pee
   const urlOn = (place: Bytes): Bytes => `http${action.tls ? 's' : ''}://${place}${request.path}`;
   if (!peer) return [complain(flow, 502, `no live upstreams ${CONNECTING}`, { url: urlOn(action.authority), ms: 0 })];
   const { address, port } = peer;
-  const target = { name: address, port, tls: action.tls, timeoutMs: location.readMs, connectMs: location.connectMs, connections: keepsConnections(action, location) ? 'kept' : 'one each' } as const;
+  const target = {
+    name: address,
+    port,
+    tls: action.tls,
+    timeoutMs: location.readMs,
+    connectMs: location.connectMs,
+    connections: keepsConnections(action, location) ? 'kept' : 'one each',
+  } as const;
   // The answer to another question than the client's serves nobody.
   const isAsAsked = pathOnly(request) === pathOnly(arrival.request) && request.method === arrival.request.method;
   return flow.send(worker.world, worker.host, target, request).flatMap((reply) => {
@@ -67,7 +74,10 @@ function tryInTurn(flow: Flow, action: Proxying, [peer, ...others]: readonly Pee
         flow: part,
         reply: { ...reply, ms, response: isAsAsked ? reply.response : { ...reply.response, fulfilled: undefined } },
       };
-    const [status, problem] = reply.failure === 'no-port' ? [502, `connect() to ${address}:${port} failed (99: Cannot assign requested address) ${CONNECTING}`] : (FAILURES[reply.failure] ?? NO_ROUTE);
+    const [status, problem] =
+      reply.failure === 'no-port'
+        ? [502, `connect() to ${address}:${port} failed (99: Cannot assign requested address) ${CONNECTING}`]
+        : (FAILURES[reply.failure] ?? NO_ROUTE);
     const outcome = complain(part, status, problem, { url: urlOn(`${address}:${port}`), ms });
     const mayRetry =
       others.length > 0 && arrival.request.hops === 0 && (flow.method !== 'POST' || problem.endsWith(CONNECTING));

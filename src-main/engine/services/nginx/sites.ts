@@ -62,7 +62,9 @@ function actionOf({ placed, http, upstreams }: Surroundings, block: readonly Dir
   const peers = upstreams.get(authority) ?? [
     { ...endpointOf(placed, authority, `upstream "${authority}"`, proxied.where, tls ? 443 : 80), weight: 1 },
   ];
-  const hasPool = all(http, 'upstream').some(({ args, children }) => args[0] === authority && first(children ?? [], 'keepalive'));
+  const hasPool = all(http, 'upstream').some(
+    ({ args, children }) => args[0] === authority && first(children ?? [], 'keepalive'),
+  );
   return { kind: 'proxy', authority, peers, hasPool, tls, replacement };
 }
 

@@ -67,7 +67,8 @@ export function countAttempts(host: Host, source: string, destination: string, p
 }
 
 /** The share of `wanted` that does not fit into `room`. */
-const excess = (wanted: number, room: number): number => (wanted > Math.max(0, room) ? 1 - Math.max(0, room) / wanted : 0);
+const excess = (wanted: number, room: number): number =>
+  wanted > Math.max(0, room) ? 1 - Math.max(0, room) / wanted : 0;
 
 /** A local port must be unique for each destination only, so every series has the whole range. */
 function allotPorts(host: Host, series: Series, seconds: number): void {
@@ -98,6 +99,9 @@ export function settleChurn(world: World, host: Host, churn: Churn, seconds: num
     series.tracked += (series.attempts / turns) * (1 - churn.droppedShare);
     series.attempts = 0;
   }
-  if (churn.droppedShare > 0 && Math.floor(world.now / WARNING_EVERY_MS) > Math.floor(world.tickedAt / WARNING_EVERY_MS))
+  if (
+    churn.droppedShare > 0 &&
+    Math.floor(world.now / WARNING_EVERY_MS) > Math.floor(world.tickedAt / WARNING_EVERY_MS)
+  )
     logKernel(world, host, 'warning', 'nf_conntrack: nf_conntrack: table full, dropping packet');
 }

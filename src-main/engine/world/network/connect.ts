@@ -86,7 +86,13 @@ export function reach(world: World, from: Origin, target: Target, count = 1): Pa
   if (verdict !== 'ACCEPT') return verdict === 'DROP' ? 'timeout' : 'refused';
   if (!host) return 'unreachable';
   const oneWay = isLocal ? 1 : (1 - (host.badCable?.loss ?? 0)) * (1 - (sender?.badCable?.loss ?? 0));
-  return { host, source, hops: NO_HOPS, loss: 1 - oneWay * oneWay, roundTripMs: isLocal ? LOOPBACK_ROUND_TRIP_MS : LAN_ROUND_TRIP_MS };
+  return {
+    host,
+    source,
+    hops: NO_HOPS,
+    loss: 1 - oneWay * oneWay,
+    roundTripMs: isLocal ? LOOPBACK_ROUND_TRIP_MS : LAN_ROUND_TRIP_MS,
+  };
 }
 
 /** Whether a connection that is already open still works. The firewalls at its ends judge only new ones. */

@@ -67,7 +67,8 @@ const LEAST_VALUES: Readonly<Record<string, number>> = { [IP_FORWARD]: 0, [CONNT
 
 function writePortRange(host: Host, words: readonly Bytes[]): void {
   const [first = 0, last = 0] = words.map(Number);
-  if (!/^\d+ \d+$/.test(words.join(' ')) || first < 1024 || last < first || last > 65_535) throw new SystemError('EINVAL');
+  if (!/^\d+ \d+$/.test(words.join(' ')) || first < 1024 || last < first || last > 65_535)
+    throw new SystemError('EINVAL');
   host.sysctl.set(PORT_RANGE, `${first}\t${last}`);
 }
 
@@ -86,7 +87,8 @@ export function writeSetting(host: Host, key: string, value: Bytes): void {
   }
   if (!(TUNING.test(key) || Object.hasOwn(LEAST_VALUES, key)) || !kernelSettings(host).has(key))
     throw new NotSimulated(`changing ${key}`);
-  if (!/^\d{1,10}$/.test(words.join(' ')) || Number(words[0]) < (LEAST_VALUES[key] ?? 0)) throw new SystemError('EINVAL');
+  if (!/^\d{1,10}$/.test(words.join(' ')) || Number(words[0]) < (LEAST_VALUES[key] ?? 0))
+    throw new SystemError('EINVAL');
   host.sysctl.set(key, String(Number(words[0])));
 }
 

@@ -47,7 +47,8 @@ function* perform(proc: Proc, [verb = 'status', ...names]: readonly Bytes[]): Ru
   if (!VERBS.includes(verb)) throw new NotSimulated(`the command ${verb}`);
   const stub = stubOn(proc.host);
   const [service] = instancesOf(resolved, proc.world, proc.host);
-  if (!stub || !service) throw new Refusal('Failed to get global data: Unit dbus-org.freedesktop.resolve1.service not found.');
+  if (!stub || !service)
+    throw new Refusal('Failed to get global data: Unit dbus-org.freedesktop.resolve1.service not found.');
   proc.consulted('dns');
   if (verb === 'flush-caches') {
     flushCaches(service);

@@ -16,7 +16,11 @@ function layOut(rows: readonly Bytes[][], hidden: readonly string[]): Bytes {
   const columns = HEADINGS.flatMap((heading, index) =>
     hidden.includes(heading)
       ? []
-      : { index, isAddress: heading.endsWith(':'), width: rows.reduce((most, row) => Math.max(most, row[index]?.length ?? 0), 0) },
+      : {
+          index,
+          isAddress: heading.endsWith(':'),
+          width: rows.reduce((most, row) => Math.max(most, row[index]?.length ?? 0), 0),
+        },
   );
   const line = (row: Bytes[]): Bytes =>
     columns
