@@ -15,6 +15,7 @@ import { HistoryFilter } from './history-filter.ts';
 import type { Activity, Call, EndpointReport, ListedCall, ListedModel } from './inference.ts';
 import { COACH_QUESTION_CHARS, COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from './limits.ts';
 import { type LoadJob, LoadPlan } from './loadtest.ts';
+import { SERVER_REQUESTS, type ServerResponses } from './local-server.ts';
 import { Contestant, type MatchRecord, type MatchSummary } from './match.ts';
 import type { Origin } from './origin.ts';
 import { ROOM_REQUESTS, type RoomResponses } from './room.ts';
@@ -97,6 +98,7 @@ export const REQUESTS = {
   ...ROOM_REQUESTS,
   ...ASSIGNMENT_REQUESTS,
   ...CLASS_REQUESTS,
+  ...SERVER_REQUESTS,
   'drills.list': nothing,
   /** With no drill, one is picked and its title is hidden. With no seed, a new one is drawn. With no lineup, the person plays alone. */
   'episode.start': z.object({
@@ -133,6 +135,8 @@ export const REQUESTS = {
     limit: z.int().min(1).max(1000),
   }),
   'history.get': z.object({ id }),
+  /** What has been recorded after the first `known` events, by whichever process. */
+  'history.tail': z.object({ id, known: z.int().min(0) }),
   'history.delete': z.object({ ids: z.array(id).max(1000) }),
   'history.postmortem': z.object({ id, postmortem: Postmortem }),
   'history.annotate': z.object({ id, annotations: Annotations }),
@@ -178,7 +182,13 @@ export const REQUESTS = {
   'settings.set': Settings.partial(),
 } as const;
 
-export interface Responses extends RoomResponses, AssignmentResponses, ClassResponses, ForkResponses, ExportResponses {
+export interface Responses
+  extends RoomResponses,
+    ServerResponses,
+    AssignmentResponses,
+    ClassResponses,
+    ForkResponses,
+    ExportResponses {
   'drills.list': { drills: DrillListing[]; next: string | null };
   'episode.start': LiveRecord;
   'episode.resume': LiveRecord;
@@ -194,6 +204,7 @@ export interface Responses extends RoomResponses, AssignmentResponses, ClassResp
   'match.rivals': EpisodeSummary[];
   'history.list': { episodes: EpisodeSummary[]; total: number };
   'history.get': EpisodeRecord;
+  'history.tail': Pick<EpisodeRecord, 'summary' | 'events'>;
   'history.delete': null;
   'history.postmortem': null;
   'history.annotate': null;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 const id = z.string().min(1).max(64);
 
-export const Protocol = z.enum(['openenv', 'chaoslab', 'split-brain', 'mcp']);
+export const Protocol = z.enum(['openenv', 'chaoslab', 'split-brain', 'mcp', 'gymnasium']);
 export type Protocol = z.infer<typeof Protocol>;
 
 /** How an episode came about, where it was not simply started. */

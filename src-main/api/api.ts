@@ -27,6 +27,7 @@ import { GameMaster } from './game-master.ts';
 import type { Handlers } from './handlers.ts';
 import type { Keyring } from './keyring.ts';
 import { LiveEpisodes } from './live-episodes.ts';
+import { LocalServer } from './local-server.ts';
 import { readSettings } from './settings.ts';
 import { listPolicies } from './training-policies.ts';
 import type { Workspace } from './workspace.ts';
@@ -39,6 +40,7 @@ function handlersFor(
   advisers: Advisers,
   gameMaster: GameMaster,
   classroom: Classroom,
+  server: LocalServer,
 ): Handlers {
   return {
     ...forkHandlers(workspace, live),
@@ -63,12 +65,14 @@ function handlersFor(
     'match.rivals': ({ drill }) => rivalsOn(workspace, workspace.library.drill(drill, 0)),
     'history.list': (filter) => workspace.history.list(filter),
     'history.get': ({ id }) => workspace.history.get(id).record,
+    'history.tail': ({ id, known }) => workspace.history.tail(id, known),
     'history.delete': ({ ids }) => workspace.history.delete(ids),
     'history.postmortem': ({ id, postmortem }) => workspace.history.savePostmortem(id, postmortem),
     'history.annotate': ({ id, annotations }) => workspace.history.annotate(id, annotations),
     ...exportHandlers(workspace),
     ...assignmentHandlers(workspace, live),
     ...classroom.handlers,
+    ...server.handlers,
     'calls.list': ({ id }) => listCalls(workspace, id),
     'calls.get': ({ id, index }) => callAt(workspace, id, index),
     'coach.ask': ({ id, question }) => advisers.askCoach(id, question),
@@ -111,6 +115,7 @@ export function isMethod(name: unknown): name is Method {
 export class Api implements Bridge {
   /** Apart from the contract: it is for a private window alone. */
   readonly gameMaster: GameMaster;
+  readonly server: LocalServer;
   readonly #workspace: Workspace;
   readonly #live: LiveEpisodes;
   readonly #jobs: AgentJobs;
@@ -134,6 +139,7 @@ export class Api implements Bridge {
     workspace.inference.on('activity', (activity) => tell({ kind: 'activity', ...activity }));
     workspace.inference.on('called', (call) => tell({ kind: 'called', ...call }));
     this.#classroom = new Classroom(workspace, tell);
+    this.server = new LocalServer(workspace);
     this.#handlers = handlersFor(
       workspace,
       this.#live,
@@ -142,6 +148,7 @@ export class Api implements Bridge {
       this.#advisers,
       this.gameMaster,
       this.#classroom,
+      this.server,
     );
   }
 
@@ -170,6 +177,7 @@ export class Api implements Bridge {
       this.#endpoints.cancelAll(),
       this.#advisers.stopAll(),
       this.#classroom.close(),
+      this.server.close(),
     ]);
     this.#workspace.close();
   }

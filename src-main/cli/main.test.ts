@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { Library } from '../api/library.ts';
 import { DRILL } from '../api/testing/client.ts';
 import { Brownout } from './testing/brownout.ts';
 
@@ -24,11 +23,17 @@ test.each([
   expect(result).toEqual({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
 
-test.runIf(process.platform === 'linux')('with no display, it says how to play in the terminal', async () => {
-  const { stderr } = await new Brownout().run([]);
-  const suggested = /brownout\.js play (\w+)/.exec(stderr)?.[1];
-  expect(new Library().shelf.drills.map(({ id }) => id)).toContain(suggested);
-});
+test.runIf(process.platform === 'linux')(
+  'with no display, it serves the interface and prints the address',
+  async () => {
+    const running = new Brownout().start([]);
+    await running.type('', 'Ctrl-C');
+    const [address = ''] = /http:\S+#key=\S+/.exec(running.stdout) ?? [];
+    expect(await (await fetch(address)).text()).toContain('<title>Brownout</title>');
+    running.child.kill('SIGINT');
+    expect(await running.status).toBe(0);
+  },
+);
 
 test('an unwritable data folder fails a run, but not what needs no history', async () => {
   const brownout = new Brownout();

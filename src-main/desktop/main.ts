@@ -29,6 +29,10 @@ function profileFolder(dataFolder: string): string {
 function start(workspace: Workspace): void {
   workspace.printer = pdfPrinter();
   const api = new Api(workspace, systemKeyring());
+  api.server.offer(async (port) => {
+    const { startServer } = await import('../server/server.ts');
+    return startServer(workspace, api, { host: '127.0.0.1', port, allowedOrigins: [] });
+  });
   confineSession(session.defaultSession);
   servePages();
   installMenu();

@@ -187,6 +187,14 @@ export class History {
     return this.#reading(() => this.#load(this.#row(id), new EventCodec()));
   }
 
+  tail(id: string, known: number): Responses['history.tail'] {
+    return this.#reading(() => {
+      const row = this.#row(id);
+      const events = row.events > known ? this.#events(row, new EventCodec()).slice(known) : [];
+      return { summary: this.#summary(row), events };
+    });
+  }
+
   /** The first few ids that begin with `prefix`. */
   idsStartingWith(prefix: string): string[] {
     return this.#reading(() => this.#database.prepare<[object], string>(sql.IDS_BY_PREFIX).pluck().all({ prefix }));

@@ -5,23 +5,23 @@ import websocket from '@fastify/websocket';
 import Fastify from 'fastify';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import { REQUEST_BYTES } from '#shared/limits.ts';
+import { KEY } from '#shared/local-server.ts';
+import type { Api } from '../api/api.ts';
 import { UsageError, UserError } from '../api/errors.ts';
+import type { Listening } from '../api/local-server.ts';
 import { OutsideEpisodes, type OutsideRules } from '../api/outside/episodes.ts';
 import type { Workspace } from '../api/workspace.ts';
 import type { App } from './app.ts';
 import { type Admission, isLoopback, rebuffOf } from './guard.ts';
+import { addInterface } from './interface.ts';
 import { addMcp } from './mcp/routes.ts';
 import { addOpenEnv } from './openenv/routes.ts';
 import { refuse, validatorFor } from './refusals.ts';
+import { addTraining } from './training.ts';
 
 export interface ServerOptions extends Admission, OutsideRules {
   host: string;
   port: number;
-}
-
-export interface Server {
-  url: string;
-  close(): Promise<void>;
 }
 
 async function guardedApp(admission: Admission): Promise<App> {
@@ -52,7 +52,7 @@ async function guardedApp(admission: Admission): Promise<App> {
 }
 
 /** Resolves once it listens. */
-export async function startServer(workspace: Workspace, options: ServerOptions): Promise<Server> {
+export async function startServer(workspace: Workspace, api: Api, options: ServerOptions): Promise<Listening> {
   const { host, port, token } = options;
   if (!token && !isLoopback(host))
     throw new UsageError(
@@ -63,6 +63,8 @@ export async function startServer(workspace: Workspace, options: ServerOptions):
   app.addHook('onClose', async () => outside.closeAll());
   addOpenEnv(app, outside);
   addMcp(app, outside);
+  addTraining(app, outside);
+  const key = await addInterface(app, api);
   try {
     await app.listen({ host, port });
   } catch (cause) {
@@ -70,5 +72,6 @@ export async function startServer(workspace: Workspace, options: ServerOptions):
     throw new UserError(`Cannot listen on ${host}, port ${port}: ${(cause as Error).message}`, { cause });
   }
   const shownHost = host.includes(':') ? `[${host}]` : host;
-  return { url: `http://${shownHost}:${(app.server.address() as AddressInfo).port}`, close: () => app.close() };
+  const url = `http://${shownHost}:${(app.server.address() as AddressInfo).port}`;
+  return { url, pageUrl: `${url}/#${KEY}=${key}`, close: () => app.close() };
 }

@@ -2,8 +2,8 @@ import type { WebSocket } from 'ws';
 import { UNREAD_SOCKET_BYTES } from '#shared/limits.ts';
 
 /** Drops a client that does not read, before its replies fill the memory. */
-export function sendJson(socket: WebSocket, message: unknown): void {
-  if (socket.bufferedAmount > UNREAD_SOCKET_BYTES) socket.terminate();
+export function sendJson(socket: WebSocket, message: unknown, mostUnread: number = UNREAD_SOCKET_BYTES): void {
+  if (socket.bufferedAmount > mostUnread) socket.terminate();
   else socket.send(JSON.stringify(message));
 }
 

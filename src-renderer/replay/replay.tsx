@@ -33,15 +33,17 @@ import { scenesOf } from './scenes.ts';
 import { StepStrip } from './step-strip.tsx';
 import { Transcript } from './transcript.tsx';
 import { Transport } from './transport.tsx';
+import { useFollowing } from './use-following.ts';
 import { usePlayback } from './use-playback.ts';
 
 /** About as many entries as a log has room for. */
 const LOG_ENTRIES = 12;
 const ANY_WIDTH: LeastSize = { columns: 1, rows: 1 };
 
-function Player({ record, step }: { record: EpisodeRecord; step: number | undefined }): ReactNode {
+function Player({ loaded, step }: { loaded: EpisodeRecord; step: number | undefined }): ReactNode {
+  const record = useFollowing(loaded);
   const { summary, briefing, lineup, events } = record;
-  const playback = usePlayback(events, step);
+  const playback = usePlayback(events, step, loaded.summary.state === 'live' && step === undefined);
   const { count, at } = playback.position;
   const sceneAt = useMemo(() => scenesOf(events), [events]);
   const scene = useMemo(() => sceneAt(count), [sceneAt, count]);
@@ -119,7 +121,7 @@ function Player({ record, step }: { record: EpisodeRecord; step: number | undefi
     <div className="cockpit replay">
       <header className="title-bar replay-title">
         <div className="row grow">
-          <Badge label="Replay" icon={Film} tone="accent" />
+          <Badge label={summary.state === 'live' ? 'Watching' : 'Replay'} icon={Film} tone="accent" />
           <h1 className="truncate">{summary.title}</h1>
           <span className="muted truncate replay-player">{summary.player}</span>
           <Badge {...lookOfEpisode(summary)} />
@@ -201,5 +203,5 @@ function Player({ record, step }: { record: EpisodeRecord; step: number | undefi
 
 export function Replay({ id, step }: { id: string; step: number | undefined }): ReactNode {
   const loaded = useLoaded(useCallback(() => call('history.get', { id }), [id]));
-  return loaded.value ? <Player record={loaded.value} step={step} /> : <NotLoaded what="the replay" loaded={loaded} />;
+  return loaded.value ? <Player loaded={loaded.value} step={step} /> : <NotLoaded what="the replay" loaded={loaded} />;
 }

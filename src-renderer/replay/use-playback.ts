@@ -22,11 +22,14 @@ export interface Playback {
   toEnd(): void;
 }
 
-export function usePlayback(events: EpisodeEvent[], firstStep: number | undefined): Playback {
+/** One that `follows` stays at the end as the events grow, until the viewer goes elsewhere. */
+export function usePlayback(events: EpisodeEvent[], firstStep: number | undefined, follows = false): Playback {
   const stops = useMemo(() => stopsOf(events), [events]);
   const start = useMemo(() => openingPosition(events), [events]);
   const end = stops.at(-1) ?? start;
-  const [position, setPosition] = useState(() => (firstStep === undefined ? start : positionOfStep(events, firstStep)));
+  const opening = (): Position => (firstStep === undefined ? start : positionOfStep(events, firstStep));
+  const [chosen, setPosition] = useState(() => (follows ? null : opening()));
+  const position = chosen ?? end;
   const [running, setRunning] = useState(false);
   const [speed, setSpeed] = useState(2);
   const [skipsIdle, setSkipsIdle] = useState(true);
@@ -47,7 +50,7 @@ export function usePlayback(events: EpisodeEvent[], firstStep: number | undefine
     return () => clearInterval(timer);
   }, [playing]);
 
-  function stopAt(next: Position): void {
+  function stopAt(next: Position | null): void {
     setRunning(false);
     setPosition(next);
   }
@@ -66,12 +69,12 @@ export function usePlayback(events: EpisodeEvent[], firstStep: number | undefine
     skipsIdle,
     setSkipsIdle,
     toggle,
-    pause: () => setRunning(false),
+    pause: () => stopAt(position),
     seek: (at) => stopAt(at <= 0 ? start : positionAtTime(events, Math.min(at, end.at))),
     toStep: (step) => stopAt(positionOfStep(events, step)),
     back: () => stopAt(stops.findLast(({ count }) => count < position.count) ?? start),
     forward: () => stopAt(nextStop),
     toStart: () => stopAt(start),
-    toEnd: () => stopAt(end),
+    toEnd: () => stopAt(null),
   };
 }

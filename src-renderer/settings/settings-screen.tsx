@@ -7,6 +7,7 @@ import { Field } from '../components/fields.tsx';
 import { capitalise } from '../format.ts';
 import { BackupButton } from './backup-button.tsx';
 import { EndpointsCard } from './endpoints-card.tsx';
+import { ServerCard } from './server-card.tsx';
 
 const { playerName: NAME, theme: THEME, fontSize: FONT_SIZE } = Settings.shape;
 
@@ -98,6 +99,7 @@ export function SettingsScreen(): ReactNode {
         <FontSize />
       </div>
       <EndpointsCard />
+      <ServerCard />
       <div className="card stack">
         <Field
           label="Data folder"

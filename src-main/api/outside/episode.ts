@@ -123,8 +123,7 @@ export class OutsideEpisode {
 
   /** Runs one command line in the seat that has the floor. It is recorded before it is returned. */
   step(command: string, actor = this.terms.player, reasoning = ''): Taken {
-    if (this.scorecard) throw new Refusal('over', 'This episode is over. Reset to start another.');
-    if (this.#isClosed) throw new Refusal('unknown', 'This episode has been closed. Reset to start another.');
+    this.#refuseIfEnded();
     const episode = this.#episode;
     const seat = episode.floor;
     const terminal = firstTerminalOf(seat);
@@ -139,7 +138,7 @@ export class OutsideEpisode {
 
   /** Scores it as it stands, and gives the last gain. */
   finish(): number {
-    if (this.#isClosed) return 0;
+    this.#refuseIfEnded();
     this.#episode.finish();
     return this.#record(this.#episode.floor);
   }
@@ -154,6 +153,11 @@ export class OutsideEpisode {
       // The log is whole, and the lease ends with this process at the latest.
       console.error(reported(error));
     }
+  }
+
+  #refuseIfEnded(): void {
+    if (this.scorecard) throw new Refusal('over', 'This episode is over. Reset to start another.');
+    if (this.#isClosed) throw new Refusal('unknown', 'This episode has been closed. Reset to start another.');
   }
 
   #record(seat: Seat): number {

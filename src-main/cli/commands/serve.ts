@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { USUAL_PORT } from '#shared/local-server.ts';
+import { Api } from '../../api/api.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption } from '../arguments.ts';
 import { withModelOptions } from '../models.ts';
 import { print, printJson } from '../output.ts';
-
-const USUAL_PORT = 7860;
 
 interface Options {
   port: number;
@@ -14,6 +14,7 @@ interface Options {
   allowOrigin?: string[];
   reveal?: true;
   json?: true;
+  untilInputEnds?: true;
 }
 
 function parsePort(text: string): number {
@@ -30,20 +31,32 @@ function parseOrigin(text: string, earlier: string[] = []): string[] {
 export function addServe(program: Command, workspace: Workspace): void {
   withModelOptions(program.command('serve'), workspace)
     .description('serve drills to outside agents and trainers, and the interface to a browser')
-    .option('--port <n>', '0 takes a free one', parsePort, USUAL_PORT)
+    .addOption(
+      new Option('--port <n>', '0 takes a free one').argParser(parsePort).default(USUAL_PORT).env('BROWNOUT_PORT'),
+    )
     .option('--host <address>', 'any but a loopback address needs a token', '127.0.0.1')
     .addOption(new Option('--token <text>', 'what every client must send').env('BROWNOUT_TOKEN'))
     .option('--allow-origin <origin>', 'let web pages from there call; may be repeated', parseOrigin)
     .option('--reveal', 'show clients the answer before the end, and mark their episodes as assisted')
+    .option(
+      '--until-input-ends',
+      'stop when standard input closes, so that it cannot outlive the program that started it',
+    )
     .addOption(jsonOption())
-    .action(async ({ allowOrigin = [], reveal, json, ...address }: Options) => {
+    .action(async ({ allowOrigin = [], reveal, json, untilInputEnds, ...address }: Options) => {
       // Loaded here, so that no other command waits for it.
       const { startServer } = await import('../../server/server.ts');
-      const server = await startServer(workspace, { ...address, allowedOrigins: allowOrigin, reveals: reveal });
-      if (json) printJson({ url: server.url });
-      else print(`Serving at ${server.url}. Ctrl-C stops it.`);
-      await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-      await server.close();
+      const api = new Api(workspace);
+      const server = await startServer(workspace, api, { ...address, allowedOrigins: allowOrigin, reveals: reveal });
+      api.server.adopt(server);
+      const { url, pageUrl } = server;
+      const ends = [once(process, 'SIGINT'), once(process, 'SIGTERM')];
+      if (untilInputEnds) ends.push(once(process.stdin.resume(), 'end'));
+      if (json) printJson({ url, pageUrl });
+      else print(`In a browser:  ${pageUrl}\nFor clients:   ${url}\nCtrl-C stops it.`);
+      await Promise.race(ends);
+      if (untilInputEnds) process.stdin.pause();
+      await api.close();
     });
 }
 

@@ -17,7 +17,7 @@ export class Running {
     const { DISPLAY: _, WAYLAND_DISPLAY: __, ...env } = process.env;
     this.child = spawn(command, args, {
       cwd: home,
-      env: { ...env, SHELL: '/bin/sh', BROWNOUT_HOME: join(home, 'data') },
+      env: { ...env, SHELL: '/bin/sh', BROWNOUT_PORT: '0', BROWNOUT_HOME: join(home, 'data') },
     });
     this.child.stdin.on('error', () => {});
     for (const name of ['stdout', 'stderr'] as const) {

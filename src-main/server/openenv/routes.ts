@@ -21,6 +21,9 @@ export function addOpenEnv(app: App, outside: OutsideEpisodes): void {
   app.get('/state', { schema: { querystring: Picked, response: { 200: State } } }, ({ query }) =>
     desk.state(query.episode_id),
   );
+  app.post('/resolve', { schema: { body: Picked, response: { 200: Result } } }, ({ body }) =>
+    desk.resolve(body.episode_id),
+  );
   app.post('/close', { schema: { body: Picked.required() } }, ({ body }) => {
     desk.close(body.episode_id);
     return { status: 'closed' };

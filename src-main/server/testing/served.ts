@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
+import { Api } from '../../api/api.ts';
 import { Workspace } from '../../api/workspace.ts';
 import { temporaryFolder } from '../../history/testing/samples.ts';
 import { type ServerOptions, startServer } from '../server.ts';
@@ -8,10 +9,11 @@ import { type ServerOptions, startServer } from '../server.ts';
 /** A real server on a free port, with a history of its own. */
 export async function served(options: Partial<ServerOptions> = {}) {
   const workspace = new Workspace(temporaryFolder());
-  const server = await startServer(workspace, { host: '127.0.0.1', port: 0, allowedOrigins: [], ...options });
+  const api = new Api(workspace);
+  const server = await startServer(workspace, api, { host: '127.0.0.1', port: 0, allowedOrigins: [], ...options });
   onTestFinished(async () => {
     await server.close();
-    workspace.close();
+    await api.close();
   });
 
   /** A body that is a string is sent as it is. */

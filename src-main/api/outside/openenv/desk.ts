@@ -64,6 +64,10 @@ export class OpenEnvDesk {
     return this.#runs.get(episodeId).step(command);
   }
 
+  resolve(episodeId?: string): Result {
+    return this.#runs.get(episodeId).resolve();
+  }
+
   state(episodeId?: string): State {
     try {
       return this.#runs.get(episodeId).state;

@@ -100,6 +100,16 @@ export class OpenEnvRun {
     const { scenario, world } = episode.inside;
     if (world.pending.length < scenario.world.pending.length) this.#cascadeAt ??= before;
     this.#follow(command);
+    return this.#result(taken);
+  }
+
+  /** Scores it as it stands. */
+  resolve(): Result {
+    return this.#result({ output: '', status: 0, gain: this.episode.finish() });
+  }
+
+  #result(taken: Omit<Taken, 'command'>): Result {
+    const { episode } = this;
     const final = episode.scorecard ? episode.progress : 0;
     const reward = this.#terms.reward === 'shaped' ? taken.gain : final;
     this.#reward += reward;

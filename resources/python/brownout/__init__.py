@@ -1,0 +1,14 @@
+"""Brownout's on-call drills. Importing this registers the Gymnasium ids."""
+
+import gymnasium
+
+from .chaoslab import ChaosLabEnv
+from .discrete import DiscreteEnv
+from .server import BrownoutError, Server
+from .text import TextEnv
+from .trl import DrillEnvironment
+
+__all__ = ["BrownoutError", "ChaosLabEnv", "DiscreteEnv", "DrillEnvironment", "Server", "TextEnv"]
+
+for _id, _class in {"Brownout-v0": TextEnv, "BrownoutDiscrete-v0": DiscreteEnv, "ChaosLab-v0": ChaosLabEnv}.items():
+    gymnasium.register(_id, entry_point=_class, vector_entry_point=_class.vector)
