@@ -51,6 +51,8 @@ export interface EpisodeSummary extends Origin {
   solved: boolean;
   score: number | null;
   steps: number;
+  /** The steps that a person typed in an episode that bears an agent's name. */
+  helpedSteps: number;
   simulatedMs: number;
   /** The instructor's. */
   mark: number | null;

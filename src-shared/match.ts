@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { EpisodeRecord, EpisodeSummary } from './api.ts';
+import { markedName } from './credit.ts';
 import { SCRIPT_FILE_BYTES } from './limits.ts';
 import { Lineup } from './team.ts';
 
@@ -41,8 +42,8 @@ export interface MatchRecord {
 export const seedsOf = ({ sides: [a, b] }: MatchSummary): string =>
   a.seed === b.seed ? `seed ${a.seed}` : `seeds ${a.seed} and ${b.seed}`;
 
-/** A fork is marked as one. Two contestants of one name are told apart by their side. */
+/** Two contestants of one name are told apart by their side. */
 export function namesOf({ sides }: MatchSummary): Pair<string> {
-  const names = bothOf(sides, ({ player, fork }) => (fork ? `${player} (fork)` : player));
+  const names = bothOf(sides, markedName);
   return bothOf(names, (name, side) => (names[0] === names[1] ? `${name} (${SIDE_LETTERS[side]})` : name));
 }

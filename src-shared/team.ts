@@ -40,9 +40,5 @@ export const isAlone = (lineup: Lineup): boolean => 'solo' in lineup && lineup.s
 export const seatsOfPerson = (lineup: Lineup): Seat[] =>
   playersOf(lineup).flatMap(([seat, name]) => (name === PERSON ? [seat] : []));
 
-/** Who played, so that an agent is not given all the credit for a drill in which a person took the keyboard. */
-export function creditFor(player: string, lineup: Lineup, steps: readonly { reasoning: string | null }[]): string {
-  const isWatched = playersOf(lineup).every(([, name]) => name !== PERSON && name !== SCRIPT);
-  const typed = isWatched ? steps.filter(({ reasoning }) => reasoning === null).length : 0;
-  return typed === 0 ? player : `${player}, with ${typed} of ${steps.length} steps typed by a person`;
-}
+export const isAllAgents = (lineup: Lineup): boolean =>
+  playersOf(lineup).every(([, name]) => name !== PERSON && name !== SCRIPT);

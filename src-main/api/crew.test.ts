@@ -54,6 +54,9 @@ describe('watching', () => {
       expect(step).toMatchObject({ actor: 'reference', reasoning: expect.any(String) });
     const { text } = await client.call('history.export', { id: client.id, format: 'md' });
     expect(text).toMatch(/\*\*reference:\*\* \w+.*\*\*Sam \(person\)\*\*/s);
+    const { episodes } = await client.call('history.list', { limit: 1 });
+    expect(episodes[0]).toMatchObject({ player: 'reference', helpedSteps: 1 });
+    expect(text).toContain('reference, with 1 of');
     const { drills } = await client.call('drills.list', {});
     expect(drills.find(({ id }) => id === DRILL)).toMatchObject({ attempts: 0, solved: false });
   });

@@ -26,7 +26,7 @@ export function connectGameMaster(api: Api, players: BrowserWindow): void {
   gameMaster.on('summoned', () => {
     if (window) return bringToFront(window);
     window = openWindow('#game-master', SHAPE);
-    window.once('close', () => {
+    window.once('closed', () => {
       window = null;
       gameMaster.leave();
     });

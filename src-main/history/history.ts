@@ -10,7 +10,7 @@ import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
 import type { HistoryFilter } from '#shared/history-filter.ts';
 import type { Trace } from '#shared/inference.ts';
 import { Origin } from '#shared/origin.ts';
-import { isAlone, Lineup } from '#shared/team.ts';
+import { isAllAgents, isAlone, Lineup } from '#shared/team.ts';
 import { copyOf } from './backup.ts';
 import { Imports } from './bundles/imports.ts';
 import type { Filing } from './bundles/packed-episode.ts';
@@ -117,8 +117,8 @@ export class History {
       const startedAt = new Date().toISOString();
       const { lastInsertRowid } = this.#database
         .prepare(
-          `INSERT INTO episodes (id, drill, title, fleet, level, faults, surprise, seed, mode, attended, alone, player, started_at, writer, origin, profile)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT value FROM settings WHERE name = 'profile'))`,
+          `INSERT INTO episodes (id, drill, title, fleet, level, faults, surprise, seed, mode, attended, alone, helped_steps, player, started_at, writer, origin, profile)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT value FROM settings WHERE name = 'profile'))`,
         )
         .run(
           id,
@@ -132,6 +132,7 @@ export class History {
           mode,
           Number(attended),
           Number(attended && isAlone(setup.lineup) && !setup.contest && !origin.fork && !origin.room),
+          attended && isAllAgents(setup.lineup) ? 0 : null,
           player,
           startedAt,
           writer,

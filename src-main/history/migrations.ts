@@ -124,4 +124,6 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE settings (name TEXT PRIMARY KEY, value ANY NOT NULL) STRICT;
   INSERT INTO settings VALUES ('profile', lower(hex(randomblob(8))));
   `,
+  // How many steps a person typed. Null unless they were only there to watch agents.
+  'ALTER TABLE episodes ADD COLUMN helped_steps INTEGER',
 ];

@@ -29,6 +29,7 @@ export interface EpisodeRow {
   score: number | null;
   events: number;
   steps: number;
+  helped_steps: number | null;
   simulated_ms: number;
 }
 

@@ -12,7 +12,7 @@ export interface Lease {
 const ADD_TO_TOTALS = `
   UPDATE episodes
   SET events = events + :events, steps = steps + :steps, simulated_ms = max(simulated_ms, :at),
-      outcome = :outcome, end_reason = :endReason, score = :score
+      helped_steps = helped_steps + :typed, outcome = :outcome, end_reason = :endReason, score = :score
   WHERE number = :episode AND writer = :writer AND outcome IS NULL
   RETURNING events - :events`;
 
@@ -54,10 +54,12 @@ export class Recorder {
 
   #write(events: EpisodeEvent[]): void {
     const scorecard = events.find((event) => event.type === 'end')?.scorecard;
+    const steps = events.filter((event) => event.type === 'step');
     const firstPosition = this.#addToTotals.get({
       ...this.#lease,
       events: events.length,
-      steps: events.filter((event) => event.type === 'step').length,
+      steps: steps.length,
+      typed: steps.filter(({ reasoning }) => reasoning === null).length,
       at: events.reduce((latest, event) => Math.max(latest, event.at), 0),
       outcome: scorecard?.outcome ?? null,
       endReason: scorecard?.endReason ?? null,

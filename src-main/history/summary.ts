@@ -21,6 +21,7 @@ export function summarise(row: EpisodeRow, hasLivingWriter: boolean): EpisodeSum
     solved: row.outcome === 'solved',
     score: row.score,
     steps: row.steps,
+    helpedSteps: row.helped_steps ?? 0,
     simulatedMs: row.simulated_ms,
     mark: row.mark,
     profile: row.profile,

@@ -14,6 +14,7 @@ const MATCH = { screen: 'match', label: 'Match', icon: Siren } as const;
 /** The screens that belong to another's entry. */
 const PARENTS: Partial<Record<Route['screen'], Route['screen']>> = {
   assignments: 'class',
+  comparison: 'history',
   debrief: 'history',
   replay: 'history',
   verdict: 'arena',

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { AgentListing } from '#shared/agents.ts';
 import type { EpisodeSummary } from '#shared/api.ts';
+import { markedName } from '#shared/credit.ts';
 import { SCRIPT_FILE_BYTES } from '#shared/limits.ts';
 import { type Contestant, SIDE_LETTERS, type Side } from '#shared/match.ts';
 import { PERSON, SCRIPT } from '#shared/team.ts';
@@ -77,10 +78,9 @@ function Details({ contestant, agents, rivals, onChange }: ContestantFieldProps)
           onChange={(event) => onChange({ kind: 'episode', id: event.target.value })}
         >
           <option value="">Choose…</option>
-          {rivals.map(({ id, player, score, seed, startedAt, fork }) => (
-            <option key={id} value={id}>
-              {player}
-              {fork && ' (fork)'}, score {score}, seed {seed}, {formatDate(startedAt)}
+          {rivals.map((rival) => (
+            <option key={rival.id} value={rival.id}>
+              {markedName(rival)}, score {rival.score}, seed {rival.seed}, {formatDate(rival.startedAt)}
             </option>
           ))}
         </select>

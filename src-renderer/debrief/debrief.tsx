@@ -2,8 +2,9 @@ import './debrief.css';
 import { CirclePause, Film, ListChecks, RotateCcw } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo } from 'react';
 import type { EpisodeRecord } from '#shared/api.ts';
+import { creditFor } from '#shared/credit.ts';
 import { stepsOf } from '#shared/events.ts';
-import { creditFor, isAlone, isTeam, SCRIPT } from '#shared/team.ts';
+import { isAlone, isTeam, SCRIPT } from '#shared/team.ts';
 import { call, useLoaded } from '../app/api.ts';
 import { navigate } from '../app/navigation.ts';
 import { Calls } from '../calls/calls.tsx';
@@ -12,6 +13,7 @@ import { EmptyState, NotLoaded } from '../components/empty-state.tsx';
 import { DelegationLog } from '../crew/delegation-log.tsx';
 import { ExportButton } from '../episode/export-dialog.tsx';
 import { advance, OPENING_SCENE } from '../episode/scene.ts';
+import { ParentBanner } from '../forks/parent-banner.tsx';
 import { formatDate, MODE_NAMES } from '../format.ts';
 import { NotesSection } from '../notes/notes-section.tsx';
 import { useAnnotations } from '../notes/use-annotations.ts';
@@ -30,11 +32,9 @@ function takeFocus(heading: HTMLElement | null): void {
   heading?.focus();
 }
 
-function Header({ summary, lineup, events }: EpisodeRecord): ReactNode {
-  const { id, drill, title, mode, seed, player, startedAt } = summary;
+function Header({ summary, lineup }: EpisodeRecord): ReactNode {
+  const { id, drill, title, mode, seed, startedAt } = summary;
   const { starting } = useCurrent();
-  const credit = creditFor(player, lineup, stepsOf(events));
-  const forked = summary.fork ? [`fork after step ${summary.fork.step}`] : [];
   const isAttempt = summary.assignment !== undefined && !summary.imported && !summary.fork;
   const isScripted = 'solo' in lineup && lineup.solo === SCRIPT;
   return (
@@ -45,7 +45,7 @@ function Header({ summary, lineup, events }: EpisodeRecord): ReactNode {
           {title}
         </h1>
         <p className="muted truncate">
-          {[credit, ...forked, MODE_NAMES[mode], `seed ${seed}`, formatDate(startedAt)].join(' · ')}
+          {[creditFor(summary), MODE_NAMES[mode], `seed ${seed}`, formatDate(startedAt)].join(' · ')}
         </p>
       </div>
       <ExportButton id={id} />
@@ -88,6 +88,7 @@ function Report({ record }: { record: EpisodeRecord }): ReactNode {
     <Calls episode={record.summary.id} scene={scene}>
       <div className="page debrief">
         <Header {...record} />
+        {record.summary.fork && <ParentBanner id={record.summary.id} fork={record.summary.fork} />}
         <Summary scorecard={scorecard} endedAt={scene.at} mark={annotating.annotations.mark} />
         <div className="columns">
           <Causes {...scorecard} />

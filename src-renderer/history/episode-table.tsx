@@ -5,7 +5,8 @@ import type { EpisodeSummary } from '#shared/api.ts';
 import { navigate } from '../app/navigation.ts';
 import { Badge, lookOfEpisode } from '../components/badge.tsx';
 import { IconButton } from '../components/button.tsx';
-import { formatClock, formatDate, MODE_NAMES } from '../format.ts';
+import { forkLabel } from '../forks/parent-banner.tsx';
+import { formatClock, formatCount, formatDate, MODE_NAMES } from '../format.ts';
 import { isResumable } from '../playing/current.ts';
 import type { EpisodeWindow } from './use-episodes.ts';
 
@@ -19,9 +20,19 @@ interface RowActions {
 }
 
 /** What sets an episode apart from one that was simply played here. */
-function tagsOf({ fork, imported, verification, assignment, room, protocol, assisted }: EpisodeSummary): string[] {
+function tagsOf({
+  fork,
+  helpedSteps,
+  imported,
+  verification,
+  assignment,
+  room,
+  protocol,
+  assisted,
+}: EpisodeSummary): string[] {
   return [
-    fork && (fork.step === 0 ? 'fork at the start' : `fork after step ${fork.step}`),
+    fork && forkLabel(fork),
+    helpedSteps > 0 && `${formatCount(helpedSteps, 'step')} by a person`,
     verification === 'altered' && 'altered',
     imported && 'imported',
     protocol,
@@ -59,9 +70,9 @@ function Cells({ episode, nested, onResume, onExport, onDelete }: CellsProps): R
         <strong>{score ?? '–'}</strong>
         {mark !== null && <p className="muted">Mark {mark}</p>}
       </td>
-      <td>{MODE_NAMES[mode]}</td>
+      <td className="column-mode">{MODE_NAMES[mode]}</td>
       <td>{steps}</td>
-      <td>{formatClock(simulatedMs)}</td>
+      <td className="column-length">{formatClock(simulatedMs)}</td>
       <td className="muted">{formatDate(startedAt)}</td>
       <td>
         <div className="episode-actions">

@@ -2,6 +2,7 @@ import './replay.css';
 import { BookOpen, ClipboardList, Film, Pin, Play, Search, WrapText } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { EpisodeRecord } from '#shared/api.ts';
+import { markedName } from '#shared/credit.ts';
 import { isAlone } from '#shared/team.ts';
 import { call, useLoaded } from '../app/api.ts';
 import { navigate } from '../app/navigation.ts';
@@ -123,7 +124,7 @@ function Player({ loaded, step }: { loaded: EpisodeRecord; step: number | undefi
         <div className="row grow">
           <Badge label={summary.state === 'live' ? 'Watching' : 'Replay'} icon={Film} tone="accent" />
           <h1 className="truncate">{summary.title}</h1>
-          <span className="muted truncate replay-player">{summary.player}</span>
+          <span className="muted truncate replay-player">{markedName(summary)}</span>
           <Badge {...lookOfEpisode(summary)} />
           {summary.score !== null && <span className="badge">Score {summary.score}</span>}
           {mark !== null && (

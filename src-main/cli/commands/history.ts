@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { EpisodeSummary } from '#shared/api.ts';
+import { markedName } from '#shared/credit.ts';
 import { listEpisodes } from '../../api/episodes.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, parseCount } from '../arguments.ts';
@@ -31,7 +32,8 @@ function showHistory(workspace: Workspace, { search, limit, json }: Options): vo
   else print(search ? 'No episode matches.' : 'No episodes yet. `brownout drills` lists what there is to play.');
 }
 
-function rowOf({ id, startedAt, drill, title, seed, player, outcome, state, score, steps }: EpisodeSummary): string[] {
+function rowOf(episode: EpisodeSummary): string[] {
+  const { id, startedAt, drill, title, seed, outcome, state, score, steps } = episode;
   const minute = startedAt.slice(0, 16).replace('T', ' ');
-  return [id, minute, drill ?? title, `${seed}`, player, outcome ?? state, `${score ?? '-'}`, `${steps}`];
+  return [id, minute, drill ?? title, `${seed}`, markedName(episode), outcome ?? state, `${score ?? '-'}`, `${steps}`];
 }

@@ -1,10 +1,11 @@
 import { type Judgement, judgementsIn } from '#shared/advice.ts';
 import type { Annotations, Note } from '#shared/annotations.ts';
 import type { EpisodeRecord, Postmortem } from '#shared/api.ts';
+import { creditFor } from '#shared/credit.ts';
 import { type Delegation, delegationsOf } from '#shared/delegations.ts';
 import type { EpisodeEvent, Step, TimelineKind } from '#shared/events.ts';
 import type { Outcome, Reason, Scorecard, StepReview } from '#shared/scorecard.ts';
-import { creditFor, isAlone, isTeam, playersOf } from '#shared/team.ts';
+import { isAlone, isTeam, playersOf } from '#shared/team.ts';
 import { clockTime } from '#shared/time.ts';
 import type { StoredEpisode } from '../history.ts';
 import { type Cell, list, type Part, prose, type Section, section, type Tone, table } from './outline.ts';
@@ -24,7 +25,7 @@ export function reportOf({ record, trace }: StoredEpisode): Section {
   const parts = [
     prose(briefing.story),
     figures(scorecard, annotations),
-    facts(record, turns),
+    facts(record),
     scorecard ? result(scorecard) : prose('This episode is unfinished, so it has no score.'),
     instructor(annotations),
     section('What customers saw', graphsOf(events, turns, scorecard)),
@@ -56,11 +57,11 @@ function figures(scorecard: Scorecard | undefined, { mark }: Annotations): Part 
   ]);
 }
 
-function facts({ summary, lineup }: EpisodeRecord, steps: Step[]): Part {
+function facts({ summary, lineup }: EpisodeRecord): Part {
   const { fork, verification } = summary;
   const seats = playersOf(lineup).map(([seat, name]) => `${seat}: ${name}`);
   return known('facts', [
-    ['Player', creditFor(summary.player, lineup, steps)],
+    ['Player', creditFor(summary)],
     ['Drill', `${summary.drill ?? 'hidden'}, seed ${summary.seed}, ${summary.mode}`],
     ['Seats', isTeam(lineup) ? seats.join(', ') : null],
     ['Assignment', summary.assignment?.title],

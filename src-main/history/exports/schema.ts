@@ -43,6 +43,7 @@ const Compact = Origin.extend({
   mark: z.int().nullable(),
   verification: z.enum(['genuine', 'altered', 'unchecked']).nullable(),
   simulatedMs: z.number(),
+  helpedSteps: z.int(),
   steps: z.array(Step),
   delegations: z.array(Delegation),
   scorecard: Scorecard.nullable(),
