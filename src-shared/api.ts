@@ -13,6 +13,7 @@ import { EXPORT_REQUESTS, type ExportResponses } from './exports.ts';
 import { FORK_REQUESTS, type ForkResponses } from './forks.ts';
 import { HistoryFilter } from './history-filter.ts';
 import type { Activity, Call, EndpointReport, ListedCall, ListedModel } from './inference.ts';
+import type { Learning, Suggestion } from './learning.ts';
 import { COACH_QUESTION_CHARS, COMMAND_LINE_BYTES, POSTMORTEM_FIELD_CHARS } from './limits.ts';
 import { type LoadJob, LoadPlan } from './loadtest.ts';
 import { SERVER_REQUESTS, type ServerResponses } from './local-server.ts';
@@ -102,6 +103,7 @@ export const REQUESTS = {
   ...CLASS_REQUESTS,
   ...SERVER_REQUESTS,
   'drills.list': nothing,
+  'drills.learning': nothing,
   /** With no drill, one is picked and its title is hidden. With no seed, a new one is drawn. With no lineup, the person plays alone. */
   'episode.start': z.object({
     drill: z.string().max(200).optional(),
@@ -191,7 +193,8 @@ export interface Responses
     ClassResponses,
     ForkResponses,
     ExportResponses {
-  'drills.list': { drills: DrillListing[]; next: string | null };
+  'drills.list': { drills: DrillListing[]; next: Suggestion | null };
+  'drills.learning': Learning;
   'episode.start': LiveRecord;
   'episode.resume': LiveRecord;
   'episode.direct': null;

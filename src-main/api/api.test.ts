@@ -27,9 +27,10 @@ describe('playing', () => {
     reader.close();
   });
 
-  test('solving the guided drill moves `next` on to the easiest other one', async () => {
+  test('solving the guided drill moves `next` along the first path', async () => {
     const client = new Client();
-    const { drills, next } = await client.call('drills.list', {});
+    const { drills, next: first } = await client.call('drills.list', {});
+    const next = first.drill;
     expect(drills.find(({ id }) => id === next)).toMatchObject({ guided: true, attempts: 0 });
 
     const elsewhere = new Workspace(temporaryFolder());
@@ -46,8 +47,7 @@ describe('playing', () => {
 
     const after = await client.call('drills.list', {});
     expect(after.drills.find(({ id }) => id === next)).toMatchObject({ solved: true, attempts: 1 });
-    const lowest = Math.min(...drills.filter(({ guided }) => !guided).map(({ level }) => level));
-    expect(after.drills.find(({ id }) => id === after.next)).toMatchObject({ level: lowest, solved: false });
+    expect(after.next).toEqual({ drill: 'tools_logs', reason: 'First steps, 2 of 7' });
     await expect(client.send('ls')).rejects.toThrow('not running');
   });
 

@@ -26,6 +26,7 @@ import { forkHandlers } from './forks.ts';
 import { GameMaster } from './game-master.ts';
 import type { Handlers } from './handlers.ts';
 import type { Keyring } from './keyring.ts';
+import { learningOf } from './learning.ts';
 import { LiveEpisodes } from './live-episodes.ts';
 import { LocalServer } from './local-server.ts';
 import { readSettings } from './settings.ts';
@@ -46,6 +47,7 @@ function handlersFor(
     ...forkHandlers(workspace, live),
     ...gameMaster.handlers(),
     'drills.list': () => listDrills(workspace),
+    'drills.learning': () => learningOf(workspace.library, workspace.history.attempts()),
     'episode.start': ({ drill, mode, seed = drawSeed(), lineup }) =>
       live.start(drill === undefined ? undefined : drillFor(chooserFor(workspace), drill, seed), mode, seed, lineup),
     'episode.resume': ({ id }) => live.resume(id),

@@ -3,7 +3,8 @@ import { type Drill, summaryOf } from '#engine/drills/drill.ts';
 import type { Responses } from '#shared/api.ts';
 import type { DrillSummary } from '#shared/drill.ts';
 import type { Progress } from '../history/history.ts';
-import { type Chooser, drillOfTier, nextDrill } from './choosing.ts';
+import { type Chooser, drillOfTier } from './choosing.ts';
+import { suggestionFor } from './learning.ts';
 import type { Library } from './library.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -21,7 +22,7 @@ export function listDrills(workspace: Workspace): Responses['drills.list'] {
     ...drill,
     ...(progress.get(drill.id) ?? UNPLAYED),
   }));
-  return { drills, next: nextDrill(chooserFor(workspace))?.id ?? null };
+  return { drills, next: suggestionFor(workspace.library, workspace.history.attempts()) };
 }
 
 /** For the agent of that name, or without one for the people who play here. */

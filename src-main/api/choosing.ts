@@ -62,16 +62,6 @@ export function drillOfTier({ library, attempts }: Chooser, name: string, seed: 
     : fromTier(library, tier, past, new Dice(seed, 'tier'));
 }
 
-/** The guided drill for a newcomer, and then one of the player's level. It changes only when they have played. */
-export function nextDrill({ library, attempts }: Chooser): Drill | undefined {
-  const past = attempts();
-  const { drills } = library.shelf;
-  const level = levelOf(past);
-  const guided = past.length === 0 ? drills.find((drill) => drill.guided) : undefined;
-  const candidates = drills.filter((drill) => drill.level === level && !drill.guided);
-  return guided ?? drawByNeed(candidates, past, new Dice(past.length, 'next'));
-}
-
 /** A drill that nobody has seen, at the player's level and aimed at what they find hardest. */
 export function surpriseDrill({ library, attempts }: Chooser, seed: number): Drill {
   const past = attempts();

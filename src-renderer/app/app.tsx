@@ -14,6 +14,7 @@ import { Debrief } from '../debrief/debrief.tsx';
 import { Drills } from '../drills/drills.tsx';
 import { Comparison } from '../forks/comparison.tsx';
 import { History } from '../history/history.tsx';
+import { Learning } from '../learning/learning.tsx';
 import { useCurrent } from '../playing/current.ts';
 import { Playing } from '../playing/playing.tsx';
 import { Replay } from '../replay/replay.tsx';
@@ -43,6 +44,8 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <Replay key={route.id} id={route.id} step={route.step} />;
     case 'comparison':
       return <Comparison key={route.ids.join()} ids={route.ids} replaying={route.replaying} />;
+    case 'learning':
+      return <Learning />;
     case 'arena':
       return <Arena />;
     case 'verdict':

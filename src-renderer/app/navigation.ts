@@ -4,6 +4,7 @@ export type Route =
   | { screen: 'drills' | 'arena' | 'match' | 'agents' | 'history' | 'settings' | 'playing' }
   | { screen: 'class' | 'assignments' }
   | { screen: 'debrief' | 'verdict' | 'match-replay'; id: string }
+  | { screen: 'learning' }
   | { screen: 'comparison'; ids: [string, string]; replaying?: boolean }
   | { screen: 'replay'; id: string; step?: number };
 

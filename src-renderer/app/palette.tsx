@@ -1,6 +1,6 @@
 import * as Dialog from '@radix-ui/react-dialog';
 import { Command } from 'cmdk';
-import { type LucideIcon, Play, Siren, SunMoon } from 'lucide-react';
+import { type LucideIcon, Play, Route, Siren, SunMoon } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import { ownSideOf, useMatch } from '../arena/live-match.ts';
@@ -49,6 +49,7 @@ function useActionGroups(): [heading: string, actions: Action[]][] {
   const own = useRoute(({ route }) => route.screen === 'match') && match && ownSideOf(match);
   const inMatch = own ? paletteActions(own).filter(({ run }) => run !== leaveEpisode) : [];
   const places = PLACES.map(({ screen, label, icon }) => ({ label, icon, run: () => navigate({ screen }) }));
+  const paths = { label: 'Learning paths', icon: Route, run: () => navigate({ screen: 'learning' }) };
   const practise = drills.map(({ id, title }) => ({
     label: `Practise: ${title}`,
     icon: Play,
@@ -63,7 +64,7 @@ function useActionGroups(): [heading: string, actions: Action[]][] {
   return [
     ['Incident', incident ?? []],
     ['Match', inMatch],
-    ['Go to', places],
+    ['Go to', [...places, paths]],
     ['Appearance', [switchTheme, projector]],
     ['Drills', playing || own ? [] : practise],
   ];

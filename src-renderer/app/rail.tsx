@@ -16,6 +16,7 @@ const PARENTS: Partial<Record<Route['screen'], Route['screen']>> = {
   assignments: 'class',
   comparison: 'history',
   debrief: 'history',
+  learning: 'drills',
   replay: 'history',
   verdict: 'arena',
   'match-replay': 'arena',

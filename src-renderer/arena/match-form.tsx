@@ -3,6 +3,7 @@ import { type ReactNode, type SubmitEvent, useCallback, useState } from 'react';
 import { create } from 'zustand';
 import type { AgentListing } from '#shared/agents.ts';
 import type { DrillListing } from '#shared/api.ts';
+import type { Suggestion } from '#shared/learning.ts';
 import { LARGEST_SEED } from '#shared/limits.ts';
 import { bothOf, type Contestant, type Pair } from '#shared/match.ts';
 import { ALONE, seatsOfPerson, USUAL_TEAM_MATE } from '#shared/team.ts';
@@ -25,7 +26,7 @@ const useChoices = create<{ drill: string | null; contestants: Pair<Contestant> 
 
 interface MatchFormProps {
   drills: DrillListing[];
-  next: string | null;
+  next: Suggestion | null;
   agents: AgentListing[];
 }
 
@@ -34,7 +35,7 @@ const seatsPerson = (contestant: Contestant): boolean =>
 
 export function MatchForm({ drills, next, agents }: MatchFormProps): ReactNode {
   const { drill: chosen, contestants } = useChoices();
-  const drill = chosen ?? next ?? drills[0]?.id ?? '';
+  const drill = chosen ?? next?.drill ?? drills[0]?.id ?? '';
   const [seed, setSeed] = useState('');
   const starting = useMatch((state) => state.starting);
   const isInMatch = useMatch((state) => state.match !== null);

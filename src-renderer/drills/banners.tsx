@@ -60,11 +60,19 @@ export function Welcome({ drill }: { drill: DrillListing }): ReactNode {
   );
 }
 
-export function NextForYou({ drill, onOpen }: { drill: DrillListing; onOpen(): void }): ReactNode {
+export function NextForYou({
+  drill,
+  reason,
+  onOpen,
+}: {
+  drill: DrillListing;
+  reason: string;
+  onOpen(): void;
+}): ReactNode {
   return (
     <section className="card feature" aria-label="Next for you">
       <div className="grow">
-        <p className="eyebrow">Next for you</p>
+        <p className="eyebrow">Next for you · {reason}</p>
         <h2>{drill.title}</h2>
         <p className="muted drill-story">
           <Prose text={drill.story} />

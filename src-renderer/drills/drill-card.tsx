@@ -6,15 +6,21 @@ import { Prose } from '../components/prose.tsx';
 
 const LEVELS = [1, 2, 3, 4, 5];
 
+export function LevelBars({ level }: { level: number }): ReactNode {
+  return (
+    <span className="level" aria-hidden>
+      {LEVELS.map((each) => (
+        <i key={each} className={each <= level ? 'reached' : undefined} />
+      ))}
+    </span>
+  );
+}
+
 export function DrillFacts({ drill }: { drill: DrillListing }): ReactNode {
   return (
     <div className="drill-facts">
       <span>
-        <span className="level" aria-hidden>
-          {LEVELS.map((level) => (
-            <i key={level} className={level <= drill.level ? 'reached' : undefined} />
-          ))}
-        </span>
+        <LevelBars level={drill.level} />
         Level {drill.level}
       </span>
       <span>

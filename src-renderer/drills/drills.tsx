@@ -1,5 +1,5 @@
 import './drills.css';
-import { Dices, ListChecks, SearchX } from 'lucide-react';
+import { Dices, ListChecks, Route, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { DrillListing, Responses } from '#shared/api.ts';
 import { useLoaded } from '../app/api.ts';
@@ -20,12 +20,14 @@ function Catalogue({
   const [filters, setFilters] = useState(NO_FILTERS);
   const shown = drills.filter((drill) => matches(drill, filters));
   const firstLaunch = drills.every(({ attempts }) => attempts === 0);
-  const guided = firstLaunch ? drills.find((drill) => drill.guided) : undefined;
-  const suggested = drills.find(({ id }) => id === next);
+  const suggested = drills.find(({ id }) => id === next?.drill);
+  const guided = firstLaunch && suggested?.guided ? suggested : undefined;
   return (
     <>
       {guided && <Welcome drill={guided} />}
-      {!guided && suggested && <NextForYou drill={suggested} onOpen={() => onOpen(suggested)} />}
+      {!guided && next && suggested && (
+        <NextForYou drill={suggested} reason={next.reason} onOpen={() => onOpen(suggested)} />
+      )}
       <FilterBar drills={drills} filters={filters} onChange={setFilters} />
       {shown.length === 0 ? (
         <EmptyState icon={SearchX} title="No drill matches" text="Try fewer words, or loosen a filter.">
@@ -49,6 +51,9 @@ export function Drills(): ReactNode {
         <p className="muted grow">
           {drills && `${drills.filter(({ solved }) => solved).length} of ${drills.length} solved`}
         </p>
+        <Button icon={Route} onClick={() => navigate({ screen: 'learning' })}>
+          Learning paths
+        </Button>
         <Button icon={ListChecks} onClick={() => navigate({ screen: 'assignments' })}>
           Assignments
         </Button>

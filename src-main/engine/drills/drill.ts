@@ -60,6 +60,10 @@ export const Milestone = z.enum([
 ]);
 export type Milestone = z.infer<typeof Milestone>;
 
+const Goal = z.union([Milestone, z.strictObject({ shown: z.string().min(1) })], {
+  error: `this is one of ${Milestone.options.join(', ')}, or "{ shown: TEXT }"`,
+});
+
 const DrillFile = z
   .strictObject({
     id: z.string().regex(/^[a-z][a-z0-9_]{0,79}$/, 'an id has only small letters, digits and underscores'),
@@ -87,9 +91,7 @@ const DrillFile = z
       .default([]),
     /** Replaces the solution that the faults bring with them. */
     solution: z.array(SolutionStep).optional(),
-    guide: z
-      .array(z.strictObject({ say: z.string().trim(), command: z.string().optional(), until: Milestone }))
-      .default([]),
+    guide: z.array(z.strictObject({ say: z.string().trim(), command: z.string().optional(), until: Goal })).default([]),
   })
   .refine((drill) => drill.faults.length > 0 || drill.type === 'false-alarm', {
     path: ['faults'],

@@ -39,6 +39,8 @@ export interface Conduct {
   sourcesRead: Set<string>;
   /** The step that first showed each. */
   clues: Map<Clue, number>;
+  /** Of the texts that a guide waits for, those that a command has printed. */
+  shown: Set<string>;
   /** The step after which each kind of damage was first seen, by its description. */
   damageSteps: Map<string, number>;
   /** What the damage that stands now would cost. */
@@ -64,6 +66,7 @@ export function blankConduct(): Conduct {
     traffic: [],
     sourcesRead: new Set(),
     clues: new Map(),
+    shown: new Set(),
     damageSteps: new Map(),
     damagePoints: 0,
     touchedServices: new Set(),

@@ -50,7 +50,9 @@ export class Observer {
   }
 
   printed(step: StepRecord, job: Job, text: string): void {
-    const { clues } = this.conduct;
+    const { clues, shown } = this.conduct;
+    for (const { until } of this.#scenario.drill.guide)
+      if (typeof until === 'object' && text.replace(COLOURS, '').includes(until.shown)) shown.add(until.shown);
     if (job.sources.size === 0) return;
     let plain: string | undefined;
     for (const clue of this.#scenario.faults.flatMap((fault) => fault.clues)) {

@@ -42,7 +42,9 @@ export function guideStep({ drill, faults }: Scenario, world: World, conduct: Co
     'all-clear': conduct.updates.some((update) => update.customersServed),
     end: false,
   };
-  const index = drill.guide.findIndex((step) => !reached[step.until]);
+  const index = drill.guide.findIndex(({ until }) =>
+    typeof until === 'string' ? !reached[until] : !conduct.shown.has(until.shown) && !recovered,
+  );
   const step = drill.guide[index];
   return step && { number: index + 1, of: drill.guide.length, say: step.say, command: step.command ?? null };
 }
