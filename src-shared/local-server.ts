@@ -3,6 +3,10 @@ import { z } from 'zod';
 export const USUAL_PORT = 7860;
 export const Port = z.int().min(0).max(65_535);
 
+/** The older APIs, each of which can take the root. */
+export const DIALECTS = ['chaoslab', 'split-brain'] as const;
+export type Dialect = (typeof DIALECTS)[number];
+
 /** Where the interface in a browser finds its socket, and the name of its key in the page's and the socket's address. */
 export const INTERFACE_SOCKET = '/interface';
 export const KEY = 'key';

@@ -5,23 +5,25 @@ import websocket from '@fastify/websocket';
 import Fastify from 'fastify';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import { REQUEST_BYTES } from '#shared/limits.ts';
-import { KEY } from '#shared/local-server.ts';
+import { type Dialect, KEY } from '#shared/local-server.ts';
 import type { Api } from '../api/api.ts';
 import { UsageError, UserError } from '../api/errors.ts';
 import type { Listening } from '../api/local-server.ts';
 import { OutsideEpisodes, type OutsideRules } from '../api/outside/episodes.ts';
 import type { Workspace } from '../api/workspace.ts';
 import type { App } from './app.ts';
+import { addProtocols } from './dialects.ts';
 import { type Admission, isLoopback, rebuffOf } from './guard.ts';
 import { addInterface } from './interface.ts';
 import { addMcp } from './mcp/routes.ts';
-import { addOpenEnv } from './openenv/routes.ts';
 import { refuse, validatorFor } from './refusals.ts';
 import { addTraining } from './training.ts';
 
 export interface ServerOptions extends Admission, OutsideRules {
   host: string;
   port: number;
+  /** The older API that answers at the root. OpenEnv then moves to `/openenv`. */
+  dialect?: Dialect;
 }
 
 async function guardedApp(admission: Admission): Promise<App> {
@@ -61,7 +63,7 @@ export async function startServer(workspace: Workspace, api: Api, options: Serve
   const outside = new OutsideEpisodes(workspace, options);
   const app = await guardedApp(options);
   app.addHook('onClose', async () => outside.closeAll());
-  addOpenEnv(app, outside);
+  await addProtocols(app, outside, options.dialect);
   addMcp(app, outside);
   addTraining(app, outside);
   const key = await addInterface(app, api);

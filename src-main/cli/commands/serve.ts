@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { USUAL_PORT } from '#shared/local-server.ts';
+import { DIALECTS, type Dialect, USUAL_PORT } from '#shared/local-server.ts';
 import { Api } from '../../api/api.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption } from '../arguments.ts';
@@ -12,6 +12,7 @@ interface Options {
   host: string;
   token?: string;
   allowOrigin?: string[];
+  dialect?: Dialect;
   reveal?: true;
   json?: true;
   untilInputEnds?: true;
@@ -37,6 +38,7 @@ export function addServe(program: Command, workspace: Workspace): void {
     .option('--host <address>', 'any but a loopback address needs a token', '127.0.0.1')
     .addOption(new Option('--token <text>', 'what every client must send').env('BROWNOUT_TOKEN'))
     .option('--allow-origin <origin>', 'let web pages from there call; may be repeated', parseOrigin)
+    .addOption(new Option('--dialect <name>', 'put that API at the root, and OpenEnv at /openenv').choices(DIALECTS))
     .option('--reveal', 'show clients the answer before the end, and mark their episodes as assisted')
     .option(
       '--until-input-ends',
