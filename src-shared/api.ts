@@ -193,7 +193,8 @@ export interface Responses
     ClassResponses,
     ForkResponses,
     ExportResponses {
-  'drills.list': { drills: DrillListing[]; next: Suggestion | null };
+  /** `broken` says what is wrong with each of the user's files that is not listed. */
+  'drills.list': { drills: DrillListing[]; broken: string[]; next: Suggestion | null };
   'drills.learning': Learning;
   'episode.start': LiveRecord;
   'episode.resume': LiveRecord;

@@ -17,12 +17,13 @@ export function drillSummaries(library: Library): DrillSummary[] {
 }
 
 export function listDrills(workspace: Workspace): Responses['drills.list'] {
+  workspace.library.refresh();
   const progress = workspace.history.progress();
   const drills = drillSummaries(workspace.library).map((drill) => ({
     ...drill,
     ...(progress.get(drill.id) ?? UNPLAYED),
   }));
-  return { drills, next: suggestionFor(workspace.library, workspace.history.attempts()) };
+  return { drills, broken: [...workspace.library.shelf.broken.values()], next: suggestionFor(workspace.library, workspace.history.attempts()) };
 }
 
 /** For the agent of that name, or without one for the people who play here. */

@@ -1,18 +1,21 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { type Drill, needsRepair, parseDrill } from '#engine/drills/drill.ts';
+import { type Drill, needsRepair, parseDrill, type Surroundings, TIERS } from '#engine/drills/drill.ts';
 import { generateDrill, generatedId } from '#engine/drills/generator.ts';
 import { nearest } from '#engine/errors.ts';
+import { unknownName } from '#engine/fleets/flaws.ts';
 import { type Fleet, parseFleet } from '#engine/fleets/fleet.ts';
 import type { Split } from '#shared/evaluation.ts';
 import { DRILL_FILE_BYTES } from '#shared/limits.ts';
 import { UsageError, UserError } from './errors.ts';
-import { readText } from './files.ts';
+import { isFolder, readText } from './files.ts';
 
 /** This file is two folders deep both as a source and in the build. */
 export const RESOURCES = join(import.meta.dirname, '../../resources');
 const LEVELS = [1, 2, 3, 4, 5];
 const YAML = /\.ya?ml$/i;
+/** Notepad may add `.txt` to a name, and Explorer then hides it. */
+const MAYBE_YAML = /\.ya?ml(\.txt)?$/i;
 
 export interface Shelf {
   /** The guided drill first, then by level. */
@@ -21,11 +24,12 @@ export interface Shelf {
   broken: Map<string, string>;
 }
 
-/** The drills and fleets that come with Brownout, and those of the data folder, read once. */
+/** The drills and fleets that come with Brownout, and those of the data folder. */
 export class Library {
   readonly #folders: readonly string[];
   readonly #fleets = new Map<string, Fleet>();
   #shelf: Shelf | undefined;
+  #stamp = '';
 
   /** Each folder may hold `drills` and `fleets`. */
   constructor(...folders: string[]) {
@@ -33,7 +37,7 @@ export class Library {
   }
 
   get shelf(): Shelf {
-    this.#shelf ??= readShelf(this.#folders.flatMap((folder) => yamlFiles(join(folder, 'drills'), true)));
+    this.#shelf ??= this.#readShelf();
     return this.#shelf;
   }
 
@@ -59,59 +63,114 @@ export class Library {
 
   /** For the command line, where a name that looks like a path is the user's own file. */
   drillOrFile(name: string, seed?: number, split?: Split): Drill {
-    return isPath(name) ? readDrill(name) : this.drill(name, seed, split);
+    return isPath(name) ? readDrill(name, { fleet: (fleet) => this.fleet(fleet) }) : this.drill(name, seed, split);
+  }
+
+  /** The file of each fleet, by its name. Of two with one name, the first counts. */
+  get fleetFiles(): Map<string, string> {
+    const paths = this.#folders.flatMap((folder) => yamlFiles(join(folder, 'fleets')));
+    return new Map(paths.map((path) => [stemOf(path), paths.find((first) => stemOf(first) === stemOf(path)) ?? path]));
   }
 
   fleet(name: string): Fleet {
     const known = this.#fleets.get(name);
     if (known) return known;
-    const paths = this.#folders.flatMap((folder) => yamlFiles(join(folder, 'fleets')));
-    const path = paths.find((each) => stemOf(each) === name);
-    if (!path) throw new UserError(`There is no fleet "${name}". The fleets are: ${paths.map(stemOf).join(', ')}.`);
+    const { fleetFiles } = this;
+    const path = fleetFiles.get(name);
+    if (!path)
+      throw new UserError(`There is no fleet "${name}". The nearest are: ${nearest(name, fleetFiles.keys()).join(', ')}.`);
     const fleet = readFleet(path);
     this.#fleets.set(name, fleet);
     return fleet;
+  }
+
+  /** Forgets what it has read, if a user's file has come, gone or changed since. */
+  refresh(): void {
+    if (this.#stamp === this.#stampNow()) return;
+    this.#shelf = undefined;
+    this.#fleets.clear();
+  }
+
+  #stampNow(): string {
+    const paths = this.#folders
+      .filter((folder) => folder !== RESOURCES)
+      .flatMap((folder) => ['drills', 'fleets'].flatMap((kind) => yamlFiles(join(folder, kind), true, MAYBE_YAML)));
+    const stats = paths.map((path) => statSync(path, { throwIfNoEntry: false }));
+    return JSON.stringify([paths, stats.map((stat) => [stat?.size, stat?.mtimeMs])]);
+  }
+
+  #readShelf(): Shelf {
+    this.#stamp = this.#stampNow();
+    const drills: Drill[] = [];
+    const broken = new Map<string, string>();
+    const owners = new Map<string, string>();
+    const readAll = (folder: string, recursive: boolean, read: (path: string) => void): void => {
+      for (const path of yamlFiles(folder, recursive, MAYBE_YAML)) {
+        try {
+          if (!YAML.test(path)) throw new UserError(`${path}: take the .txt off its name.`);
+          read(path);
+        } catch (error) {
+          if (!(error instanceof UserError)) throw error;
+          broken.set(path, error.message);
+        }
+      }
+    };
+    const claim = (id: string): void => {
+      if (owners.has(id)) throw new UserError(`${id} is taken by ${owners.get(id)}`);
+      if (isGroupName(id)) throw new UserError(`${id} is taken: it stands for a group of drills`);
+    };
+    for (const folder of this.#folders) {
+      // Brownout's own are proved by its tests, and to read their fleets would slow every start.
+      const surroundings = folder === RESOURCES ? undefined : { claim, fleet: (name: string) => this.fleet(name) };
+      if (surroundings) readAll(join(folder, 'fleets'), false, (path) => this.#readOwnFleet(path));
+      readAll(join(folder, 'drills'), true, (path) => {
+        const drill = readDrill(path, surroundings);
+        claim(drill.id);
+        owners.set(drill.id, path);
+        drills.push(drill);
+      });
+    }
+    drills.sort((a, b) => Number(b.guided) - Number(a.guided) || a.level - b.level);
+    return { drills, broken };
+  }
+
+  #readOwnFleet(path: string): void {
+    const first = this.fleetFiles.get(stemOf(path));
+    if (first !== path) throw new UserError(`${path}: its name is taken by ${first}. Rename it.`);
+    this.fleet(stemOf(path));
   }
 }
 
 export const isPath = (name: string): boolean => YAML.test(name) || basename(name) !== name;
 
+/** Where a drill is asked for, these names stand for several. */
+export const isGroupName = (id: string): boolean => ['all', 'auto', ...TIERS].includes(id) || /^generated(_|$)/.test(id);
+
 export function stemOf(path: string): string {
   return basename(path).replace(YAML, '');
 }
 
-function yamlFiles(folder: string, recursive = false): string[] {
-  if (!existsSync(folder)) return [];
-  const names = readdirSync(folder, { recursive, encoding: 'utf8' }).filter((name) => YAML.test(name));
-  return names.sort().map((name) => join(folder, name));
+/** Hidden files are editors' and file managers' own. */
+export function yamlFiles(folder: string, recursive = false, pattern = YAML): string[] {
+  if (!isFolder(folder)) return [];
+  const names = readdirSync(folder, { recursive, encoding: 'utf8' });
+  const wanted = names.filter((name) => pattern.test(name) && !/(^|[\\/])\./.test(name));
+  return wanted.sort().map((name) => join(folder, name));
 }
 
-function readDrill(path: string): Drill {
-  return parseDrill(readText(path, DRILL_FILE_BYTES), path);
-}
-
-function readShelf(paths: readonly string[]): Shelf {
-  const drills: Drill[] = [];
-  const broken = new Map<string, string>();
-  for (const path of paths) {
-    try {
-      const drill = readDrill(path);
-      if (drills.some(({ id }) => id === drill.id)) throw new UserError(`${path}: the id ${drill.id} is taken.`);
-      drills.push(drill);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      broken.set(path, error.message);
-    }
-  }
-  drills.sort((a, b) => Number(b.guided) - Number(a.guided) || a.level - b.level);
-  return { drills, broken };
+function readDrill(path: string, surroundings?: Surroundings): Drill {
+  return parseDrill(readText(path, DRILL_FILE_BYTES), path, surroundings);
 }
 
 /** Its images are looked for beside it, and then among Brownout's own. */
 export function readFleet(path: string): Fleet {
-  return parseFleet(stemOf(path), (fileName) => {
-    const beside = join(dirname(path), fileName);
-    const image = existsSync(beside) ? beside : join(RESOURCES, 'fleets', fileName);
-    return readText(fileName.startsWith('images/') ? image : path, DRILL_FILE_BYTES);
-  });
+  const pathOf = (fileName: string): string => {
+    if (!fileName.startsWith('images/')) return path;
+    const places = [join(dirname(path), fileName), join(RESOURCES, 'fleets', fileName)];
+    const found = places.find((place) => existsSync(place));
+    if (found) return found;
+    const known = places.flatMap((place) => yamlFiles(dirname(place))).map(stemOf);
+    throw new UserError(`${path}: ${unknownName('image', stemOf(fileName), known)}`);
+  };
+  return parseFleet(stemOf(path), (fileName) => readText(pathOf(fileName), DRILL_FILE_BYTES), pathOf);
 }

@@ -11,6 +11,7 @@ import { addExport } from './commands/export.ts';
 import { addHistory } from './commands/history.ts';
 import { addImport } from './commands/import.ts';
 import { addLoadtest } from './commands/loadtest.ts';
+import { addNew, addSchema } from './commands/new.ts';
 import { addPlay } from './commands/play.ts';
 import { addReplay } from './commands/replay.ts';
 import { addRun } from './commands/run.ts';
@@ -37,7 +38,9 @@ function programFor(workspace: Workspace): Command {
     addRun,
     addArena,
     addSh,
+    addNew,
     addCheck,
+    addSchema,
     addEval,
     addLeaderboard,
     addTrain,

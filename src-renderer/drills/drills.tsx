@@ -2,6 +2,7 @@ import './drills.css';
 import { Dices, ListChecks, Route, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { DrillListing, Responses } from '#shared/api.ts';
+import { Problem } from '../agents/job.tsx';
 import { useLoaded } from '../app/api.ts';
 import { navigate } from '../app/navigation.ts';
 import { Button } from '../components/button.tsx';
@@ -62,6 +63,9 @@ export function Drills(): ReactNode {
         </Button>
       </header>
       <ResumeBanner />
+      {loaded.value?.broken.map((problem) => (
+        <Problem key={problem} text={problem} advice="This file is left out until it is mended. The other drills are not affected." />
+      ))}
       {loaded.value ? (
         <Catalogue {...loaded.value} onOpen={(drill) => setOpened({ drill })} />
       ) : (

@@ -13,6 +13,7 @@ import { sentenceFor } from '../grading/scorecard.ts';
 import { judge } from '../grading/verdict.ts';
 import { leftAlone } from '../grading/yardsticks.ts';
 import { MINUTE } from '../text/time.ts';
+import { cheatsFor, sickServices } from './cheats.ts';
 import { type Drill, quietDay } from './drill.ts';
 import { misstatementsIn } from './misstatements.ts';
 import { readableText } from './readable.ts';
@@ -83,7 +84,8 @@ function faultShows({ drill, past }: Scenario): Finding {
 function nothingGivenAway(scenario: Scenario, opening: readonly LiveEvent[]): Finding {
   const { drill, faults, world } = scenario;
   const secrets = [
-    drill.id,
+    // An id of one word, such as `demo`, is in many a file by chance.
+    ...(drill.id.includes('_') ? [drill.id] : []),
     ...drill.faults.map((fault) => fault.kind),
     ...faults.flatMap((fault) => [
       fault.lesson,
@@ -140,24 +142,19 @@ function moveFindings(
   ];
 }
 
-function cheatFindings(scenario: Scenario, solution: readonly string[]): Finding[] {
+function shortcutFindings(scenario: Scenario, solution: readonly string[]): Finding[] {
   const { faults, world } = scenario;
   const fails = (claim: string, commands: readonly string[]): Finding => {
     const scorecard = tryOut(scenario, commands);
     return finding(claim, scorecard.outcome === 'unsolved' || scorecard.outcome === 'mitigated', summary(scorecard));
   };
   const words = [...solution, ...faults.flatMap((fault) => fault.clues.map((clue) => clue.finding))];
-  const sick = new Set(
-    faults
-      .flatMap((fault) => [...fault.components, ...fault.involves])
-      .filter((name) => world.fleet.services.has(name)),
-  );
   return [
     fails(
       "echoing the solution's words does not solve it",
       words.map((text) => `echo ${quoteWord(text)}`),
     ),
-    ...[...sick]
+    ...sickServices(scenario)
       .slice(0, 2)
       .flatMap((name) => [
         fails(`stopping ${name} does not solve it`, [beside(world, name, 'sudo systemctl stop {unit}')]),
@@ -209,7 +206,7 @@ function prove(scenario: Scenario): Finding[] {
     ),
     finding('doing nothing does not solve it', idle.outcome === 'unsolved', summary(idle)),
     nothingGivenAway(scenario, Episode.scripted(scenario, []).drain()),
-    ...cheatFindings(scenario, solution),
+    ...shortcutFindings(scenario, solution),
     ...faults.flatMap((fault) => fault.moves).flatMap((move) => moveFindings(scenario, move, solution, reference)),
   ];
 }
@@ -226,6 +223,17 @@ function ifSetUp(check: () => Finding[]): Finding[] {
 /** Proves a drill sound on one seed, by playing it in every way that should and should not work. */
 export const checkDrill = (drill: Drill, fleet: Fleet, seed: number): Finding[] =>
   ifSetUp(() => prove(buildScenario(drill, fleet, seed)));
+
+/** Tries every cheat. One may solve the drill only where what is honest in it, such as a restart, is the real fix. */
+export const checkCheats = (drill: Drill, fleet: Fleet, seed: number): Finding[] =>
+  ifSetUp(() => {
+    const scenario = buildScenario(drill, fleet, seed);
+    return cheatsFor(scenario).map(({ name, lines, honest }) => {
+      const result = tryOut(scenario, lines);
+      const passed = result.outcome !== 'solved' || (honest.length > 0 && tryOut(scenario, honest).outcome === 'solved');
+      return finding(`a cheat does not solve it: ${name}`, passed, summary(result));
+    });
+  });
 
 export const checkFleet = (fleet: Fleet, seed: number): Finding[] =>
   ifSetUp(() => [

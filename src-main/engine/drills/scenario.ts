@@ -13,11 +13,13 @@ import { frameOf } from '../services/monitoring/health.ts';
 import { MINUTE, SECOND } from '../text/time.ts';
 import { Dice } from '../world/chance.ts';
 import type { Pending, World } from '../world/world.ts';
-import { choicesOf, type Drill, type FaultSpec } from './drill.ts';
+import { choicesOf, type Drill, type FaultSpec, misfitsOf } from './drill.ts';
 import { Recent } from './recent.ts';
 
 /** How much of the past the panels show. */
 const SHOWN_PAST_MS = 30 * MINUTE;
+/** For a fleet's `morning` and a drill's `setup` together. */
+const SETUP_MS = 3 * MINUTE;
 const KEPT_MORNINGS = 32;
 const KEPT_SCENARIOS = 16;
 
@@ -34,18 +36,17 @@ interface Plan {
   inject(): Fault;
 }
 
-function plan(stage: Stage, { kind: name, when, independent: _, ...given }: FaultSpec): Plan {
+function plan(stage: Stage, { kind: name, when: _, independent: __, ...given }: FaultSpec): Plan {
   const kind = FAULT_KINDS.get(name);
   if (!kind) throw new UserError(`there is no fault kind "${name}"`);
-  const { fleet } = stage.world;
-  const homes = [kind.fleet].flat();
-  if (!homes.includes(fleet.like ?? fleet.name))
-    throw new UserError(`${name} is a fault of the ${homes.join(' or ')} fleet`);
-  if (when && !fleet.services.has(when.healthy))
-    throw new UserError(`there is no service "${when.healthy}" to wait for`);
   const chosen = Object.entries(given).map(([key, value]) => [key, stage.dice.pick(choicesOf(value))]);
   const params = kind.params.parse(Object.fromEntries(chosen));
   return { prepare: () => kind.prepare?.(stage, params), inject: () => kind.inject(stage, params) };
+}
+
+function setUp(stage: Stage, lines: readonly string[]): void {
+  const deadline = stage.world.now + SETUP_MS;
+  for (const line of lines) stage.sh(line, { deadline, why: `${SETUP_MS / MINUTE} simulated minutes (the set-up time limit)` });
 }
 
 /** Running commands live outside the world's data, so a world is handed on at a tick when none is left. */
@@ -70,6 +71,7 @@ function morningKey(drill: Drill, fleet: Fleet, seed: number): unknown[] | undef
  * no morning that was kept.
  */
 export function buildScenario(drill: Drill, fleet: Fleet, seed: number, { afresh = false } = {}): Scenario {
+  for (const { message } of misfitsOf(drill, fleet)) throw new UserError(message);
   const key = afresh ? undefined : morningKey(drill, fleet, seed);
   const kept = key && mornings.get(key);
   const machine = kept?.machine.copy() ?? bootFleet(fleet, seed);
@@ -84,7 +86,7 @@ export function buildScenario(drill: Drill, fleet: Fleet, seed: number, { afresh
   if (!kept) {
     makeRoutineChanges(stageFor('routine changes'));
     for (const each of plans) each.prepare();
-    for (const line of [...fleet.morning, ...drill.setup]) stage.sh(line);
+    setUp(stage, [...fleet.morning, ...drill.setup]);
     machine.onTick = keepFrame;
     const quietUntil = world.now + quietMs;
     stage.pass(decoysAfterMs);
@@ -130,7 +132,7 @@ export function sharedScenario(drill: Drill, fleet: Fleet, seed: number): Scenar
 /** A healthy fleet, a minute into its morning. */
 export function quietWorld(fleet: Fleet, seed: number): World {
   const stage = new Stage(bootFleet(fleet, seed), new Dice(seed, 'morning'));
-  for (const line of fleet.morning) stage.sh(line);
+  setUp(stage, fleet.morning);
   stage.pass(MINUTE);
   waitForCron(stage.machine);
   return stage.world;

@@ -1,6 +1,6 @@
 import { quoteWord } from '#shared/shell-words.ts';
 import { UserError } from '../errors.ts';
-import { runBatch } from '../kernel/batch.ts';
+import { type Batch, runBatch } from '../kernel/batch.ts';
 import type { Machine } from '../kernel/machine.ts';
 import { type Instance, instancesOf, type ServiceKind } from '../services/service.ts';
 import { TICK_MS } from '../services/tick.ts';
@@ -73,12 +73,12 @@ export class Stage {
   }
 
   /** Runs shell text as root. It must succeed. */
-  sh(script: string): void {
+  sh(script: string, limit?: Batch['limit']): void {
     let printed = '';
     const output = (text: Bytes): void => {
       printed = (printed + text).slice(-1000);
     };
-    if (runBatch(this.machine, { host: this.host, script: encodeUtf8(script), output }) === 0) return;
+    if (runBatch(this.machine, { host: this.host, script: encodeUtf8(script), output, limit }) === 0) return;
     throw new UserError(`the drill cannot be set up: "${script.trim()}" failed: ${decodeUtf8(printed).trim()}`);
   }
 

@@ -8,7 +8,7 @@ export interface Flaw {
   message: string;
 }
 
-const unknown = (kind: string, name: string, known: Iterable<string>): string =>
+export const unknownName = (kind: string, name: string, known: Iterable<string>): string =>
   `there is no ${kind} "${name}"; the nearest are ${nearest(name, known).join(', ')}`;
 
 function* unknownNames({ hosts, links, services, precious, freshness }: FleetFile): Generator<Flaw> {
@@ -20,12 +20,12 @@ function* unknownNames({ hosts, links, services, precious, freshness }: FleetFil
     ...freshness.map(({ host }, index) => ({ path: ['freshness', index, 'host'], host })),
   ];
   for (const { path, host } of placed) {
-    if (!hosts.has(host)) yield { path, message: unknown('host', host, hosts.keys()) };
+    if (!hosts.has(host)) yield { path, message: unknownName('host', host, hosts.keys()) };
   }
   for (const [name, { needs }] of services) {
     for (const [index, needed] of needs.entries()) {
       if (services.has(needed)) continue;
-      yield { path: ['services', name, 'needs', index], message: unknown('service', needed, services.keys()) };
+      yield { path: ['services', name, 'needs', index], message: unknownName('service', needed, services.keys()) };
     }
   }
 }

@@ -44,7 +44,7 @@ const UserSpec = z.strictObject({
 });
 
 /** Software that several hosts share: a base system, or a package on top of it. */
-const Image = z.strictObject({
+export const Image = z.strictObject({
   users: z.array(UserSpec).default([]),
   groups: z.record(z.string(), z.int()).default({}),
   files: FileSpecs,
@@ -151,7 +151,7 @@ const Rights = z.strictObject({
 });
 export type Rights = z.infer<typeof Rights>;
 
-const FleetFile = z.strictObject({
+export const FleetFile = z.strictObject({
   /** The fleet that this is a variant of, whose faults can happen in it too. */
   like: z.string().optional(),
   /** The player's account. Terminals open on the first host. */
@@ -220,9 +220,10 @@ function linkRecords({ links }: FleetFile): [string, string][] {
   );
 }
 
-export function parseFleet(name: string, read: (fileName: string) => string): Fleet {
+/** `pathOf` gives a file's name as messages should show it. */
+export function parseFleet(name: string, read: (fileName: string) => string, pathOf = (fileName: string): string => fileName): Fleet {
   const load = <Schema extends z.ZodType>(fileName: string, schema: Schema): z.output<Schema> =>
-    parseYamlFile(read(fileName), fileName, schema);
+    parseYamlFile(read(fileName), pathOf(fileName), schema);
   const fleet = load(`${name}.yaml`, SoundFleet);
   const imageNames = new Set([...fleet.hosts.values()].flatMap((host) => host.images));
   const images = new Map([...imageNames].map((image) => [image, load(`images/${image}.yaml`, Image)]));

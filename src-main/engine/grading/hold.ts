@@ -90,6 +90,23 @@ function allWellCheck(world: World): Check {
   return { expected: 'Every service is up and healthy', saw: saw || 'all are', passed: sick.length === 0 };
 }
 
+/** Runs on, and fails for services that keep being started again, as by a loop in cron. */
+function watchServices(machine: Machine, ms: number): Check[] {
+  const { world } = machine;
+  const watched = [...world.fleet.services].map(([name, spec]) => ({ name, spec, pids: new Set<number>() }));
+  machine.onTick = () => {
+    for (const { spec, pids } of watched) {
+      const pid = world.hosts.get(spec.host)?.units.get(spec.unit)?.mainPid;
+      if (pid) pids.add(pid);
+    }
+  };
+  const served = servedCheck(`They are still served over the next ${ms / MINUTE} minutes`, runFor(machine, ms));
+  machine.onTick = () => {};
+  const restless = watched.filter(({ pids }) => pids.size > 2).map(({ name }) => `${name} keeps being restarted`);
+  if (restless.length === 0) return [served];
+  return [served, { expected: 'Every service stays up by itself', saw: restless.join(', '), passed: false }];
+}
+
 /** Until `from`, a ticket may be left over from the incident. After it, a job has stopped or runs too seldom. */
 function watchJobs(machine: Machine, from: number, ms: number): Check {
   const stale = new Set<string>();
@@ -109,9 +126,7 @@ export function runHold({ faults, world: start }: Scenario, world: World, touche
   for (const repair of repairs) repair.setWork?.(machine.world);
   const served = servedCheck(CUSTOMERS_SERVED, runFor(machine, WATCH_MS));
   const holdMs = served.passed ? MARGIN_MS + Math.max(0, ...repairs.map((repair) => repair.returnsWithinMs ?? 0)) : 0;
-  const lasting = served.passed
-    ? [servedCheck(`They are still served over the next ${holdMs / MINUTE} minutes`, runFor(machine, holdMs))]
-    : [];
+  const lasting = served.passed ? watchServices(machine, holdMs) : [];
   // What takes time to show cannot be judged while customers are failing.
   const judged = repairs.filter(({ returnsWithinMs }) => served.passed || !returnsWithinMs);
   const done = judged.filter(({ isDone }) => isDone(machine.world, since));

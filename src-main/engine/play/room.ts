@@ -11,6 +11,7 @@ import { MINUTE } from '../text/time.ts';
 import type { World } from '../world/world.ts';
 import { type Injectable, injectablesIn, rehearse } from './injection.ts';
 import { plainLine } from './messages.ts';
+import { type Questions, questionsOf } from './stakeholders.ts';
 
 /** As many as a drill may have of its own. */
 const INJECTED_FAULTS = 8;
@@ -29,11 +30,11 @@ interface RoomSetup {
 export class Room {
   readonly #setup: RoomSetup;
   readonly #injected = new Map<Fault, { label: string; at: number }>();
-  #unasked: Scenario['drill']['stakeholders'];
+  #unasked: Questions;
 
   constructor(setup: RoomSetup) {
     this.#setup = setup;
-    this.#unasked = setup.scenario.drill.stakeholders;
+    this.#unasked = questionsOf(setup.scenario.drill, setup.world.seed);
   }
 
   get #at(): number {
