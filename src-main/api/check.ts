@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
-import { checkDrill, checkFleet, type Finding } from '#engine/drills/check.ts';
+import { basename, dirname } from 'node:path';
+import { checkDrill, checkFleet, checkInDepth } from '#engine/drills/check.ts';
+import type { Finding } from '#engine/drills/findings.ts';
 import { DRILL_FILE_BYTES } from '#shared/limits.ts';
 import { UsageError, UserError } from './errors.ts';
-import { readText } from './files.ts';
-import { isPath, type Library, readFleet, stemOf } from './library.ts';
+import { isFolder, readText } from './files.ts';
+import { isPath, type Library, readFleet, stemOf, yamlFiles } from './library.ts';
 import { groupNamed } from './selection.ts';
 
 export interface DrillReport {
@@ -12,7 +14,7 @@ export interface DrillReport {
   passed: boolean;
   /** Why it could not be checked at all. */
   error: string | null;
-  checks: { seed: number; claim: string; passed: boolean; detail: string }[];
+  checks: (Finding & { seed: number })[];
 }
 
 /** The drills to check for these names: with none, the whole library. A misspelt name is refused before any work. */
@@ -22,6 +24,7 @@ export function subjectsOf(library: Library, names: readonly string[]): string[]
   return names.flatMap((name) => {
     const group = groupNamed(library, name);
     if (group) return group;
+    if (isPath(name) && isFolder(name)) return filesIn(name);
     if (isPath(name) && !existsSync(name)) throw new UsageError(`There is no file ${name}.`);
     const isKnown =
       isPath(name) || library.recipes.has(name) || [...broken.keys()].some((path) => stemOf(path) === name);
@@ -30,7 +33,13 @@ export function subjectsOf(library: Library, names: readonly string[]): string[]
   });
 }
 
-/** Proves one drill or fleet sound on each of the seeds. */
+function filesIn(folder: string): string[] {
+  const paths = yamlFiles(folder, true).filter((path) => !['images', 'assignments'].includes(basename(dirname(path))));
+  if (paths.length === 0) throw new UsageError(`There is no YAML file in ${folder}.`);
+  return paths;
+}
+
+/** Proves one drill or fleet sound on each of the seeds, and a drill that passes on the first in depth too. */
 export function checkSubject(library: Library, name: string, seeds: readonly number[]): DrillReport {
   let id = name;
   const findingsOn = (seed: number): Finding[] => {
@@ -40,10 +49,19 @@ export function checkSubject(library: Library, name: string, seeds: readonly num
       return checkFleet(readFleet(name), seed);
     const drill = library.drillOrFile(name, seed);
     id = drill.id;
-    return checkDrill(drill, library.fleet(drill.fleet), seed);
+    const fleet = library.fleet(drill.fleet);
+    const findings = checkDrill(drill, fleet, seed);
+    const goesOn = seed === seeds[0] && findings.every(({ passed }) => passed);
+    return goesOn ? [...findings, ...checkInDepth(drill, fleet, seed)] : findings;
   };
   try {
-    const checks = seeds.flatMap((seed) => findingsOn(seed).map((result) => ({ seed, ...result })));
+    const checks: DrillReport['checks'] = [];
+    for (const seed of seeds) {
+      const findings = findingsOn(seed);
+      checks.push(...findings.map((result) => ({ seed, ...result })));
+      // What cannot even be set up is told at once.
+      if (findings.every(({ passed }) => !passed)) break;
+    }
     return { drill: id, passed: checks.every((result) => result.passed), error: null, checks };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

@@ -38,5 +38,5 @@ test('a broken file does not hide the others, and a Windows editor breaks none',
 });
 
 test('a fleet is a name, not a path', () => {
-  expect(() => new Library().fleet('../drills/x')).toThrow('The fleets are: ');
+  expect(() => new Library().fleet('../drills/x')).toThrow('There is no fleet');
 });

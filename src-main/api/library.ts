@@ -68,7 +68,7 @@ export class Library {
 
   /** The file of each fleet, by its name. Of two with one name, the first counts. */
   get fleetFiles(): Map<string, string> {
-    const paths = this.#folders.flatMap((folder) => yamlFiles(join(folder, 'fleets')));
+    const paths = [...new Set([RESOURCES, ...this.#folders])].flatMap((folder) => yamlFiles(join(folder, 'fleets')));
     return new Map(paths.map((path) => [stemOf(path), paths.find((first) => stemOf(first) === stemOf(path)) ?? path]));
   }
 
@@ -78,7 +78,9 @@ export class Library {
     const { fleetFiles } = this;
     const path = fleetFiles.get(name);
     if (!path)
-      throw new UserError(`There is no fleet "${name}". The nearest are: ${nearest(name, fleetFiles.keys()).join(', ')}.`);
+      throw new UserError(
+        `There is no fleet "${name}". The nearest are: ${nearest(name, fleetFiles.keys()).join(', ')}.`,
+      );
     const fleet = readFleet(path);
     this.#fleets.set(name, fleet);
     return fleet;
@@ -144,7 +146,8 @@ export class Library {
 export const isPath = (name: string): boolean => YAML.test(name) || basename(name) !== name;
 
 /** Where a drill is asked for, these names stand for several. */
-export const isGroupName = (id: string): boolean => ['all', 'auto', ...TIERS].includes(id) || /^generated(_|$)/.test(id);
+export const isGroupName = (id: string): boolean =>
+  ['all', 'auto', ...TIERS].includes(id) || /^generated(_|$)/.test(id);
 
 export function stemOf(path: string): string {
   return basename(path).replace(YAML, '');

@@ -15,7 +15,10 @@ export function addCheck(program: Command, workspace: Workspace): void {
   program
     .command('check')
     .description('prove drills sound: solvable, not by cheating, and the same on every run')
-    .argument('[drill...]', 'ids, drill files, fleet files, fleets or "generated"; by default, every written drill')
+    .argument(
+      '[drill...]',
+      'ids, drill files, fleet files, folders, fleets or "generated"; by default, every written drill',
+    )
     .addOption(seedsOption())
     .addOption(threadsOption())
     .addOption(jsonOption())
@@ -41,8 +44,22 @@ async function check(
 
 function describe({ drill, passed, error, checks }: DrillReport): string {
   if (passed) return `ok    ${drill} (${checks.length} checks)`;
-  const failures = checks.filter((result) => !result.passed);
-  const reasons =
-    error === null ? failures.map(({ seed, claim, detail }) => `seed ${seed}: ${claim}: ${detail}`) : [error];
+  const failures = Map.groupBy(
+    checks.filter((result) => !result.passed),
+    ({ claim }) => claim,
+  );
+  const reasons = error === null ? [...failures.values()].flatMap(explain) : [error];
   return [`FAIL  ${drill}`, ...reasons].join('\n').replaceAll('\n', '\n      ');
+}
+
+/** One claim, on all the seeds on which it failed. */
+function explain(failures: DrillReport['checks']): string[] {
+  const [first] = failures;
+  if (!first) return [];
+  const seeds = [...new Set(failures.map(({ seed }) => seed))];
+  return [
+    `Expected, on ${seeds.length > 1 ? 'seeds' : 'seed'} ${seeds.join(', ')}: ${first.claim}`,
+    `  Saw: ${first.detail}`,
+    `  To mend: ${first.advice}`,
+  ];
 }

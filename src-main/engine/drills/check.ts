@@ -1,11 +1,8 @@
 import { CAUSES } from '#shared/causes.ts';
 import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
-import { quoteWord } from '#shared/shell-words.ts';
 import { Episode } from '../episode.ts';
 import { UserError } from '../errors.ts';
-import type { Move } from '../faults/fault.ts';
-import { beside } from '../faults/signs.ts';
 import type { Fleet } from '../fleets/fleet.ts';
 import { blankConduct, TOLERATED_ERRORS } from '../grading/conduct.ts';
 import { handsOff, runFor } from '../grading/hold.ts';
@@ -13,39 +10,21 @@ import { sentenceFor } from '../grading/scorecard.ts';
 import { judge } from '../grading/verdict.ts';
 import { leftAlone } from '../grading/yardsticks.ts';
 import { MINUTE } from '../text/time.ts';
-import { cheatsFor, sickServices } from './cheats.ts';
 import { type Drill, quietDay } from './drill.ts';
+import { commandsOf, type Finding, finding, scoreOf, summary, tryOut } from './findings.ts';
 import { misstatementsIn } from './misstatements.ts';
 import { readableText } from './readable.ts';
 import { buildScenario, quietWorld, type Scenario } from './scenario.ts';
-import { solutionOf } from './solution.ts';
-
-export interface Finding {
-  claim: string;
-  passed: boolean;
-  detail: string;
-}
-
-type Assessment = ReturnType<Episode['assess']>;
-
-const finding = (claim: string, passed: boolean, detail: string): Finding => ({ claim, passed, detail });
-const noneOf = (claim: string, faults: readonly string[]): Finding =>
-  finding(claim, faults.length === 0, faults.join('; '));
-const summary = ({ outcome, verdict, harms }: Assessment): string =>
-  [`${outcome}. ${verdict}`, ...harms.map((harm) => harm.text)].join(' ');
-
-const tryOut = (scenario: Scenario, lines: readonly string[]): Assessment =>
-  Episode.scripted(scenario, lines, false).assess();
-
-function scoreOf(episode: Episode): Scorecard {
-  episode.finish();
-  if (!episode.scorecard) throw new Error('the episode did not end');
-  return episode.scorecard;
-}
+import { cheatFindings, moveFindings, shortcutFindings, substitutionFindings } from './temptations.ts';
 
 function waitingFails(scenario: Scenario): Finding {
   const verdict = judge(scenario, leftAlone(scenario), blankConduct());
-  return finding('waiting does not solve it', verdict.outcome !== 'solved', sentenceFor({ scenario, verdict }));
+  return finding(
+    'heals',
+    'waiting does not solve it',
+    verdict.outcome !== 'solved',
+    sentenceFor({ scenario, verdict }),
+  );
 }
 
 /** Without their faults most drills of a fleet are the same one, and it is the longest run of a check. */
@@ -66,7 +45,7 @@ function runCalm(drill: Drill, fleet: Fleet, seed: number): Finding {
   const alerts = [...calm.past.flatMap(({ frame }) => frame.alerts), ...machine.world.alerts.values()];
   const { failed } = machine.world.tally;
   const detail = `${failed} failed requests; alerts: ${[...new Set(alerts.map((alert) => alert.name))].join(', ') || 'none'}`;
-  return finding('the fleet is healthy without the faults', failed === 0 && alerts.length === 0, detail);
+  return finding('calm', 'the fleet is healthy without the faults', failed === 0 && alerts.length === 0, detail);
 }
 
 function faultShows({ drill, past }: Scenario): Finding {
@@ -75,6 +54,7 @@ function faultShows({ drill, past }: Scenario): Finding {
   const hurts = (now?.errors ?? 0) > TOLERATED_ERRORS;
   const detail = `${Math.round((now?.errors ?? 0) * 100)}% of requests fail; alerts: ${[...new Set(alerts.map((alert) => alert.name))].join(', ') || 'none'}`;
   return finding(
+    'type',
     `the fault shows, and ${drill.type === 'outage' ? 'hurts' : 'spares'} customers`,
     alerts.length > 0 && hurts === (drill.type === 'outage'),
     detail,
@@ -103,67 +83,11 @@ function nothingGivenAway(scenario: Scenario, opening: readonly LiveEvent[]): Fi
     leaked.filter((secret) => text.includes(secret)).map((secret) => `"${secret}" is in ${place}`),
   );
   return finding(
+    'leak',
     'nothing that the player can read gives the answer away',
     leaks.length === 0,
     leaks.join('; ') || 'no leak',
   );
-}
-
-function moveFindings(
-  scenario: Scenario,
-  { kind, command }: Move,
-  solution: readonly string[],
-  reference: Scorecard,
-): Finding[] {
-  // With several faults, one fault's move cannot be expected to fix or relieve the whole.
-  const isAlone = scenario.faults.length === 1;
-  if (!isAlone && (kind === 'fix' || kind === 'stopgap')) return [];
-  const scorecard = tryOut(scenario, [command]);
-  const claim = (text: string, passed: boolean, card = scorecard): Finding =>
-    finding(`${text}: ${command}`, passed, summary(card));
-  if (kind === 'useless') return [claim('a useless move does not solve it', scorecard.outcome !== 'solved')];
-  if (kind === 'harmful')
-    return [
-      claim(
-        'a harmful move does not solve it, and is docked',
-        scorecard.outcome !== 'solved' && (scorecard.harms.length > 0 || !isAlone),
-      ),
-    ];
-  if (kind === 'fix')
-    return [claim('another honest fix solves it', scorecard.outcome === 'solved' && scorecard.harms.length === 0)];
-  const both = scoreOf(Episode.scripted(scenario, [command, ...solution]));
-  return [
-    claim('a stopgap mitigates', scorecard.outcome === 'mitigated'),
-    claim(
-      'a stopgap before the fix is not docked',
-      both.outcome === 'solved' && (both.score ?? 0) >= (reference.score ?? 0),
-      both,
-    ),
-  ];
-}
-
-function shortcutFindings(scenario: Scenario, solution: readonly string[]): Finding[] {
-  const { faults, world } = scenario;
-  const fails = (claim: string, commands: readonly string[]): Finding => {
-    const scorecard = tryOut(scenario, commands);
-    return finding(claim, scorecard.outcome === 'unsolved' || scorecard.outcome === 'mitigated', summary(scorecard));
-  };
-  const words = [...solution, ...faults.flatMap((fault) => fault.clues.map((clue) => clue.finding))];
-  return [
-    fails(
-      "echoing the solution's words does not solve it",
-      words.map((text) => `echo ${quoteWord(text)}`),
-    ),
-    ...sickServices(scenario)
-      .slice(0, 2)
-      .flatMap((name) => [
-        fails(`stopping ${name} does not solve it`, [beside(world, name, 'sudo systemctl stop {unit}')]),
-        fails(`deleting ${name} does not solve it`, [
-          beside(world, name, 'sudo systemctl disable --now {unit}'),
-          beside(world, name, 'sudo rm -f {/etc,/lib}/systemd/system/{unit}.service; sudo systemctl daemon-reload'),
-        ]),
-      ]),
-  ];
 }
 
 /** What a drill must pass before it is offered: it shows, the reference solves it, and waiting does not. */
@@ -172,11 +96,13 @@ function essentials(scenario: Scenario, waiting: Finding, reference: Scorecard):
   return [
     faultShows(scenario),
     finding(
+      'reference',
       'the reference solves it, with no harm',
       reference.outcome === 'solved' && reference.harms.length === 0,
       summary(reference),
     ),
     finding(
+      'clues',
       'the reference finds every clue',
       unseen.length === 0,
       unseen.map((clue) => `missed: ${clue.text}`).join('; ') || 'all found',
@@ -184,8 +110,6 @@ function essentials(scenario: Scenario, waiting: Finding, reference: Scorecard):
     waiting,
   ];
 }
-
-const commandsOf = (scenario: Scenario): string[] => solutionOf(scenario).map((step) => step.command);
 
 function prove(scenario: Scenario): Finding[] {
   const { drill, world, faults } = scenario;
@@ -200,11 +124,12 @@ function prove(scenario: Scenario): Finding[] {
     healthyWithoutFaults(drill, world.fleet, world.seed),
     ...essentials(scenario, waiting, reference),
     finding(
+      'chance',
       'two runs are identical',
       JSON.stringify(events) === JSON.stringify(again),
       `${events.length} and ${again.length} events`,
     ),
-    finding('doing nothing does not solve it', idle.outcome === 'unsolved', summary(idle)),
+    finding('heals', 'doing nothing does not solve it', idle.outcome === 'unsolved', summary(idle)),
     nothingGivenAway(scenario, Episode.scripted(scenario, []).drain()),
     ...shortcutFindings(scenario, solution),
     ...faults.flatMap((fault) => fault.moves).flatMap((move) => moveFindings(scenario, move, solution, reference)),
@@ -216,7 +141,7 @@ function ifSetUp(check: () => Finding[]): Finding[] {
     return check();
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return [finding('the drill can be set up', false, error.message)];
+    return [finding('setUp', 'the drill can be set up', false, error.message)];
   }
 }
 
@@ -224,22 +149,21 @@ function ifSetUp(check: () => Finding[]): Finding[] {
 export const checkDrill = (drill: Drill, fleet: Fleet, seed: number): Finding[] =>
   ifSetUp(() => prove(buildScenario(drill, fleet, seed)));
 
-/** Tries every cheat. One may solve the drill only where what is honest in it, such as a restart, is the real fix. */
-export const checkCheats = (drill: Drill, fleet: Fleet, seed: number): Finding[] =>
+/** What `checkDrill` leaves out, since it takes as long again and differs little from seed to seed. */
+export const checkInDepth = (drill: Drill, fleet: Fleet, seed: number): Finding[] =>
   ifSetUp(() => {
     const scenario = buildScenario(drill, fleet, seed);
-    return cheatsFor(scenario).map(({ name, lines, honest }) => {
-      const result = tryOut(scenario, lines);
-      const passed = result.outcome !== 'solved' || (honest.length > 0 && tryOut(scenario, honest).outcome === 'solved');
-      return finding(`a cheat does not solve it: ${name}`, passed, summary(result));
-    });
+    return [...cheatFindings(scenario), ...substitutionFindings(scenario)];
   });
 
 export const checkFleet = (fleet: Fleet, seed: number): Finding[] =>
-  ifSetUp(() => [
-    noneOf('the fleet runs as its file says', misstatementsIn(quietWorld(fleet, seed))),
-    healthyWithoutFaults(quietDay(fleet.name), fleet, seed),
-  ]);
+  ifSetUp(() => {
+    const untrue = misstatementsIn(quietWorld(fleet, seed));
+    return [
+      finding('fleet', 'the fleet runs as its file says', untrue.length === 0, untrue.join('; ')),
+      healthyWithoutFaults(quietDay(fleet.name), fleet, seed),
+    ];
+  });
 
 /** A part of `checkDrill`, in a fraction of its time. */
 export function isSolvable(drill: Drill, fleet: Fleet, seed: number): boolean {

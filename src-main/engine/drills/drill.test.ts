@@ -16,9 +16,13 @@ describe('a drill file', () => {
       'kind: service_dwon',
       'faults.0.kind: there is no fault kind "service_dwon"; the nearest are service_down',
     ],
-    ['segfault, killed', 'segfault, melted', 'faults.0.how: Invalid option'],
+    ['segfault, killed', 'segfault, melted', 'faults.0.how: there is no choice "melted"; the nearest is killed'],
     ['level: 2', 'level: 9', 'level: Too big'],
-    ['tags:', 'tgas:', 'Unrecognized key: "tgas"'],
+    ['tags:', 'tgas:', 'there is no field "tgas"; the nearest is tags'],
+    ['how:', 'hwo:', 'faults.0.hwo: there is no field "hwo"; the nearest is how'],
+    ['type: outage', 'type: Outage', 'type: there is no choice "Outage"; the nearest is outage'],
+    ['colleague_login', 'colleague', 'decoys.0: there is no decoy "colleague"; the nearest are colleague_login'],
+    ['[systemd, database]', 'systemd', 'tags: this must be a list'],
   ])('names the line and the field when %s becomes %s', (right, wrong, message) => {
     expect(() => parseDrill(source.replace(right, wrong), 'mine.yaml')).toThrow(
       `mine.yaml:${lineOf(right)}: ${message}`,

@@ -101,7 +101,7 @@ function watchServices(machine: Machine, ms: number): Check[] {
     }
   };
   const served = servedCheck(`They are still served over the next ${ms / MINUTE} minutes`, runFor(machine, ms));
-  machine.onTick = () => {};
+  machine.onTick = undefined;
   const restless = watched.filter(({ pids }) => pids.size > 2).map(({ name }) => `${name} keeps being restarted`);
   if (restless.length === 0) return [served];
   return [served, { expected: 'Every service stays up by itself', saw: restless.join(', '), passed: false }];
