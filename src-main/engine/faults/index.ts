@@ -1,4 +1,5 @@
-import { upstreamPort } from './config/upstream-port.ts';
+import { CONFIG_FAULTS } from './config/index.ts';
+import { DEPLOY_FAULTS } from './deploy/index.ts';
 import { debugLog } from './disk/debug-log.ts';
 import { FALSE_ALARMS } from './false-alarms/index.ts';
 import type { FaultKind } from './fault.ts';
@@ -25,7 +26,8 @@ const ALL = [
   passwordGuessing,
   runawayJob,
   serviceDown,
-  upstreamPort,
+  ...CONFIG_FAULTS,
+  ...DEPLOY_FAULTS,
   ...FALSE_ALARMS,
   ...HOST_FAULTS,
   ...NETWORK_FAULTS,
