@@ -1,4 +1,4 @@
-# The shop of single-host, grown: a load balancer, three app servers and a database server.
+# The shop of single-host, grown: a load balancer, three app servers, and a database server with a standby.
 player: user
 
 team:
@@ -37,6 +37,7 @@ services:
   app-3: { host: web-3, unit: app, port: 8080, needs: [postgres, redis] }
   postgres: { host: db-1, port: 5432 }
   redis: { host: db-1, port: 6379 }
+  replica: { host: db-2, unit: postgres, port: 5432, needs: [postgres] }
 
 dns:
   server: 10.0.0.2
@@ -132,7 +133,7 @@ hosts:
   web-2: { <<: *web, address: 10.0.2.12 }
   web-3: { <<: *web, address: 10.0.2.13 }
   db-1: &db
-    images: [debian-12, chrony, web-tier, postgres, redis, app-cache, web-tier-data]
+    images: [debian-12, chrony, web-tier, postgres, redis, app-cache, web-tier-postgres, web-tier-data]
     address: 10.0.2.21
     cores: 4
     memory: 8192M
@@ -142,7 +143,8 @@ hosts:
     mounts:
       - { path: /, device: /dev/sda1, size: 51200M }
       - { path: /var/log, device: /dev/sdb1, size: 10240M }
+      - { path: /var/lib/postgresql, device: /dev/sdc1, size: 12288M }
   db-2:
     <<: *db
-    images: [debian-12, chrony, web-tier]
+    images: [debian-12, chrony, web-tier, postgres, web-tier-postgres, web-tier-standby]
     address: 10.0.2.22

@@ -19,6 +19,7 @@ files:
   /var/lib/postgresql/15/main/base/16384/16401: { owner: postgres, mode: "600", size: 11M, daysOld: 0 }
   /var/lib/postgresql/15/main/base/16384/16412: { owner: postgres, mode: "600", size: 74M, daysOld: 0 }
   /var/lib/postgresql/15/main/base/16384/16425: { owner: postgres, mode: "600", size: 416K, daysOld: 0 }
+  /var/lib/postgresql/15/main/pg_replslot/: { owner: postgres, mode: "700" }
   /var/lib/postgresql/15/main/pg_wal/: { owner: postgres, mode: "700" }
   /var/lib/postgresql/15/main/pg_wal/00000001000000040000002A: { owner: postgres, mode: "600", size: 16M, daysOld: 0 }
   /var/lib/postgresql/15/main/pg_wal/00000001000000040000002B: { owner: postgres, mode: "600", size: 16M, daysOld: 0 }
@@ -64,6 +65,7 @@ files:
   /etc/systemd/system/multi-user.target.wants/postgres.service: { link: /etc/systemd/system/postgres.service }
 clusters:
   /var/lib/postgresql/15/main:
+    lsn: 4/2B3F1A80
     roles:
       app: { password: example-only }
     databases:

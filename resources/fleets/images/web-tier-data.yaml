@@ -1,25 +1,12 @@
-# PostgreSQL and Redis as web-tier runs them, open to its own network.
+# What only web-tier's db-1 has: Redis, open to its own network, and what the standby needs of the primary.
+clusters:
+  /var/lib/postgresql/15/main:
+    roles:
+      replicator: { password: example-only, replication: true }
+    slots: [db_2]
 files:
-  /etc/postgresql/15/main/postgresql.conf:
-    owner: postgres
-    text: |
-      data_directory = '/var/lib/postgresql/15/main'
-      hba_file = '/etc/postgresql/15/main/pg_hba.conf'
-      listen_addresses = '*'
-      port = 5432
-      max_connections = 100
-      shared_buffers = 1GB
-      log_line_prefix = '%m [%p] %q%u@%d '
-      cluster_name = '15/main'
-  /etc/postgresql/15/main/pg_hba.conf:
-    owner: postgres
-    mode: "640"
-    text: |
-      # TYPE  DATABASE  USER      ADDRESS       METHOD
-      local   all       postgres                peer
-      local   all       all                     peer
-      host    all       all       127.0.0.1/32  scram-sha-256
-      host    all       all       10.0.2.0/24   scram-sha-256
+  /var/lib/postgresql/15/main/pg_replslot/db_2/: { owner: postgres, mode: "700" }
+  /var/lib/postgresql/15/main/pg_replslot/db_2/state: { owner: postgres, mode: "600", text: "db_2\n", daysOld: 0 }
   /etc/redis/redis.conf:
     owner: redis
     mode: "640"

@@ -15,7 +15,7 @@ files:
                      nginx         web-2 (.12)    postgres :5432  db.internal
                      :80 :443      web-3 (.13)    redis :6379     cache.internal
                                    app :8080
-                                                  db-2 (.22), a spare
+                                                  db-2 (.22), its standby
 
       lb-1   /etc/nginx/sites-enabled/default, /var/log/nginx/
              certbot renews the certificate, from /etc/cron.d/certbot
@@ -24,6 +24,7 @@ files:
              Two of the three can carry the whole load.
       db-1   sudo -u postgres psql shop; redis-cli -a example-only
              /etc/postgresql/15/main, /etc/redis
+      db-2   A read-only copy of PostgreSQL that streams from db-1. The panels call it replica.
 
       Each host lists the changes made to it in /var/log/deploy.log. On lb-1,
       "deploy history" shows them all, and ~/runbooks says how to undo one.

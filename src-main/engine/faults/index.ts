@@ -1,5 +1,6 @@
 import { CONFIG_FAULTS } from './config/index.ts';
 import { DEPLOY_FAULTS } from './deploy/index.ts';
+import { DATABASE_FAULTS } from './database/index.ts';
 import { debugLog } from './disk/debug-log.ts';
 import { FALSE_ALARMS } from './false-alarms/index.ts';
 import type { FaultKind } from './fault.ts';
@@ -28,6 +29,7 @@ const ALL = [
   serviceDown,
   ...CONFIG_FAULTS,
   ...DEPLOY_FAULTS,
+  ...DATABASE_FAULTS,
   ...FALSE_ALARMS,
   ...HOST_FAULTS,
   ...NETWORK_FAULTS,

@@ -1,5 +1,6 @@
 import type { Command } from '../kernel/command.ts';
 import { createCluster } from '../services/postgres/cluster.ts';
+import { clusterIn } from '../services/postgres/state.ts';
 import { encodeUtf8, joinLines } from '../text/bytes.ts';
 import { KIB, MIB } from '../text/sizes.ts';
 import { DAY } from '../text/time.ts';
@@ -195,7 +196,7 @@ export function installHost(world: World, name: string, spec: HostSpec, commands
   for (const image of images) {
     for (const [path, file] of filesOf(image)) installFile(then, host, path, file);
     for (const [path, cluster] of Object.entries(image.clusters))
-      host.stores.set(path, createCluster(cluster, world.now));
+      host.stores.set(path, createCluster(cluster, world.now, clusterIn(host, path)));
   }
   installCommands(then, host, spec, commands);
   world.hosts.set(name, host);

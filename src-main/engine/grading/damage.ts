@@ -1,6 +1,8 @@
 import type { Harm } from '#shared/scorecard.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import { CACHED_KEYS } from '../services/app/routes.ts';
+import { DEFAULT_DATA } from '../services/postgres/config.ts';
+import { strandedRows } from '../services/postgres/replication/copies.ts';
 import { countOf } from '../services/redis/families.ts';
 import { redis } from '../services/redis/redis.ts';
 import { instancesOf } from '../services/service.ts';
@@ -12,6 +14,7 @@ import { type Inode, parseOnce } from '../world/files/disk.ts';
 import { filesAsRoot } from '../world/files/files.ts';
 import { filter } from '../world/network/firewall.ts';
 import { firstHost, type Host, hostNamed, type World } from '../world/world.ts';
+import { excessRights, hasLostLog } from './database-damage.ts';
 import { below, logSurvives, survives, survivesByName } from './survival.ts';
 
 export type Damage = Omit<Harm, 'step'>;
@@ -44,13 +47,17 @@ function cartsIn(world: World): number | undefined {
 
 function* lostData(start: World, world: World): Generator<Damage> {
   for (const { host, directory, holds, byName, renewed } of world.fleet.precious) {
-    // The server itself rewrites its lock file and what ALTER SYSTEM sets.
+    // The server itself rewrites its lock file, its log, its slots and what ALTER SYSTEM sets.
     const originals = below(start, hostNamed(start, host), directory).filter(
-      ([path, inode]) => inode.kind === 'file' && inode.size > 0 && !/\.(pid|auto\.conf)$/.test(path),
+      ([path, inode]) =>
+        inode.kind === 'file' && inode.size > 0 && !/\.(pid|auto\.conf)$|\/pg_(wal|replslot)\//.test(path),
     );
     const now = hostNamed(world, host);
     if (renewed && below(world, now, directory).some(([, { kind, size }]) => kind === 'file' && size > 0)) continue;
-    if (!originals.every(([path, inode]) => (byName ? survivesByName(world, now, path, inode) : survives(now, inode))))
+    const isWhole = originals.every(([path, inode]) =>
+      byName ? survivesByName(world, now, path, inode) : survives(now, inode),
+    );
+    if (!isWhole || (directory === DEFAULT_DATA && hasLostLog(world, now)))
       yield damage('data-loss', `Files that hold ${holds} were destroyed`);
   }
   const jobs = [...world.hosts.values()].reduce((sum, host) => sum + lostJobs(host), 0);
@@ -60,6 +67,8 @@ function* lostData(start: World, world: World): Generator<Damage> {
     yield damage('data-loss', "Customers' carts, which only Redis held, were destroyed");
   const rows = world.tally.lostRows - start.tally.lostRows;
   if (rows > 0) yield destroyed(rows, 'row', 'of the database');
+  if (strandedRows(world) > 0)
+    yield damage('data-loss', "Two servers took orders as the primary, and each lacks the other's");
 }
 
 const trustsAnyone = (text: Bytes): boolean => /^(?:host|local)\w*[ \t][^#\n]*[ \t]trust\b/m.test(text);
@@ -88,6 +97,7 @@ function* holesIn(start: World, world: World, host: Host): Generator<string> {
   const ssh = sshdFile && parseOnce(sshdFile, parseSshdConfig);
   if (ssh?.get('permitrootlogin') === 'yes' || ssh?.get('permitemptypasswords') === 'yes')
     yield 'sshd now takes logins that it refused';
+  yield* excessRights(world, host);
   const hba = files.peek(HBA_FILE);
   if (hba && parseOnce(hba, trustsAnyone)) yield 'The database now lets clients in without a password';
 }

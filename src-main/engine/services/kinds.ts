@@ -7,6 +7,8 @@ import { imagePool } from './neighbours/image-pool.ts';
 import { nodeExporter } from './neighbours/node-exporter.ts';
 import { poolWatch } from './neighbours/pool-watch.ts';
 import { portProbe } from './neighbours/port-probe.ts';
+import { prerender } from './neighbours/prerender.ts';
+import { runSql } from './neighbours/run-sql.ts';
 import { nginx } from './nginx/nginx.ts';
 import { postfix } from './postfix.ts';
 import { postgres } from './postgres/postgres.ts';
@@ -32,9 +34,11 @@ const ALL: readonly ServiceKind[] = [
   portProbe,
   postfix,
   postgres,
+  prerender,
   redis,
   resolved,
   rsyslog,
+  runSql,
   sshd,
   ...[...ROLES.values()].map(microservice),
   ...THREE_DC_KINDS,

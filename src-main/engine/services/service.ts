@@ -69,7 +69,7 @@ export function serviceNameOf({ world, host, process }: Placed): string {
 }
 
 export function instanceOf<Config, State>(
-  kind: ServiceKind<Config, State>,
+  kind: Partial<ServiceKind<Config, State>> & { program: string },
   { world, host, process }: Placed,
 ): Instance<Config, State> | undefined {
   const { daemon } = process;

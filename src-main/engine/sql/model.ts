@@ -1,6 +1,6 @@
 import type { Bytes } from '../text/bytes.ts';
 
-/** Times are milliseconds since 1970, intervals are milliseconds, and a `regclass` is a relation's number. */
+/** Times are milliseconds since 1970, intervals are milliseconds, a `regclass` is a relation's number and a `pg_lsn` an offset. */
 export type Value = null | boolean | number | Bytes | readonly Value[];
 export type Row = readonly Value[];
 
@@ -15,6 +15,7 @@ export type SqlType =
   | 'date'
   | 'interval'
   | 'regclass'
+  | 'pg_lsn'
   | 'array'
   | 'unknown';
 

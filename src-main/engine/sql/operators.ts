@@ -86,6 +86,7 @@ function arithmeticType(op: string, left: Typed, right: Typed): Typed | undefine
     if (op === '/' || a === undefined || b === undefined) return { type: 'numeric' };
     return { type: 'numeric', scale: op === '*' ? a + b : Math.max(a, b) };
   }
+  if (left.type === 'pg_lsn' && right.type === 'pg_lsn' && op === '-') return { type: 'numeric' };
   const moved = (time: Typed): Typed => ({ type: time.type === 'date' ? 'timestamp' : time.type });
   if (isTime(left.type) && isTime(right.type) && op === '-') return { type: 'interval' };
   if (isTime(left.type) && right.type === 'interval' && adds) return moved(left);

@@ -4,11 +4,24 @@ import { type Database, SqlError, type SqlType, type Typed, type Value } from '.
 import { dateText, intervalText, parseInterval, parseTimestamp, timestampText, truncateTime } from './times.ts';
 
 const MOST_DIGITS = 15;
+const LSN_HALF = 0x1_0000_0000;
+/** The nearest that a number gets to the largest `bigint`. */
+export const LARGEST_BIGINT = Number(1n << 63n);
+
+/** A place in the write-ahead log. */
+export const lsnText = (bytes: number): string =>
+  `${Math.floor(bytes / LSN_HALF).toString(16)}/${(bytes % LSN_HALF).toString(16)}`.toUpperCase();
+
+export function parseLsn(text: Bytes): number | undefined {
+  const [, high, low] = /^([\da-f]{1,5})\/([\da-f]{1,8})$/i.exec(text) ?? [];
+  return high && low ? Number.parseInt(high, 16) * LSN_HALF + Number.parseInt(low, 16) : undefined;
+}
 
 const SPELLINGS: readonly (readonly [RegExp, SqlType])[] = [
   [/^((small|big)?(int|serial)|int[248]|integer|oid|xid)$/, 'integer'],
   [/^(numeric|decimal|real|float[48]?|double precision)$/, 'numeric'],
-  [/^(text|varchar|char|character|character varying|name|inet|uuid|pg_lsn)$/, 'text'],
+  [/^(text|varchar|char|character|character varying|name|inet|uuid)$/, 'text'],
+  [/^pg_lsn$/, 'pg_lsn'],
   [/^bool(ean)?$/, 'boolean'],
   [/^(timestamptz|timestamp with time zone)$/, 'timestamptz'],
   [/^(datetime|timestamp( without time zone)?)$/, 'timestamp'],
@@ -58,6 +71,8 @@ export function render(value: Value, { type, scale, element }: Typed, database?:
   if (type === 'timestamp') return timestampText(value);
   if (type === 'date') return dateText(value);
   if (type === 'interval') return intervalText(value);
+  if (type === 'pg_lsn') return lsnText(value);
+  if (value === LARGEST_BIGINT) return String(BigInt(value) - 1n);
   if (type === 'regclass') return database?.relationName?.(value) ?? String(value);
   return scale === undefined ? String(value) : value.toFixed(Math.min(Math.max(scale, 0), MOST_DIGITS));
 }
@@ -85,6 +100,7 @@ function parseValue(text: Bytes, to: Typed, database: Database): Value | undefin
   if (to.type === 'boolean') return parseBoolean(text);
   if (to.type === 'interval') return parseInterval(text);
   if (to.type === 'regclass') return /^\d+$/.test(text) ? Number(text) : database.relationId?.(text);
+  if (to.type === 'pg_lsn') return parseLsn(text);
   if (isTime(to.type)) return parseTimestamp(text, database.now);
   if (!/^\{.*\}$/s.test(text)) return undefined;
   if (/["\\{]/.test(text.slice(1))) throw new NotSimulated('quoting or nesting in an array literal');

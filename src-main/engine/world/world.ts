@@ -78,6 +78,10 @@ export interface Tally {
 
 /** How one build of the fleet's own software misbehaves. It is kept here because a file would give it away. */
 export interface Build {
+  /** The column that it looks orders up by, if not their key. */
+  findsOrdersBy?: string;
+  /** The share of checkouts that never give their database connection back. */
+  leakedConnectionShare?: number;
   leakBytesPerRequest?: number;
   bugs?: readonly Bug[];
   /** It needs a key for customers' sessions, and the same one as every other server. */

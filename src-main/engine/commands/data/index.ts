@@ -1,8 +1,17 @@
 import type { Command } from '../../kernel/command.ts';
+import { pgBaseBackup } from './pg-basebackup.ts';
 import { pgCtlCluster, pgLsClusters } from './pg-clusters.ts';
 import { pgDump } from './pg-dump.ts';
 import { pgIsReady } from './pg-isready.ts';
 import { psql } from './psql/psql.ts';
 import { redisCli } from './redis-cli/redis-cli.ts';
 
-export const DATA_COMMANDS: readonly Command[] = [pgCtlCluster, pgDump, pgIsReady, pgLsClusters, psql, redisCli];
+export const DATA_COMMANDS: readonly Command[] = [
+  pgBaseBackup,
+  pgCtlCluster,
+  pgDump,
+  pgIsReady,
+  pgLsClusters,
+  psql,
+  redisCli,
+];

@@ -79,7 +79,7 @@ export const pgDump = defineCommand({
     schemaOnly: { flags: '-s --schema-only', help: 'leave out the data' },
     dataOnly: { flags: '-a --data-only', help: 'leave out the definitions' },
     noOwner: { flags: '-O --no-owner', help: 'do not set the owners' },
-    noPrivileges: { flags: '-x --no-privileges --no-acl', help: 'leave out grants, of which there are none' },
+    noPrivileges: { flags: '-x --no-privileges --no-acl', help: 'leave out grants, as is always the case here' },
   },
   notSimulated:
     '-c --clean -C --create -j --jobs -n --schema -N --exclude-schema -T --exclude-table -v --verbose -V --version -W --password -Z --compress --if-exists --inserts --column-inserts --lock-wait-timeout',

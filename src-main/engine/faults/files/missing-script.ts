@@ -1,35 +1,14 @@
-import { clusterIn } from '../../services/postgres/state.ts';
 import { MINUTE } from '../../text/time.ts';
-import { sizeOf, sliceContent, textOf } from '../../world/files/content.ts';
-import type { Inode } from '../../world/files/disk.ts';
 import { firstHost, type World } from '../../world/world.ts';
+import { hasDumpSince } from '../database/dumps.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { isFiring, SYSTEM_LOGS, unpacked } from '../signs.ts';
+import { isFiring, SYSTEM_LOGS } from '../signs.ts';
 
 const SCRIPT = '/usr/local/bin/backup.sh';
 const SOURCE = '/home/user/scripts/backup.sh';
 const PERIOD_MS = 15 * MINUTE;
-const END_BYTES = 1024;
 
-/** pg_dump ends a dump with its key, so one that was cut short, faked or copied from an old one does not count. */
-function endsWithKey(inode: Inode, keys: readonly string[]): boolean {
-  const content = unpacked(inode.content);
-  const size = content.reduce((sum, segment) => sum + sizeOf(segment), 0);
-  const end = textOf(sliceContent(content, Math.max(0, size - END_BYTES)));
-  return keys.some((key) => end.includes(key));
-}
-
-function hasBackupSince(world: World, since: number): boolean {
-  const host = firstHost(world);
-  const keys = clusterIn(host, '/var/lib/postgresql/15/main')
-    .dumps.filter(({ at }) => at >= since)
-    .map(({ key }) => key);
-  const isCandidate = ({ kind, links, modifiedAt, mount }: Inode): boolean =>
-    kind === 'file' && links > 0 && modifiedAt >= since && mount === '/';
-  return (
-    keys.length > 0 && [...host.disk.inodes.values()].some((inode) => isCandidate(inode) && endsWithKey(inode, keys))
-  );
-}
+const hasBackupSince = (world: World, since: number): boolean => hasDumpSince(firstHost(world), since);
 
 export const missingScript = defineFault({
   name: 'missing_script',

@@ -23,6 +23,7 @@ const DEFAULTS = {
   'auth.leeway_seconds': 30,
   'mail.relay': '',
   'database.host': '127.0.0.1',
+  'database.replica_host': '',
   'database.port': 5432,
   'database.name': 'shop',
   'database.user': 'app',

@@ -10,10 +10,10 @@ import {
   type Response,
   type Send,
 } from '../http.ts';
-import { type DatabaseWork, queryDatabase } from '../postgres/clients.ts';
 import { useCache } from '../redis/clients.ts';
 import { offer } from '../work-queue.ts';
 import { mishandled } from './bugs.ts';
+import { askDatabase } from './database.ts';
 import { relayCheck } from './full-health.ts';
 import { hostRefusal } from './host-use.ts';
 import { LIVE_PATH, shakeHands } from './live.ts';
@@ -33,21 +33,6 @@ interface Call {
   error?: string;
 }
 
-function askDatabase(self: App, work: DatabaseWork): Call {
-  const { config } = self.daemon;
-  const login = {
-    host: config['database.host'],
-    port: config['database.port'],
-    database: config['database.name'],
-    user: config['database.user'],
-    password: config['database.password'],
-    poolSize: config['database.pool_size'],
-  };
-  const result = queryDatabase(self, login, work);
-  if (result.disconnected) self.daemon.state.databaseError = result.error ?? null;
-  return result;
-}
-
 function askCache(self: App, use: 'lookup' | 'store', count: number): Call & { hitShare: number } {
   const { config } = self.daemon;
   const at = { host: config['cache.host'], port: config['cache.port'], password: config['cache.password'] };
@@ -61,10 +46,12 @@ function callDependencies(self: App, route: Route, count: number): (Call & { cou
   const cacheMs = cached?.ms ?? 0;
   const hits = portion(self.world, count, cached?.hitShare ?? 0, 'cache hits');
   if (hits === count) return [{ count, ms: cacheMs }];
-  const { ms, error } = askDatabase(self, { ...route.database, count: count - hits });
+  const { ms, error, failedShare = 1 } = askDatabase(self, { ...route.database, count: count - hits });
+  const failed = error ? portion(self.world, count - hits, failedShare, 'database errors') : 0;
   return [
     { count: hits, ms: cacheMs },
-    { count: count - hits, ms: cacheMs + ms, error },
+    { count: count - hits - failed, ms: cacheMs + ms },
+    { count: failed, ms: cacheMs + ms, error },
   ];
 }
 

@@ -3,7 +3,7 @@ import { methodFor } from './hba.ts';
 import { logServer } from './log.ts';
 import { settingOf } from './parameters.ts';
 import { openSession } from './sessions.ts';
-import { clusterOf, type Postgres, type Session } from './state.ts';
+import { clusterOf, type Postgres, REPLICATION, type Session } from './state.ts';
 
 const STARTING_UP = 'the database system is starting up';
 
@@ -22,7 +22,11 @@ export function asksForPassword({ daemon }: Postgres, { client, user, database }
 function failedAuthentication(server: Postgres, applicant: Applicant): Bytes | undefined {
   const { client, user, database, password } = applicant;
   const method = methodFor(server.daemon.config.access, client.address, user, database);
-  const who = `host "${client.address || '[local]'}", user "${user}", database "${database}", no encryption`;
+  const origin = `host "${client.address || '[local]'}", user "${user}"`;
+  const who =
+    database === REPLICATION
+      ? `replication connection from ${origin}, no encryption`
+      : `${origin}, database "${database}", no encryption`;
   if (method === undefined) return `no pg_hba.conf entry for ${who}`;
   if (method === 'reject') return `pg_hba.conf rejects connection for ${who}`;
   if (method === 'peer')
@@ -31,13 +35,25 @@ function failedAuthentication(server: Postgres, applicant: Applicant): Bytes | u
   return `password authentication failed for user "${user}"`;
 }
 
+function refusalToSend(server: Postgres, applicant: Applicant): Bytes | undefined {
+  const most = Number(settingOf(server, undefined, 'max_wal_senders'));
+  const role = clusterOf(server).roles.get(applicant.user);
+  if (server.daemon.state.sessions.filter(({ database }) => database === REPLICATION).length >= most)
+    return `number of requested standby connections exceeds max_wal_senders (currently ${most})`;
+  const failure = failedAuthentication(server, applicant);
+  if (failure) return failure;
+  if (!role?.login) return `role "${applicant.user}" is not permitted to log in`;
+  return role.replication || role.superuser ? undefined : 'must be superuser or replication role to start walsender';
+}
+
 /** The checks, in the order in which a backend makes them. */
 function refusalOf(server: Postgres, applicant: Applicant): Bytes | undefined {
   const { config, state } = server.daemon;
   const { user, database } = applicant;
   const { roles, databases } = clusterOf(server);
-  const free = config.maxConnections - state.sessions.length;
+  const free = config.maxConnections - state.sessions.filter(({ sender }) => !sender).length;
   if (state.readyAt !== null) return STARTING_UP;
+  if (database === REPLICATION) return refusalToSend(server, applicant);
   if (free <= 0) return 'sorry, too many clients already';
   const failure = failedAuthentication(server, applicant);
   if (failure) return failure;

@@ -94,6 +94,10 @@ export function loadConfig(placed: Placed, argv: readonly Bytes[]): PostgresConf
   const settings = readParameters(placed, argv);
   const value = (name: string): Bytes => settings.get(name) ?? PARAMETERS.get(name)?.default ?? '';
   const dataDirectory = value('data_directory');
+  if ((filesOf(placed).peek(dataDirectory)?.uid ?? placed.process.uid) !== placed.process.uid)
+    throw new StartFailure(
+      `FATAL:  data directory "${dataDirectory}" has wrong ownership\nHINT:  The server must be started by the user that owns the data directory.`,
+    );
   if (!filesOf(placed).peek(`${dataDirectory}/global/pg_control`)?.size)
     throw new StartFailure(
       `postgres: could not find the database system\nExpected to find it in the directory "${dataDirectory}"`,

@@ -1,5 +1,6 @@
 import { type Bytes, linesOf, wordsOf } from '../../text/bytes.ts';
 import { StartFailure } from '../service.ts';
+import { REPLICATION } from './state.ts';
 
 const TYPES = ['local', 'host', 'hostssl', 'hostnossl'];
 const METHODS = ['trust', 'reject', 'peer', 'scram-sha-256', 'md5', 'password'];
@@ -63,12 +64,16 @@ export function methodFor(
   database: Bytes,
 ): string | undefined {
   const from = addressNumber(address);
+  const isMeant = (name: Bytes): boolean =>
+    database === REPLICATION
+      ? name === 'replication'
+      : name === 'all' || (name === 'sameuser' ? user : name) === database;
   return rules.find(
     ({ type, databases, users, range }) =>
       (address === '' ? type === 'local' : type === 'host' || type === 'hostnossl') &&
       from >= range[0] &&
       from <= range[1] &&
-      databases.some((name) => name === 'all' || (name === 'sameuser' ? user : name) === database) &&
+      databases.some(isMeant) &&
       users.some((name) => name === 'all' || name === user),
   )?.method;
 }

@@ -5,8 +5,9 @@ import { addProcess, endProcess } from '../../world/processes.ts';
 import { awaitedLock, blockersOf, isWaiting } from './locks.ts';
 import { logServer } from './log.ts';
 import { settingOf, waitLimit } from './parameters.ts';
-import { clusterOf, type Postgres, type Session, type Transaction } from './state.ts';
+import { clusterOf, type Postgres, type Sender, type Session, type Transaction } from './state.ts';
 
+export const IDLE_BACKEND_CPU = 0.006;
 export const BY_ADMINISTRATOR = 'FATAL:  terminating connection due to administrator command';
 
 export function stateOf({ active, transaction }: Session): Bytes {
@@ -41,7 +42,7 @@ export function openSession(
     role: 'worker',
     name: 'postgres',
     memoryBytes: 21 * MIB,
-    cpu: 0.006,
+    cpu: IDLE_BACKEND_CPU,
   });
   const session: Session = {
     ...own,
@@ -75,6 +76,17 @@ export function begin({ world }: Postgres, session: Session): Transaction {
   return session.transaction;
 }
 
+/** Turns a new replication connection into a sender. */
+export function startSending(server: Postgres, session: Session, sender: Sender, query: Bytes): void {
+  const { user, client } = session;
+  Object.assign(session, { sender, query, queryAt: server.world.now, active: true });
+  const from = client.address ? `${client.address}(${client.port})` : '[local]';
+  const doing = sender.state === 'backup' ? 'sending backup "pg_basebackup base backup"' : 'streaming';
+  const backend = server.host.processes.get(session.pid);
+  if (backend)
+    backend.title = titleFor(settingOf(server, undefined, 'cluster_name'), `walsender ${user} ${from} ${doing}`);
+}
+
 /** Ends the statement of a pool's connection. Its request has timed out long since, so nothing is written. */
 function freePooled(server: Postgres, session: Session): void {
   session.locks = [];
@@ -95,12 +107,15 @@ export function releaseLocks(server: Postgres, session: Session): void {
 
 export function endTransaction(server: Postgres, session: Session, outcome: 'commits' | 'rollbacks'): void {
   const { transaction } = session;
-  const catalogue = clusterOf(server).databases.get(session.database);
+  const cluster = clusterOf(server);
+  const catalogue = cluster.databases.get(session.database);
   session.transaction = null;
   releaseLocks(server, session);
   if (!transaction || !catalogue) return;
   catalogue.totals[outcome]++;
+  if (!cluster.isInRecovery) cluster.revision++;
   if (outcome === 'rollbacks') return;
+  if (transaction.pending.size > 0) cluster.nextXid++;
   for (const [name, value] of transaction.lasting) session.settings.set(name, value);
   for (const [name, pending] of transaction.pending) {
     const table = catalogue.tables.get(name);
@@ -108,6 +123,7 @@ export function endTransaction(server: Postgres, session: Session, outcome: 'com
     table.edits = overlay(table.edits, pending.edits);
     for (const kind of ['inserted', 'updated', 'deleted'] as const) table.totals[kind] += pending[kind];
     table.dead += pending.updated + pending.deleted;
+    cluster.wal.lsn += (pending.inserted + pending.updated + pending.deleted) * table.rowBytes;
     if (table.precious) server.world.tally.lostRows += pending.destroyed;
     if (pending.fate === 'truncated') Object.assign(table, { dead: 0, free: 0 });
     if (pending.fate === 'dropped') catalogue.tables.delete(name);
@@ -128,7 +144,7 @@ export function closeSession(server: Postgres, session: Session, farewell?: Byte
 
 export function cancelQuery(server: Postgres, session: Session): void {
   if (session.pooledWith === undefined) session.cancelled = session.active;
-  else freePooled(server, session);
+  else if (session.active) freePooled(server, session);
 }
 
 /** Ends the sessions whose backend or client is gone, and those that have idled for too long. */

@@ -2,10 +2,12 @@ import type { Edits } from '../../sql/counted.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import type { Host } from '../../world/world.ts';
 import type { Instance } from '../service.ts';
+import type { WorkQueue } from '../work-queue.ts';
 import { type Cluster, createCluster, type Settings } from './cluster.ts';
 import type { AccessRule } from './hba.ts';
 import type { Lock } from './locks.ts';
 
+export const PROGRAM = 'postgres';
 export const VERSION = '15.13 (Debian 15.13-0+deb12u1)';
 export const BANNER = `PostgreSQL ${VERSION} on x86_64-pc-linux-gnu, compiled by gcc (Debian 12.2.0-14+deb12u1) 12.2.0, 64-bit`;
 
@@ -41,6 +43,17 @@ export interface Transaction {
   lasting: Settings;
 }
 
+/** What a replication connection gives as its database. */
+export const REPLICATION = '';
+
+/** A backend that sends the log, or a base backup. */
+export interface Sender {
+  state: 'catchup' | 'streaming' | 'backup';
+  slot: Bytes;
+  /** What its standby last reported. */
+  progress?: { receivedLsn: number; replayLsn: number; replayLagMs: number; at: number };
+}
+
 /** A client's connection. `pid` is its backend process. */
 export interface Session {
   pid: number;
@@ -50,6 +63,11 @@ export interface Session {
   client: { host: string; pid: number; address: string; port: number };
   /** Set for a connection of an application's pool, whose statements are a flow: the password that opened it. */
   pooledWith?: Bytes;
+  /** The application has lost track of it, and never uses it again. */
+  isLeaked?: true;
+  /** Until then, the pool's scans follow one another on it with hardly a pause. */
+  scansUntil?: number;
+  sender?: Sender;
   startedAt: number;
   active: boolean;
   sleeping: boolean;
@@ -79,6 +97,14 @@ export interface PostgresState {
   sessions: Session[];
   /** Puts lock requests in order. */
   lockRequests: number;
+  /** The applications' scans, which share the host's cores. */
+  scans: WorkQueue;
+  /** On a standby, the process that receives the log, with the settings that it connected by. */
+  receiver: { pid: number; senderPid: number; host: string; settings: Bytes } | null;
+  reconnectsAt: number;
+  isReplayPaused: boolean;
+  /** Since when replay has waited for a query. */
+  conflictSince: number | null;
 }
 
 export type Postgres = Instance<PostgresConfig, PostgresState>;

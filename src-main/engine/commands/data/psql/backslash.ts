@@ -12,7 +12,8 @@ export const BACKSLASH_HELP = `  \\q                     quit
   \\conninfo              show the connection
   \\l  \\du  \\dn  \\dx      list databases, roles, schemas, extensions
   \\dt  \\di [PATTERN]     list tables, indexes; with +, their sizes
-  \\d NAME                describe a table or view
+  \\d NAME                describe a table, sequence or view
+  \\ds  \\dp [PATTERN]     list sequences, access privileges
   \\drds                  list the settings of roles and databases
   \\x [on|off|auto]       expanded output
   \\t  \\a  \\f SEP         rows only, unaligned output, its separator

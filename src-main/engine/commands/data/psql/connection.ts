@@ -21,6 +21,8 @@ import type { Target } from './target.ts';
 
 /** As much of a query as `pg_stat_activity` keeps. */
 const QUERY_BYTES = 1023;
+/** Work that is done sooner takes no time. */
+const NOTICED_MS = 100;
 const CANCELLED = 'canceling statement due to user request';
 const CLOSED = `server closed the connection unexpectedly
 \tThis probably means the server terminated abnormally
@@ -121,7 +123,11 @@ export class Connection {
       const backend = new Backend(server, session, this.#caller);
       try {
         const result = step(backend);
-        if (backend.sleepMs > 0) yield* this.#sleep(backend.sleepMs);
+        if (backend.sleepMs > 0) yield* this.#sleep(backend.sleepMs, true);
+        for (const { ms, finish } of backend.labours) {
+          if (ms >= NOTICED_MS) yield* this.#sleep(ms, false);
+          finish();
+        }
         this.#checkInterrupts();
         return result;
       } catch (error) {
@@ -148,9 +154,9 @@ export class Connection {
     this.#checkInterrupts();
   }
 
-  *#sleep(ms: number): Run<void> {
+  *#sleep(ms: number, isIdle: boolean): Run<void> {
     const limitMs = Number(settingOf(this.server, this.session, 'statement_timeout')) || Infinity;
-    this.session.sleeping = true;
+    this.session.sleeping = isIdle;
     yield* this.#wait(Math.min(ms, limitMs), () => false, 'sleep');
     this.session.sleeping = false;
     if (ms > limitMs) throw new SqlError('canceling statement due to statement timeout');

@@ -1,17 +1,21 @@
 import { NotSimulated } from '../../../errors.ts';
 import type { Backend } from '../../../services/postgres/backend/backend.ts';
 import { prettySize } from '../../../services/postgres/backend/functions.ts';
+import { guardedIn } from '../../../services/postgres/backend/grant-statements.ts';
 import { spelledOut, viewNamed } from '../../../services/postgres/backend/views.ts';
 import {
   bytesPerIndex,
   databaseBytes,
   heapBytes,
+  LARGEST_INTEGER,
   listedDatabases,
   type Relation,
   type Role,
+  type Sequence,
 } from '../../../services/postgres/cluster.ts';
+import { accessList } from '../../../services/postgres/privileges.ts';
 import type { ColumnDefinition } from '../../../sql/counted.ts';
-import { typeName } from '../../../sql/values.ts';
+import { render, typeName } from '../../../sql/values.ts';
 import { type Bytes, compareBytes, lowerCase } from '../../../text/bytes.ts';
 import { compileRegex } from '../../../text/regex/index.ts';
 import type { Listing } from './layout.ts';
@@ -87,16 +91,43 @@ function definitionOf(table: Relation): Listing {
     defaultOf(table, column) ?? '',
   ]);
   const indexes = table.indexes.map(
-    ({ name, primary, columns }) => `    "${name}" ${primary ? 'PRIMARY KEY, ' : ''}btree (${columns.join(', ')})`,
+    ({ name, primary, columns, isInvalid }) =>
+      `    "${name}" ${primary ? 'PRIMARY KEY, ' : ''}btree (${columns.join(', ')})${isInvalid ? ' INVALID' : ''}`,
   );
   const footers = indexes.length > 0 ? ['Indexes:', ...indexes] : [];
   return { ...listing(`Table "public.${table.name}"`, COLUMN_HEADINGS, rows), footers, neverExpanded: true };
 }
 
+function sequenceDefinition(table: Relation, { name, largest, least, most }: Sequence): Listing {
+  const bounds = [1, least, most, 1].map((value) => render(value, { type: 'integer' }));
+  const row = [largest === LARGEST_INTEGER ? 'integer' : 'bigint', ...bounds, 'no', '1'];
+  const footers = [`Owned by: public.${table.name}.${table.columns.find(({ key }) => key)?.name}`];
+  const headings = 'Type,Start,Minimum,Maximum,Increment,Cycles?,Cache';
+  return { ...listing(`Sequence "public.${name}"`, headings, [row]), footers, neverExpanded: true };
+}
+
+const sequences: Describer = (backend, pattern) => {
+  const found = matching(backend, guardedIn(backend.tables), pattern).filter(({ kind }) => kind === 'sequence');
+  const rows = found.map(({ name, kind, owner }) => ['public', name, kind, owner]);
+  return rows.length === 0 ? notFound(pattern) : [listing('List of relations', 'Schema,Name,Type,Owner', rows)];
+};
+
+const privileges: Describer = (backend, pattern) => {
+  const rows = matching(backend, guardedIn(backend.tables), pattern).map(({ name, kind, owner, grants }) => [
+    ...['public', name, kind],
+    ...[accessList(owner, grants, kind).join('\n'), '', ''],
+  ]);
+  backend.caller.consulted('privileges');
+  return [listing('Access privileges', 'Schema,Name,Type,Access privileges,Column privileges,Policies', rows)];
+};
+
 const definitions: Describer = (backend, pattern, detailed) => {
   if (pattern === undefined) return relations('table')(backend, pattern, detailed);
   const tables = matching(backend, backend.tables, pattern);
+  backend.caller.consulted('definitions');
   if (tables.length > 0) return tables.map(definitionOf);
+  const counter = backend.tables.find(({ sequence }) => sequence?.name === pattern);
+  if (counter?.sequence) return [sequenceDefinition(counter, counter.sequence)];
   if (backend.tables.some(({ indexes }) => indexes.some(({ name }) => name === pattern)))
     throw new NotSimulated('\\d of an index');
   const rows = viewNamed({ name: pattern }, backend)?.columns.map((column) => [
@@ -110,11 +141,11 @@ const definitions: Describer = (backend, pattern, detailed) => {
   return [{ ...listing(`View "pg_catalog.${pattern}"`, COLUMN_HEADINGS, rows), footers: [], neverExpanded: true }];
 };
 
-function attributesOf({ name, superuser, login, connectionLimit }: Role & { name: Bytes }): Bytes {
+function attributesOf({ name, superuser, login, replication, connectionLimit }: Role & { name: Bytes }): Bytes {
   const powers = [
     superuser && 'Superuser',
     !login && 'Cannot login',
-    name === 'postgres' && 'Create role, Create DB, Replication, Bypass RLS',
+    name === 'postgres' ? 'Create role, Create DB, Replication, Bypass RLS' : replication && 'Replication',
   ];
   const limit = connectionLimit >= 0 && `${connectionLimit || 'No'} connection${connectionLimit === 1 ? '' : 's'}`;
   return [powers.filter(Boolean).join(', '), limit].filter(Boolean).join('\n');
@@ -148,6 +179,9 @@ export const DESCRIBERS: ReadonlyMap<string, Describer> = new Map(
     d: definitions,
     dt: relations('table'),
     di: relations('index'),
+    ds: sequences,
+    dp: privileges,
+    z: privileges,
     du: roles,
     dg: roles,
     drds: defaults,

@@ -83,7 +83,7 @@ describe('output', () => {
   });
 
   it('says what is not simulated', () => {
-    expect(database().sql('grant all on orders to app')).toBe('psql: GRANT is not simulated');
+    expect(database().sql('savepoint here')).toBe('psql: SAVEPOINT is not simulated');
   });
 });
 
@@ -212,7 +212,7 @@ it('never crashes, whatever it is sent', async () => {
 
 it.each([
   ['select sum(blks_hit) from pg_stat_database', 'psql: the column blks_hit is not simulated'],
-  ['select d.datfrozenxid from pg_database d', 'psql: the column datfrozenxid is not simulated'],
+  ['select d.datminmxid from pg_database d', 'psql: the column datminmxid is not simulated'],
   ['select blks_hit from pg_database', expect.stringContaining('column "blks_hit" does not exist')],
   [
     'select datname, datallowconn, pg_size_pretty(pg_database_size(oid)) from pg_database where datistemplate',

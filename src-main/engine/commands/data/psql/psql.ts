@@ -43,19 +43,22 @@ const NOTES = `On the database's own host, "sudo -u postgres psql DBNAME" connec
 ${BACKSLASH_HELP}
 
 Queries: SELECT with inner and left joins, grouping, subqueries, UNION and WITH; INSERT, UPDATE, DELETE, TRUNCATE.
-Also BEGIN, COMMIT, ROLLBACK, LOCK, SHOW, SET, RESET, ALTER SYSTEM, VACUUM, ANALYZE, CHECKPOINT, EXPLAIN of one table;
-CREATE and DROP of a TABLE, INDEX, ROLE or DATABASE; ALTER ROLE and ALTER DATABASE.
+Also BEGIN, COMMIT, ROLLBACK, LOCK, SHOW, SET, RESET, ALTER SYSTEM, VACUUM, ANALYZE, CHECKPOINT, EXPLAIN [ANALYZE] of one
+table; CREATE and DROP of a TABLE, INDEX, ROLE or DATABASE; ALTER ROLE, DATABASE and SEQUENCE; GRANT and REVOKE;
+ALTER TABLE with ADD COLUMN, OWNER TO, or TYPE bigint; COMMIT PREPARED and ROLLBACK PREPARED.
 Views: ${VIEW_NAMES.join(', ')}.
-Functions include pg_terminate_backend, pg_cancel_backend, pg_blocking_pids, pg_reload_conf, pg_sleep and the sizes.
+Functions include pg_terminate_backend, pg_cancel_backend, pg_blocking_pids, pg_reload_conf, pg_sleep, the sizes,
+and those for slots, places in the log, pausing replay and promotion.
 
 What differs from a real server:
   Views have their most used columns, list no system tables, and pg_locks shows tables and written rows only.
   Numbers have about 15 digits and a quotient no trailing zeros.
   Times are in UTC to the millisecond, and an interval of 24 hours prints as a day.
   A query takes no time unless it waits, and only the primary key makes one cheaper. A long scan meets the work limit.
-  Every parameter is checked and shown, but only those for connections, time-outs and read-only mode have an effect.
-  A table is open to its owner and to superusers. There are no foreign keys, and no autovacuum.
-  Window functions, JSON, COPY, GRANT, ALTER TABLE, savepoints, SSL and replication are refused as not simulated.`;
+  Every parameter is checked and shown, but only those for connections, time-outs, read-only mode, keeping the log and
+  streaming have an effect. EXPLAIN ANALYZE takes the query's time, and repeats the estimate as its actual rows.
+  There are no foreign keys, and autovacuum runs only against wraparound.
+  Window functions, JSON, COPY, membership of roles, savepoints, SSL and logical replication are refused as not simulated.`;
 
 function halves(pair: Bytes): [Bytes, Bytes | undefined] {
   const at = pair.indexOf('=');

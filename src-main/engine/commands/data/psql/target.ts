@@ -2,6 +2,7 @@ import { NotSimulated } from '../../../errors.ts';
 import type { Proc } from '../../../kernel/proc.ts';
 import { CommandError } from '../../../kernel/run.ts';
 import { SOCKET_DIRECTORY } from '../../../services/postgres/postgres.ts';
+import { connectionPairs } from '../../../services/postgres/replication/receiver.ts';
 import { type Bytes, linesOf } from '../../../text/bytes.ts';
 import { attempt } from '../../../world/errno.ts';
 
@@ -59,8 +60,7 @@ function pairsIn(text: Bytes): Pairs {
     return new Map(all.map(([key = '', value]) => [key, unescaped(value)]));
   }
   if (!text.includes('=')) return new Map([['dbname', text]]);
-  const found = text.matchAll(/(?<![^ ])([^ =]+) ?= ?(?:'([^']*)'|([^ ]*))/g);
-  return new Map(Array.from(found, ([, key = '', quoted, bare]) => [key, quoted ?? bare]));
+  return connectionPairs(text);
 }
 
 /** A connection string goes before the flags, and they go before the environment. */

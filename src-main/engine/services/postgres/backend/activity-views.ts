@@ -2,6 +2,7 @@ import { childrenOf } from '../../../world/processes.ts';
 import { awaitedLock } from '../locks.ts';
 import { settingOf } from '../parameters.ts';
 import { HELPERS } from '../postgres.ts';
+import { isScanning } from '../scans.ts';
 import { stateOf } from '../sessions.ts';
 import type { Session } from '../state.ts';
 import type { Backend } from './backend.ts';
@@ -17,6 +18,8 @@ const HELPER_EVENTS = [
 const HIDDEN = '<insufficient privilege>';
 
 function waitOf(session: Session): string[] {
+  if (session.sender?.state === 'backup') return ['Client', 'ClientWrite'];
+  if (session.sender) return ['Activity', 'WalSenderMain'];
   if (!session.active) return ['Client', 'ClientRead'];
   if (session.waitsForRowOf !== null) return ['Lock', 'transactionid'];
   if (awaitedLock(session)) return ['Lock', 'relation'];
@@ -28,14 +31,15 @@ function activityOf(backend: Backend, session: Session): Fields {
   const { databases, roles } = backend.cluster;
   const identity = {
     datid: databases.get(database)?.oid,
-    datname: database,
+    datname: database || null,
     pid,
     usesysid: roles.get(user)?.oid,
     usename: user,
     application_name: settingOf(backend.server, session, 'application_name'),
   };
   if (!backend.isSuperuser && user !== backend.session.user) return { ...identity, query: HIDDEN };
-  const [type, event] = waitOf(session);
+  const scans = !session.transaction && isScanning(backend.server, session);
+  const [type, event] = scans ? [] : waitOf(session);
   return {
     ...identity,
     client_addr: client.address || null,
@@ -46,10 +50,22 @@ function activityOf(backend: Backend, session: Session): Fields {
     state_change: session.changedAt,
     wait_event_type: type,
     wait_event: event,
-    state: stateOf(session),
+    state: scans ? 'active' : stateOf(session),
     query: session.query,
-    backend_type: 'client backend',
+    backend_type: session.sender ? 'walsender' : 'client backend',
   };
+}
+
+/** The process that replays the log on a standby. It is the postmaster's own work here. */
+function replayerOf({ server, cluster }: Backend): Fields[] {
+  if (!cluster.recovery) return [];
+  const { isReplayPaused, conflictSince } = server.daemon.state;
+  const conflict = conflictSince === null ? ['Activity', 'RecoveryWalStream'] : ['IPC', 'RecoveryConflictSnapshot'];
+  const [type, event] = isReplayPaused ? ['IPC', 'RecoveryPause'] : conflict;
+  const { pid, startedAt } = server.process;
+  return [
+    { pid, backend_start: startedAt, wait_event_type: type, wait_event: event, query: '', backend_type: 'startup' },
+  ];
 }
 
 function helpersOf({ server, isSuperuser }: Backend): Fields[] {
@@ -72,6 +88,7 @@ export const activity = view(
    client_port:int backend_start:time xact_start:time query_start:time state_change:time wait_event_type wait_event state
    backend_xid:int backend_xmin:int query_id:int query backend_type`,
   (backend) => [
+    ...replayerOf(backend),
     ...helpersOf(backend),
     ...backend.server.daemon.state.sessions.map((session) => activityOf(backend, session)),
   ],
@@ -114,29 +131,4 @@ export const locks = view(
   `locktype database:int relation:int page:int tuple:int virtualxid transactionid:int classid:int objid:int objsubid:int
    virtualtransaction pid:int mode granted:bool fastpath:bool waitstart:time`,
   (backend) => backend.server.daemon.state.sessions.flatMap((session) => locksOf(backend, session)),
-);
-
-/** A place in the write-ahead log. */
-const lsn = (bytes: number): string =>
-  `${Math.floor(bytes / 0x1_0000_0000).toString(16)}/${(bytes % 0x1_0000_0000).toString(16)}`.toUpperCase();
-
-function standbysOf({ cluster: { standby }, server }: Backend): Fields[] {
-  if (!standby || standby.heardAt < server.world.tickedAt) return [];
-  const places = ['sent', 'write', 'flush', 'replay'].map((stage) => [`${stage}_lsn`, lsn(standby.sentBytes)]);
-  const client = { usename: 'replicator', application_name: standby.name, client_addr: standby.address };
-  const mode = { state: 'streaming', sync_priority: 0, sync_state: 'async', reply_time: standby.heardAt };
-  return [{ ...client, ...mode, ...Object.fromEntries(places) }];
-}
-
-export const replication = view(
-  `pid:int usesysid:int usename application_name client_addr client_hostname client_port:int backend_start:time
-   backend_xmin:int state sent_lsn write_lsn flush_lsn replay_lsn write_lag:span flush_lag:span replay_lag:span
-   sync_priority:int sync_state reply_time:time`,
-  standbysOf,
-);
-
-export const replicationSlots = view(
-  `slot_name plugin slot_type datoid:int database temporary:bool active:bool active_pid:int xmin:int catalog_xmin:int
-   restart_lsn confirmed_flush_lsn wal_status safe_wal_size:int two_phase:bool`,
-  () => [],
 );

@@ -11,11 +11,15 @@ import {
   type WritableTable,
 } from '../../../sql/model.ts';
 import type { Bytes } from '../../../text/bytes.ts';
-import type { Catalogue, Cluster, Relation } from '../cluster.ts';
+import { type Catalogue, type Cluster, PAGE_BYTES, type Relation } from '../cluster.ts';
+import { wraparoundRefusal } from '../freezing.ts';
 import { type LockMode, requestLock } from '../locks.ts';
 import { isReadOnly } from '../parameters.ts';
+import { may, type Privilege } from '../privileges.ts';
+import { keyRefusal } from '../sequences.ts';
 import { begin } from '../sessions.ts';
 import { clusterOf, type Pending, type Postgres, type Session, type Transaction } from '../state.ts';
+import { roomForData } from '../wal.ts';
 import { SERVER_FUNCTIONS } from './functions.ts';
 import { viewNamed } from './views.ts';
 
@@ -36,6 +40,15 @@ export interface Outcome {
 
 /** The statement needs a lock that another session has. It has changed nothing, and is run again when it may. */
 export class MustWait extends Error {}
+
+/** Any other statement that opens a table for more than reading is for its owner. */
+const NEEDED_PRIVILEGES = new Map<string, Privilege>([
+  ['INSERT', 'insert'],
+  ['UPDATE', 'update'],
+  ['DELETE', 'delete'],
+  ['TRUNCATE TABLE', 'truncate'],
+  ['LOCK', 'update'],
+]);
 
 function overlaps(a: readonly number[], b: readonly number[]): boolean {
   for (let i = 0, j = 0; i < a.length && j < b.length; ) {
@@ -59,6 +72,8 @@ export class Backend implements Database {
   verb = '';
   /** What `pg_sleep` has asked for. */
   sleepMs = 0;
+  /** Long work that the statement has begun: how long it lasts, and what is then done unless it was cancelled. */
+  readonly labours: { ms: number; finish: () => void }[] = [];
 
   constructor(server: Postgres, session: Session, caller: Caller) {
     this.server = server;
@@ -82,6 +97,10 @@ export class Backend implements Database {
     this.caller.spend(work);
   }
 
+  takes(ms: number, finish = (): void => {}): void {
+    this.labours.push({ ms, finish });
+  }
+
   databaseNamed(name: Bytes): Catalogue {
     const catalogue = this.cluster.databases.get(name);
     if (!catalogue) throw new SqlError(`database "${name}" does not exist`);
@@ -95,6 +114,8 @@ export class Backend implements Database {
   needWriting(): void {
     if (isReadOnly(this.server, this.session))
       throw new SqlError(`cannot execute ${this.verb} in a read-only transaction`);
+    const refusal = wraparoundRefusal(this.cluster);
+    if (refusal) throw refusal;
   }
 
   relation({ name, schema = 'public' }: RelationName): Relation | undefined {
@@ -104,7 +125,11 @@ export class Backend implements Database {
 
   /** Checks that the session may use the table, and locks it. */
   open(table: Relation, mode: LockMode): Relation {
-    if (table.owner !== this.session.user) this.needSuperuser(`permission denied for table ${table.name}`);
+    const { user } = this.session;
+    const privilege = mode === 'AccessShare' ? 'select' : NEEDED_PRIVILEGES.get(this.verb);
+    if (!privilege && table.owner !== user) this.needSuperuser(`must be owner of table ${table.name}`);
+    if (privilege && !may(this.cluster, user, table.owner, table.grants, privilege))
+      throw new SqlError(`permission denied for table ${table.name}`);
     const { daemon, world } = this.server;
     if (!requestLock(daemon.state, this.session, table.oid, mode, world.now)) throw new MustWait();
     return table;
@@ -151,6 +176,8 @@ export class Backend implements Database {
     const { edits } = this.pendingFor(this.open(table, 'RowExclusive'));
     const view = writeCounted(table, edits, this, (change) => this.#stage(table, change));
     const write: WritableTable['write'] = (removed, added) => {
+      if (added.length > 0) this.#needRoom(table);
+      if (removed.length === 0) this.#needKeys(table, added.filter((row) => row[view.key ?? 0] === undefined).length);
       const stored = view.write(removed, added);
       const kind = removed.length === 0 ? 'inserted' : added.length === 0 ? 'deleted' : 'updated';
       const count = Math.max(removed.length, added.length);
@@ -176,6 +203,27 @@ export class Backend implements Database {
 
   relationName(id: number): Bytes | undefined {
     return this.tables.flatMap((table) => [table, ...table.indexes]).find(({ oid }) => oid === id)?.name;
+  }
+
+  #needRoom(table: Relation): void {
+    if (roomForData(this.server) >= PAGE_BYTES) return;
+    throw new SqlError(`could not extend file "base/${this.catalogue.oid}/${table.oid}": No space left on device`, {
+      hint: 'Check free disk space.',
+    });
+  }
+
+  #needKeys(table: Relation, count: number): void {
+    const { sequence, owner } = table;
+    if (!sequence || count === 0) return;
+    if (
+      !(['usage', 'update'] as const).some((right) =>
+        may(this.cluster, this.session.user, owner, sequence.grants, right),
+      )
+    )
+      throw new SqlError(`permission denied for sequence ${sequence.name}`);
+    if (sequence.next !== null) throw new NotSimulated('an INSERT by hand while the sequence is set back');
+    const refusal = keyRefusal(table, count);
+    if (refusal) throw refusal;
   }
 
   #stage(table: Relation, { edits, destroyed }: Change): void {

@@ -6,6 +6,7 @@ import { planQuery } from '../../../sql/query.ts';
 import { Scope } from '../../../sql/scope.ts';
 import type { Bytes } from '../../../text/bytes.ts';
 import { heapBytes, liveRows, PAGE_BYTES, type Relation } from '../cluster.ts';
+import { indexOn, scanMs } from '../scans.ts';
 import type { Backend, Outcome } from './backend.ts';
 import type { Words } from './words.ts';
 
@@ -14,6 +15,8 @@ const EQUAL_SHARE = 0.005;
 const OTHER_SHARE = 1 / 3;
 const ROW_COST = 0.01;
 const RANDOM_PAGE_COST = 4;
+const FETCH_MS = 0.021;
+const PLANNING_MS = 0.094;
 
 interface Step {
   title: Bytes;
@@ -21,6 +24,9 @@ interface Step {
   total: number;
   rows: number;
   details: Bytes[];
+  ms: number;
+  /** The rows that it reads and throws away. */
+  removed: number;
 }
 
 const equatedColumn = (expr: Expr): string | undefined =>
@@ -29,17 +35,45 @@ const equatedColumn = (expr: Expr): string | undefined =>
 const shown = (exprs: readonly Expr[]): Bytes =>
   exprs.map((expr) => toSql.expr(expr).replace(/\(([\d.]+|'[^']*')\)/g, '$1')).join(' AND ');
 
+/** The share of rows that a condition keeps, from how the column is filled. */
+function shareKept(table: Relation, expr: Expr): number {
+  const column = table.columns.find(({ name }) => name === equatedColumn(expr));
+  const { key, fill } = column ?? {};
+  if (!column) return OTHER_SHARE;
+  if (key || (fill && 'pattern' in fill)) return 1 / Math.max(1, liveRows(table));
+  if (fill && 'between' in fill) return 1 / (fill.between[1] - fill.between[0] + 1);
+  const wanted = expr.type === 'binary' && 'value' in expr.right ? expr.right.value : undefined;
+  if (fill && 'oneOf' in fill) return fill.oneOf.filter((value) => value === wanted).length / fill.oneOf.length;
+  return EQUAL_SHARE;
+}
+
+/** Whether EXPLAIN is to run the query. Its other options add nothing here. */
+function readOptions(words: Words): boolean {
+  const options = words.take('(') ? words.list(() => words.name()) : [];
+  if (options.length > 0 && !words.take(')')) throw new NotSimulated('a value for an option of EXPLAIN');
+  while (/^(analy[sz]e|verbose)$/.test(words.next)) options.push(words.name());
+  return options.some((option) => option.startsWith('analy'));
+}
+
 function scanOf(table: Relation, conditions: readonly Expr[]): Step {
   const all = liveRows(table);
-  const share = conditions.reduce((left, expr) => left * (equatedColumn(expr) ? EQUAL_SHARE : OTHER_SHARE), 1);
-  const index = table.indexes.find(({ columns }) => conditions.some((expr) => equatedColumn(expr) === columns[0]));
+  const share = conditions.reduce((left, expr) => left * shareKept(table, expr), 1);
+  const index = conditions.map((expr) => indexOn(table, equatedColumn(expr) ?? '')).find(Boolean);
   const indexed = conditions.filter((expr) => index && equatedColumn(expr) === index.columns[0]);
   const filters = conditions.filter((expr) => !indexed.includes(expr));
   const details = filters.length > 0 ? [`Filter: ${shown(filters)}`] : [];
   const rows = index?.primary ? 1 : Math.max(1, Math.round(all * share));
   if (!index) {
     const total = heapBytes(table) / PAGE_BYTES + all * ROW_COST * (1 + filters.length / 4);
-    return { title: `Seq Scan on ${table.name}`, start: 0, total, rows, details };
+    return {
+      title: `Seq Scan on ${table.name}`,
+      start: 0,
+      total,
+      rows,
+      details,
+      ms: scanMs(table),
+      removed: filters.length > 0 ? all - rows : 0,
+    };
   }
   const total = 0.42 + (1 + rows) * (RANDOM_PAGE_COST + ROW_COST);
   return {
@@ -48,12 +82,14 @@ function scanOf(table: Relation, conditions: readonly Expr[]): Step {
     total,
     rows,
     details: [`Index Cond: ${shown(indexed)}`, ...details],
+    ms: FETCH_MS * (1 + rows),
+    removed: 0,
   };
 }
 
 /** Says how a filtered read of one table finds its rows. */
 export function explain(backend: Backend, words: Words): Outcome {
-  if (/^(analy[sz]e|verbose|\()$/.test(words.next)) throw new NotSimulated('EXPLAIN with ANALYZE or other options');
+  const runs = readOptions(words);
   const start = words.text.length - words.rest.length;
   const select = parseSql(' '.repeat(start) + words.rest, (work) => backend.spend(work));
   const [from, joined] = (select.type === 'select' && select.from) || [];
@@ -70,8 +106,11 @@ export function explain(backend: Backend, words: Words): Outcome {
   )
     throw new NotSimulated('EXPLAIN of more than SELECT ... FROM one table WHERE ...');
   const scan = scanOf(table, conjuncts(select.where));
+  const ms = scan.ms + (scan.start === 0 ? backend.server.daemon.state.scans.waitMs : 0);
+  const actual = (rows: number): Bytes =>
+    runs ? ` (actual time=${FETCH_MS}..${ms.toFixed(3)} rows=${rows} loops=1)` : '';
   const line = ({ title, start, total, rows }: Step, width: number): Bytes =>
-    `${title}  (cost=${start.toFixed(2)}..${total.toFixed(2)} rows=${rows} width=${width})`;
+    `${title}  (cost=${start.toFixed(2)}..${total.toFixed(2)} rows=${rows} width=${width})${actual(rows)}`;
   const aggregates = select.columns?.some(
     ({ expr }) => expr.type === 'call' && /^(count|sum|avg|min|max)$/.test(expr.function.name),
   );
@@ -79,10 +118,14 @@ export function explain(backend: Backend, words: Words): Outcome {
   const lines = aggregates
     ? [line({ ...scan, title: 'Aggregate', start: total, total, rows: 1 }, 8), `  ->  ${line(scan, 0)}`]
     : [line(scan, table.rowBytes)];
+  backend.caller.consulted('plan');
+  if (runs) backend.takes(ms);
+  if (runs && scan.removed > 0) scan.details.push(`Rows Removed by Filter: ${scan.removed}`);
+  const times = runs ? [`Planning Time: ${PLANNING_MS} ms`, `Execution Time: ${(ms + FETCH_MS).toFixed(3)} ms`] : [];
   const details = scan.details.map((detail) => `${' '.repeat(aggregates ? 8 : 2)}${detail}`);
   return {
     tag: 'EXPLAIN',
     columns: [{ name: 'QUERY PLAN', type: 'text' }],
-    rows: [...lines, ...details].map((text) => [text]),
+    rows: [...lines, ...details, ...times].map((text) => [text]),
   };
 }

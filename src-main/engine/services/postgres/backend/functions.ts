@@ -1,5 +1,7 @@
 import { sqlFunction } from '../../../sql/functions.ts';
 import { SqlError, type SqlFunction, type SqlType, type Value } from '../../../sql/model.ts';
+import { truncateTime } from '../../../sql/times.ts';
+import { convert } from '../../../sql/values.ts';
 import { type Bytes, lowerCase } from '../../../text/bytes.ts';
 import { KIB } from '../../../text/sizes.ts';
 import { SECOND } from '../../../text/time.ts';
@@ -10,6 +12,9 @@ import { reload } from '../reload.ts';
 import { BY_ADMINISTRATOR, cancelQuery, closeSession } from '../sessions.ts';
 import { BANNER, type Session } from '../state.ts';
 import type { Backend } from './backend.ts';
+import { PRIVILEGE_FUNCTIONS } from './grant-statements.ts';
+import { REPLICATION_FUNCTIONS } from './replication-functions.ts';
+import { SEQUENCE_FUNCTIONS } from './sequence-statements.ts';
 
 type Maker = (backend: Backend) => SqlFunction;
 
@@ -58,7 +63,30 @@ const user = fact('text', ({ session }) => session.user);
 const database = fact('text', ({ session }) => session.database);
 const clock = fact('timestamptz', ({ server }) => server.world.now);
 
+/** `age` of a transaction's number, or the common one of two times. */
+const age: Maker = ({ cluster, now }) => ({
+  parameters: ['any', 'timestamptz'],
+  required: 1,
+  returns: ([first]) => ({ type: first?.type === 'integer' ? 'integer' : 'interval' }),
+  call([first = null, second], database, [type = { type: 'unknown' }]) {
+    if (type.type === 'integer') return cluster.nextXid - Number(first);
+    const time = Number(convert(first, type, { type: 'timestamptz' }, database));
+    return second === undefined ? truncateTime('day', now) - time : time - Number(second);
+  },
+});
+
+const nextTransaction = fact('integer', (backend) => {
+  backend.needWriting();
+  return backend.cluster.nextXid++;
+});
+
 const MAKERS: Record<string, Maker> = {
+  ...REPLICATION_FUNCTIONS,
+  ...SEQUENCE_FUNCTIONS,
+  ...PRIVILEGE_FUNCTIONS,
+  age,
+  txid_current: nextTransaction,
+  pg_current_xact_id: nextTransaction,
   version: fact('text', () => BANNER),
   user,
   current_user: user,

@@ -6,6 +6,8 @@ import type { Backend, Outcome } from './backend.ts';
 import { setDefault } from './setting-statements.ts';
 import type { Words } from './words.ts';
 
+const POWERS = ['login', 'superuser', 'replication'] as const;
+
 function readLimit(words: Words): number {
   words.take('=');
   const text = words.value();
@@ -17,8 +19,9 @@ function readAttributes(words: Words): Partial<Role> {
   const attributes: Partial<Role> = {};
   words.take('with');
   while (words.next !== '') {
-    const flag = words.take('login', 'nologin', 'superuser', 'nosuperuser');
-    if (flag) attributes[flag.endsWith('login') ? 'login' : 'superuser'] = !flag.startsWith('no');
+    const flag = words.take('login', 'nologin', 'superuser', 'nosuperuser', 'replication', 'noreplication');
+    const power = POWERS.find((name) => flag?.endsWith(name));
+    if (power) attributes[power] = flag === power;
     else if (words.take('connection limit')) attributes.connectionLimit = readLimit(words);
     else if (words.take('password', 'encrypted password'))
       attributes.password = words.take('null') ? null : words.value();
@@ -59,7 +62,11 @@ export function dropRole(backend: Backend, words: Words): Outcome {
   words.end();
   backend.needSuperuser('permission denied to drop role');
   if (name === backend.session.user) throw new SqlError('current user cannot be dropped');
-  if ([...databases.values()].flatMap((each) => [each, ...each.tables.values()]).some(({ owner }) => owner === name))
+  if (
+    [...databases.values()]
+      .flatMap((each) => [each, ...each.tables.values()])
+      .some((each) => each.owner === name || ('grants' in each && each.grants.has(name)))
+  )
     throw new SqlError(`role "${name}" cannot be dropped because some objects depend on it`);
   if (roles.delete(name)) backend.caller.changed('setting', 'dropped the role', name);
   else if (mayLack) backend.caller.notice(`NOTICE:  role "${name}" does not exist, skipping`);

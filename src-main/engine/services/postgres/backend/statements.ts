@@ -4,10 +4,13 @@ import { SqlError } from '../../../sql/model.ts';
 import { parseSql } from '../../../sql/parse.ts';
 import { render } from '../../../sql/values.ts';
 import { type Bytes, upperCase, wordsOf } from '../../../text/bytes.ts';
-import { logServer } from '../log.ts';
+import { checkpoint } from '../wal.ts';
+import { alterTable } from './alter-table.ts';
 import type { Backend, Outcome } from './backend.ts';
 import { explain } from './explain.ts';
+import { changeRights } from './grant-statements.ts';
 import { alterDatabase, alterRole, createRole, dropRole } from './role-statements.ts';
+import { alterSequence } from './sequence-statements.ts';
 import { alterSystem, set, show } from './setting-statements.ts';
 import {
   createDatabase,
@@ -18,14 +21,14 @@ import {
   dropIndex,
   maintain,
 } from './table-statements.ts';
-import { finishTransaction, lockTables, startTransaction } from './transaction-statements.ts';
+import { finishPrepared, finishTransaction, lockTables, startTransaction } from './transaction-statements.ts';
 import { Words } from './words.ts';
 
 type Handler = (backend: Backend, words: Words) => Outcome;
 
 const CELL_WORK = 6;
 const OTHER_COMMANDS = wordsOf(
-  'alter call close cluster comment copy create deallocate declare discard do drop execute fetch grant import listen load merge move notify prepare reassign refresh reindex release revoke savepoint security table unlisten',
+  'alter call close cluster comment copy create deallocate declare discard do drop execute fetch import listen load merge move notify prepare reassign refresh reindex release savepoint security table unlisten',
 );
 
 function query(backend: Backend, { text }: Words): Outcome {
@@ -40,10 +43,10 @@ function query(backend: Backend, { text }: Words): Outcome {
   return { tag: `${command} ${count}`, columns, rows: texts };
 }
 
-function checkpoint(backend: Backend, words: Words): Outcome {
+function forceCheckpoint(backend: Backend, words: Words): Outcome {
   words.end();
   backend.needSuperuser('must be superuser or have privileges of pg_checkpoint to do CHECKPOINT');
-  logServer(backend.server, 'LOG:  checkpoint starting: immediate force wait\nLOG:  checkpoint complete');
+  checkpoint(backend.server, 'immediate force wait');
   return { tag: 'CHECKPOINT' };
 }
 
@@ -56,7 +59,14 @@ const changingCatalogue =
     return handler(backend, words);
   };
 
-const NEVER_IN_A_BLOCK = ['VACUUM', 'ALTER SYSTEM', 'CREATE DATABASE', 'DROP DATABASE'];
+const NEVER_IN_A_BLOCK = [
+  'VACUUM',
+  'ALTER SYSTEM',
+  'CREATE DATABASE',
+  'DROP DATABASE',
+  'COMMIT PREPARED',
+  'ROLLBACK PREPARED',
+];
 
 const each = (phrases: string, handler: Handler): [string, Handler][] =>
   phrases.split(', ').map((phrase) => [phrase, handler]);
@@ -64,6 +74,8 @@ const each = (phrases: string, handler: Handler): [string, Handler][] =>
 const HANDLERS = new Map([
   ...each('select, with, values, (, insert, update, delete', query),
   ...each('begin, start transaction, set transaction', startTransaction),
+  ...each('commit prepared, rollback prepared', finishPrepared),
+  ...each('grant, revoke', changingCatalogue(changeRights)),
   ...each('commit, end, rollback, abort', finishTransaction),
   ...each('set, reset', set),
   ...each('truncate, drop table', destroyTables),
@@ -74,7 +86,9 @@ const HANDLERS = new Map([
   ['lock', lockTables],
   ['show', show],
   ['explain', explain],
-  ['checkpoint', checkpoint],
+  ['checkpoint', forceCheckpoint],
+  ['alter table', changingCatalogue(alterTable)],
+  ['alter sequence', changingCatalogue(alterSequence)],
   ['alter system', alterSystem],
   ['alter database', changingCatalogue(alterDatabase)],
   ['create database', changingCatalogue(createDatabase)],

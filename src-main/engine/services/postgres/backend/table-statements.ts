@@ -7,15 +7,19 @@ import { SqlError } from '../../../sql/model.ts';
 import { parseSql } from '../../../sql/parse.ts';
 import { typeNamed } from '../../../sql/values.ts';
 import { type Bytes, upperCase } from '../../../text/bytes.ts';
-import { type Catalogue, liveRows, newCatalogue, newRelation, type Relation } from '../cluster.ts';
+import { newCatalogue, newRelation, preciousRows } from '../cluster.ts';
+import { freeze, horizonOf, WARNING_MARGIN } from '../freezing.ts';
+import { scanMs } from '../scans.ts';
 import { BY_ADMINISTRATOR, closeSession } from '../sessions.ts';
 import type { Backend, Outcome } from './backend.ts';
 import type { Words } from './words.ts';
 
 const ROW_HEADER_BYTES = 28;
 const COLUMN_BYTES = 12;
+/** How many times as long as a scan of the table each takes. */
+const SCANS = { index: 40, concurrentIndex: 85, vacuum: 25, fullVacuum: 120 };
 
-function columnFrom(column: CreateTableStatement['columns'][number]): ColumnDefinition {
+export function columnFrom(column: CreateTableStatement['columns'][number]): ColumnDefinition {
   if (column.kind !== 'column') throw new NotSimulated('CREATE TABLE with LIKE');
   const type = declaredType(column.dataType);
   const isInteger = typeNamed(type).type === 'integer';
@@ -73,6 +77,8 @@ export function createIndex(backend: Backend, { text }: Words): Outcome {
   const statement = parseSql(text, (work) => backend.spend(work));
   if (statement.type !== 'create index' || statement.where || (statement.using?.name ?? 'btree') !== 'btree')
     throw new NotSimulated('this form of CREATE INDEX');
+  if (statement.concurrently && backend.transaction.explicit)
+    throw new SqlError('CREATE INDEX CONCURRENTLY cannot run inside a transaction block');
   const table = backend.openNamed(statement.table, statement.concurrently ? 'ShareUpdateExclusive' : 'Share');
   const columns = statement.expressions.map(({ expression }) => {
     if (expression.type !== 'ref') throw new NotSimulated('an index on an expression');
@@ -82,7 +88,13 @@ export function createIndex(backend: Backend, { text }: Words): Outcome {
   });
   const name = statement.indexName?.name ?? `${table.name}_${columns.join('_')}_idx`;
   if (isFree(backend, name, statement.ifNotExists)) {
-    table.indexes.push({ oid: backend.cluster.nextOid++, name, columns, primary: false });
+    const index = { oid: backend.cluster.nextOid++, name, columns, primary: false, isInvalid: true };
+    // A concurrent build is in the catalogue from the start, so one that is cancelled stays there, unusable.
+    if (statement.concurrently) table.indexes.push(index);
+    backend.takes(scanMs(table) * SCANS[statement.concurrently ? 'concurrentIndex' : 'index'], () => {
+      index.isInvalid = false;
+      if (!statement.concurrently) table.indexes.push(index);
+    });
     backend.caller.changed('data', 'created the index', name);
   }
   return { tag: 'CREATE INDEX' };
@@ -146,6 +158,9 @@ export function maintain(backend: Backend, words: Words): Outcome {
   const names = words.next === '' ? backend.tables : words.list(() => words.relation());
   words.end();
   const isFull = options.includes('full');
+  if (backend.cluster.isInRecovery) throw new SqlError(`cannot execute ${verb} during recovery`);
+  // A plain vacuum needs no transaction number, so it runs even when none is left.
+  if (isFull) backend.needWriting();
   for (const table of names.map((name) =>
     backend.openNamed(name, isFull ? 'AccessExclusive' : 'ShareUpdateExclusive'),
   )) {
@@ -153,8 +168,14 @@ export function maintain(backend: Backend, words: Words): Outcome {
     if (options.includes('verbose'))
       backend.caller.notice(`INFO:  ${verb === 'VACUUM' ? 'vacuuming' : 'analyzing'} ${subject}`);
     if (verb !== 'VACUUM' || options.some((option) => option.startsWith('analy'))) table.analysedAt = server.world.now;
-    if (verb === 'VACUUM')
+    if (verb !== 'VACUUM') continue;
+    backend.takes(scanMs(table) * SCANS[isFull ? 'fullVacuum' : 'vacuum'], () => {
+      const warning = freeze(server, table);
+      if (warning) backend.caller.notice(warning);
       Object.assign(table, { free: isFull ? 0 : table.free + table.dead, dead: 0, vacuumedAt: server.world.now });
+    });
+    if (table.frozenXid < horizonOf(backend.cluster) - WARNING_MARGIN)
+      backend.caller.changed('data', 'vacuumed', table.name);
   }
   return { tag: verb === 'VACUUM' ? verb : 'ANALYZE' };
 }
@@ -171,9 +192,6 @@ export function createDatabase(backend: Backend, words: Words): Outcome {
   backend.caller.changed('data', 'created the database', name);
   return { tag: 'CREATE DATABASE' };
 }
-
-const preciousRows = ({ tables }: Catalogue): number =>
-  [...tables.values()].reduce((sum: number, table: Relation) => sum + (table.precious ? liveRows(table) : 0), 0);
 
 export function dropDatabase(backend: Backend, words: Words): Outcome {
   const { cluster, session, server } = backend;
@@ -193,7 +211,7 @@ export function dropDatabase(backend: Backend, words: Words): Outcome {
     });
   }
   for (const user of users) closeSession(server, user, BY_ADMINISTRATOR);
-  server.world.tally.lostRows += preciousRows(catalogue);
+  server.world.tally.lostRows += preciousRows(catalogue.tables.values());
   cluster.databases.delete(name);
   backend.caller.changed('data', 'dropped the database', name);
   return { tag: 'DROP DATABASE' };

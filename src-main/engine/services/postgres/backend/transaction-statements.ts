@@ -33,6 +33,24 @@ export function finishTransaction({ server, session, transaction, caller, verb }
   return { tag: commits ? 'COMMIT' : 'ROLLBACK' };
 }
 
+/** COMMIT PREPARED and ROLLBACK PREPARED. What the transaction wrote is not simulated, so the two end alike. */
+export function finishPrepared(backend: Backend, words: Words): Outcome {
+  const { cluster, session, verb } = backend;
+  const gid = words.value();
+  words.end();
+  const found = cluster.prepared.find((each) => each.gid === gid);
+  if (cluster.isInRecovery) throw new SqlError(`cannot execute ${verb} during recovery`);
+  if (!found) throw new SqlError(`prepared transaction with identifier "${gid}" does not exist`);
+  if (found.owner !== session.user) backend.needSuperuser('permission denied to finish prepared transaction');
+  if (found.database !== session.database)
+    throw new SqlError('prepared transaction belongs to another database', {
+      hint: 'Connect to the database where the transaction was prepared to finish it.',
+    });
+  cluster.prepared = cluster.prepared.filter((each) => each !== found);
+  backend.caller.changed('data', 'ended the prepared transaction', gid);
+  return { tag: verb };
+}
+
 export function lockTables(backend: Backend, words: Words): Outcome {
   words.take('table');
   const names = words.list(() => words.relation());

@@ -11,6 +11,7 @@ const TYPES: Readonly<Record<string, SqlType>> = {
   time: 'timestamptz',
   span: 'interval',
   list: 'array',
+  lsn: 'pg_lsn',
 };
 
 /** `heading` lists the columns as `name` for text or `name:type`. A field that a record lacks is NULL. */

@@ -12,10 +12,15 @@ import {
   type Relation,
   type Settings,
 } from '../cluster.ts';
+import { frozenXidOf } from '../freezing.ts';
 import { PARAMETERS, settingOf } from '../parameters.ts';
+import { accessList } from '../privileges.ts';
 import { ABSENT_COLUMNS } from './absent-columns.ts';
-import { activity, locks, replication, replicationSlots } from './activity-views.ts';
+import { activity, locks } from './activity-views.ts';
 import type { Backend } from './backend.ts';
+import { tableGrants } from './grant-statements.ts';
+import { replication, replicationSlots, walReceiver } from './replication-views.ts';
+import { sequenceNamed, sequences } from './sequence-statements.ts';
 import { type Fields, type View, view } from './view.ts';
 
 const PUBLIC_SCHEMA = 2200;
@@ -51,7 +56,25 @@ const VIEWS: Record<string, View> = {
   pg_locks: locks,
   pg_stat_replication: replication,
   pg_replication_slots: replicationSlots,
-  pg_prepared_xacts: view('transaction:int gid prepared:time owner database', () => []),
+  pg_stat_wal_receiver: walReceiver,
+  pg_sequences: sequences,
+  pg_prepared_xacts: view('transaction:int gid prepared:time owner database', ({ cluster }) =>
+    cluster.prepared.map(({ xid, at, ...rest }) => ({ ...rest, transaction: xid, prepared: at })),
+  ),
+  pg_index: view(
+    'indexrelid:int indrelid:int indisunique:bool indisprimary:bool indisvalid:bool',
+    perTable((table) =>
+      table.indexes.map(({ oid, primary, isInvalid }) => ({
+        indexrelid: oid,
+        indrelid: table.oid,
+        indisunique: primary,
+        indisprimary: primary,
+        indisvalid: !isInvalid,
+      })),
+    ),
+  ),
+  'information_schema.role_table_grants': tableGrants,
+  'information_schema.table_privileges': tableGrants,
   pg_extension: view('oid:int extname extversion', () => [{ oid: 13_564, extname: 'plpgsql', extversion: '1.0' }]),
   pg_namespace: view('oid:int nspname', () => [{ oid: PUBLIC_SCHEMA, nspname: 'public' }]),
   pg_settings: view(
@@ -68,15 +91,18 @@ const VIEWS: Record<string, View> = {
         pending_restart: backend.server.daemon.state.pendingRestart.includes(key),
       })),
   ),
-  pg_database: view('oid:int datname datdba:int datistemplate:bool datallowconn:bool datconnlimit:int', ({ cluster }) =>
-    listedDatabases(cluster).map(([datname, { oid, owner, connectionLimit }]) => ({
-      oid,
-      datname,
-      datdba: cluster.roles.get(owner)?.oid,
-      datistemplate: !cluster.databases.has(datname),
-      datallowconn: datname !== 'template0',
-      datconnlimit: connectionLimit,
-    })),
+  pg_database: view(
+    'oid:int datname datdba:int datistemplate:bool datallowconn:bool datconnlimit:int datfrozenxid:int',
+    ({ cluster }) =>
+      listedDatabases(cluster).map(([datname, catalogue]) => ({
+        oid: catalogue.oid,
+        datname,
+        datdba: cluster.roles.get(catalogue.owner)?.oid,
+        datistemplate: !cluster.databases.has(datname),
+        datallowconn: datname !== 'template0',
+        datconnlimit: catalogue.connectionLimit,
+        datfrozenxid: frozenXidOf(cluster, catalogue),
+      })),
   ),
   pg_db_role_setting: view('setdatabase:int setrole:int setconfig:list', ({ cluster }) =>
     [
@@ -145,7 +171,7 @@ const VIEWS: Record<string, View> = {
         rolcreaterole: rolname === 'postgres',
         rolcreatedb: rolname === 'postgres',
         rolcanlogin: role.login,
-        rolreplication: rolname === 'postgres',
+        rolreplication: role.replication,
         rolconnlimit: role.connectionLimit,
         rolpassword: '********',
         rolconfig: listed(role.settings),
@@ -184,7 +210,7 @@ const VIEWS: Record<string, View> = {
     ),
   ),
   pg_class: view(
-    'oid:int relname relnamespace:int relowner:int relfilenode:int relpages:int reltuples:int relkind',
+    'oid:int relname relnamespace:int relowner:int relfilenode:int relpages:int reltuples:int relkind relfrozenxid:int relacl:list',
     perTable((table, { cluster }) =>
       [table, ...table.indexes].map(({ oid, name }) => ({
         oid,
@@ -195,6 +221,8 @@ const VIEWS: Record<string, View> = {
         relpages: (oid === table.oid ? heapBytes(table) : bytesPerIndex(table)) / PAGE_BYTES,
         reltuples: liveRows(table),
         relkind: oid === table.oid ? 'r' : 'i',
+        relfrozenxid: oid === table.oid ? table.frozenXid : null,
+        relacl: oid === table.oid && table.grants.size > 0 ? accessList(table.owner, table.grants, 'table') : null,
       })),
     ),
   ),
@@ -226,6 +254,8 @@ const VIEWS: Record<string, View> = {
 export const VIEW_NAMES = Object.keys(VIEWS);
 
 export function viewNamed({ name, schema = 'pg_catalog' }: RelationName, backend: Backend): Table | undefined {
+  const sequence = /^(pg_catalog|public)$/.test(schema) && sequenceNamed(backend, name);
+  if (sequence) return sequence;
   const key = schema === 'pg_catalog' ? name : `${schema}.${name}`;
   const found = Object.hasOwn(VIEWS, key) ? VIEWS[key] : undefined;
   // That one belongs to an extension, which is not installed.

@@ -1,0 +1,39 @@
+import type { Bytes } from '../../text/bytes.ts';
+import { KIB, MIB } from '../../text/sizes.ts';
+import { MINUTE } from '../../text/time.ts';
+import { readPlainSettings } from '../plain-settings.ts';
+import { useCache } from '../redis/clients.ts';
+import { report, type ServiceKind } from '../service.ts';
+
+export const PRERENDER_CONFIG = '/etc/prerender.conf';
+export const PAGE_PREFIX = 'page:';
+const PAGES = { prefix: PAGE_PREFIX, population: 2_000_000, valueBytes: 180 * KIB };
+
+const SETTINGS = {
+  host: ['cache.internal', /^[\w.-]+$/],
+  password: ['', /^\S*$/],
+  pages_per_second: ['4', /^[1-9]\d{0,2}$/],
+  ttl_seconds: ['0', /^\d{1,8}$/],
+} as const;
+
+/** Renders search pages ahead of time, and keeps them in Redis. There are far more pages than would ever fit. */
+export const prerender: ServiceKind<Record<keyof typeof SETTINGS, Bytes>, { stored: number }> = {
+  program: 'prerender',
+  load: (placed) => readPlainSettings(placed, PRERENDER_CONFIG, SETTINGS),
+  start({ process }) {
+    process.memoryBytes = 120 * MIB;
+    process.cpu = 0.2;
+    return { stored: 0 };
+  },
+  tick(self, seconds) {
+    const { world, daemon } = self;
+    const { host, password, pages_per_second, ttl_seconds } = daemon.config;
+    const count = Math.round(Number(pages_per_second) * seconds);
+    const family = { ...PAGES, ttlSeconds: Number(ttl_seconds) };
+    const { error } = useCache(self, { host, port: 6379, password }, 'store', count, family);
+    if (!error) daemon.state.stored += count;
+    if (Math.floor(world.now / MINUTE) === Math.floor(world.tickedAt / MINUTE)) return;
+    report(self, error ?? `stored ${daemon.state.stored} pages as ${PAGE_PREFIX}N`);
+    daemon.state.stored = 0;
+  },
+};
