@@ -29,6 +29,7 @@ export const REQUEST_BYTES = MIB;
 export const UNREAD_SOCKET_BYTES = 8 * MIB;
 export const INTERFACE_MESSAGE_BYTES = 450 * MIB;
 export const BATCH_REQUESTS = 1024;
+export const MESSAGE_CHARS = 2000;
 export const OUTSIDE_EPISODES = 1024;
 export const OUTSIDE_IDLE_MS = 1_800_000;
 export const OUTSIDE_STEPS = 2000;

@@ -19,6 +19,7 @@ team:
     sudo:
       - (postgres) ALL
       - /usr/bin/hdfs dfsadmin *
+      - /usr/bin/hdfs dfs -setrep *
 
 services:
   api-dc1: { host: dc1_server_a, unit: api, port: 80, needs: [auth-dc1, namenode, ledger-dc1] }

@@ -3,6 +3,7 @@ import type { Dialect } from '#shared/local-server.ts';
 import type { OutsideEpisodes } from '../api/outside/episodes.ts';
 import type { App } from './app.ts';
 import { addOpenEnv } from './openenv/routes.ts';
+import { splitBrainApi } from './split-brain/routes.ts';
 
 /** Made once for a server, so that its prefix and the root reach the same episodes. */
 export interface OlderApi {
@@ -12,7 +13,7 @@ export interface OlderApi {
   addUnambiguousRoutes?(app: App): void;
 }
 
-const OLDER_APIS: Partial<Record<Dialect, (outside: OutsideEpisodes) => OlderApi>> = {};
+const OLDER_APIS: Partial<Record<Dialect, (outside: OutsideEpisodes) => OlderApi>> = { 'split-brain': splitBrainApi };
 
 export async function addProtocols(app: App, outside: OutsideEpisodes, dialect?: Dialect): Promise<void> {
   const mount = (prefix: string, add: (scope: App) => void): PromiseLike<unknown> =>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { CAUSES, UPDATE_STATUSES } from '#shared/causes.ts';
+import { MESSAGE_CHARS } from '#shared/limits.ts';
 import { playersOf } from '#shared/team.ts';
 import { Field } from '../components/fields.tsx';
 import { FormModal } from '../components/modal.tsx';
@@ -9,7 +10,6 @@ import { BriefingDialog } from '../episode/briefing-dialog.tsx';
 import { capitalise } from '../format.ts';
 import type { DialogName, LiveEpisode } from './live-episode.ts';
 
-const LONGEST_MESSAGE = 2000;
 const KEYS = [
   ['Copy', 'Ctrl+Shift+C'],
   ['Paste', 'Ctrl+Shift+V'],
@@ -29,14 +29,7 @@ function Message({ label, help, required }: { label: string; help?: string; requ
   return (
     <Field label={label} help={help}>
       {(control) => (
-        <input
-          {...control}
-          type="text"
-          name="text"
-          autoComplete="off"
-          maxLength={LONGEST_MESSAGE}
-          required={required}
-        />
+        <input {...control} type="text" name="text" autoComplete="off" maxLength={MESSAGE_CHARS} required={required} />
       )}
     </Field>
   );

@@ -24,6 +24,10 @@ function parsedJson(text: string): unknown {
   }
 }
 
+/** The object that a reply holds, whatever prose or fences are round it. */
+export const embeddedJson = (text: string): unknown =>
+  parsedJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
+
 function checked(given: string, reason: string, count: number): Reading {
   const command = given.replaceAll('\r\n', '\n').trim().toWellFormed();
   if (command === '') return { problem: 'The command is empty.' };
@@ -35,7 +39,7 @@ function checked(given: string, reason: string, count: number): Reading {
 
 function fromText({ text }: Reply): Reading | undefined {
   const lines = text.replaceAll('\r\n', '\n');
-  const written = WrittenCall.safeParse(parsedJson(lines.slice(lines.indexOf('{'), lines.lastIndexOf('}') + 1)));
+  const written = WrittenCall.safeParse(embeddedJson(lines));
   const blocks = [...lines.matchAll(CODE_BLOCK)];
   const [first] = blocks;
   const code = first?.[2] ?? '';

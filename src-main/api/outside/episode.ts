@@ -123,7 +123,7 @@ export class OutsideEpisode {
 
   /** Runs one command line in the seat that has the floor. It is recorded before it is returned. */
   step(command: string, actor = this.terms.player, reasoning = ''): Taken {
-    this.#refuseIfEnded();
+    this.refuseIfEnded();
     const episode = this.#episode;
     const seat = episode.floor;
     const terminal = firstTerminalOf(seat);
@@ -138,7 +138,7 @@ export class OutsideEpisode {
 
   /** Scores it as it stands, and gives the last gain. */
   finish(): number {
-    this.#refuseIfEnded();
+    this.refuseIfEnded();
     this.#episode.finish();
     return this.#record(this.#episode.floor);
   }
@@ -155,7 +155,7 @@ export class OutsideEpisode {
     }
   }
 
-  #refuseIfEnded(): void {
+  refuseIfEnded(): void {
     if (this.scorecard) throw new Refusal('over', 'This episode is over. Reset to start another.');
     if (this.#isClosed) throw new Refusal('unknown', 'This episode has been closed. Reset to start another.');
   }

@@ -6,17 +6,17 @@ import { hostNamed, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
 import { afterDetour } from './detours.ts';
 
-const MASTER = 'dc2_server_b';
+export const MASTER = 'dc2_server_b';
 /** Where most blocks lie, and so where copies are read. */
 const SOURCES = ['dc2_server_a', 'dc2_server_b'];
-const BEARABLE_STREAMS = 10;
+export const BEARABLE_STREAMS = 10;
 const RECONFIGURE = `hdfs dfsadmin -reconfig namenode ${MASTER}:8020 start`;
 
-const setProperty = (ending: string, value: number): string =>
+export const setProperty = (ending: string, value: number): string =>
   `sed -i '/${ending}</s|<value>[0-9]*|<value>${value}|' ${HDFS_SITE}`;
 
 /** Either the namenode or each datanode may set the limit. One replica of each block would be no fix. */
-function whyUntamed(world: World): string {
+export function whyUntamed(world: World): string {
   const [master] = instancesOf(namenode, world, hostNamed(world, MASTER));
   if (!master) return 'the namenode is down';
   if (namespaceOf(master).factor < 2) return 'only one replica of each block is kept';

@@ -6,15 +6,17 @@ import { hostNamed, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
 import { afterDetour } from './detours.ts';
 
-const HOST = 'dc1_server_b';
+export const HOST = 'dc1_server_b';
 const SETTINGS = '/etc/ledger/auth.conf';
 const ROOMY = 0.5;
+
+export const CLEAR_RETRY_RECORDS = `ssh ${HOST} "redis-cli --scan --pattern '${RETRY_RECORDS.prefix}*' | xargs -r redis-cli del"`;
 
 const keepRecords = (keeps: boolean): string =>
   `sed -i 's/^keep_retry_records.*/keep_retry_records = ${keeps}/' ${SETTINGS}`;
 
 /** A Redis that is down counts as full. */
-function fullness(world: World): number {
+export function fullness(world: World): number {
   const [server] = instancesOf(redis, world, hostNamed(world, HOST));
   return server ? usedBytes(server.daemon.state.data) / (Number(server.daemon.config.maxmemory) || Infinity) : 1;
 }
@@ -59,7 +61,7 @@ export const retryPileup = defineFault({
         'Once no more are being added, delete the retry records and nothing else. The other keys are live sessions.',
       fix: [
         {
-          command: `ssh ${HOST} "redis-cli --scan --pattern '${RETRY_RECORDS.prefix}*' | xargs redis-cli del"`,
+          command: CLEAR_RETRY_RECORDS,
           why: 'Delete these keys alone. FLUSHALL would sign every customer out.',
         },
         {
