@@ -11,7 +11,7 @@ export const DRILLS = {
   shop: 'warmup_auth_crash',
 } as const;
 
-const LINES = ['ls -l /etc', 'cat /etc/hosts', 'grep root /etc/passwd', 'ps aux'];
+export const LOOKING = ['ls -l /etc', 'cat /etc/hosts', 'grep root /etc/passwd', 'ps aux'];
 
 export function scenarioOf(id: string, seed = 1): Scenario {
   const drill = library.drill(id);
@@ -27,11 +27,12 @@ export function startEpisode(scenario: Scenario): Episode {
   return episode;
 }
 
-/** Takes steps from a mix of `ls`, `cat`, `grep` and `ps`, and collects the events of each. */
-export function takeSteps(episode: Episode, count: number): void {
+/** Takes steps, by default from a mix of `ls`, `cat`, `grep` and `ps`, and collects the events of each. */
+export function takeSteps(episode: Episode, count: number, lines: readonly string[] = LOOKING): void {
   for (let step = 0; step < count; step++) {
-    episode.runLine(LINES[step % LINES.length] ?? '');
-    const failed = episode.drain().find((event) => event.type === 'step' && event.status !== 0);
-    if (failed) throw new Error(`a step of the benchmark failed: ${JSON.stringify(failed)}`);
+    const line = lines[step % lines.length] ?? '';
+    episode.runLine(line);
+    const ended = episode.drain().find((event) => event.type === 'step');
+    if (ended?.status !== 0) throw new Error(`"${line}" failed in the benchmark`);
   }
 }

@@ -65,7 +65,7 @@ await runOnSupportedNode(async () => {
       return tool('vitest', ['run', '--config', 'interop/vitest.config.ts', ...args]);
     case 'bench':
       await build();
-      return handOver(process.execPath, ['--expose-gc', 'bench/run.ts', ...args], { cwd: ROOT });
+      return handOver(process.execPath, ['bench/run.ts', ...args], { cwd: ROOT });
     case 'lint':
       return Math.max(await tool('biome', ['check', '--error-on-warnings', ...args]), await tool('knip', []));
     case 'typecheck':

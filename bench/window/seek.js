@@ -1,7 +1,5 @@
 // Opens the only episode in $BROWNOUT_HOME in the real window, and prints how many milliseconds each seek took.
-import { _electron } from '@playwright/test';
-import { electronPath } from '../scripts/setup/electron.js';
-import { IS_ROOT, ROOT } from '../scripts/setup/system.js';
+import { withApp } from './app.js';
 
 const WARM_UP = 5;
 const SEEKS = 100;
@@ -42,11 +40,7 @@ async function seek(share) {
   return ms;
 }
 
-const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
-const args = IS_ROOT ? ['--no-sandbox', ROOT] : [ROOT];
-const electron = await _electron.launch({ executablePath: await electronPath(), args, env });
-try {
-  const page = await electron.firstWindow();
+await withApp(async (page) => {
   await page.getByRole('button', { name: 'History', exact: true }).click();
   await page.getByRole('button', { name: 'Replay', exact: true }).click();
   await page.locator('[data-drawn]').waitFor();
@@ -63,6 +57,4 @@ try {
     seeks.push({ ms, cpuMs: (await cpuMs()) - before });
   }
   console.log(JSON.stringify(seeks.slice(WARM_UP)));
-} finally {
-  await electron.close();
-}
+});

@@ -1,0 +1,36 @@
+// The built product, on a data folder of its own.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ROOT } from '../scripts/setup/system.js';
+import { hasDisplay, prepareWindow } from '../scripts/setup/window.js';
+
+const VIRTUAL_DISPLAY = ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'];
+
+export const BROWNOUT = [process.execPath, join(ROOT, 'bin/brownout.js')];
+
+export const environmentFor = (home: string): NodeJS.ProcessEnv => ({ ...process.env, BROWNOUT_HOME: home });
+
+export async function inNewHome<Value>(work: (home: string) => Value | Promise<Value>): Promise<Value> {
+  const home = mkdtempSync(join(tmpdir(), 'brownout-bench-'));
+  try {
+    return await work(home);
+  } finally {
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+/** Runs a program to its end, and gives the JSON that it printed. */
+export function reportOf<Report>([command = '', ...args]: readonly string[], home: string): Report {
+  return JSON.parse(
+    execFileSync(command, args, { env: environmentFor(home), encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }),
+  );
+}
+
+/** Runs one of the scripts in `window`, which drive the real app. */
+export async function reportOfWindow<Report>(script: string, home: string): Promise<Report> {
+  await prepareWindow();
+  const path = join(import.meta.dirname, 'window', script);
+  return reportOf([...(hasDisplay() ? [] : VIRTUAL_DISPLAY), process.execPath, path], home);
+}
