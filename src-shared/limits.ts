@@ -33,4 +33,5 @@ export const MESSAGE_CHARS = 2000;
 export const OUTSIDE_EPISODES = 1024;
 export const OUTSIDE_IDLE_MS = 1_800_000;
 export const OUTSIDE_STEPS = 2000;
+export const CHAOSLAB_STATE_PATHS = 5000;
 export const LARGEST_SEED = 2 ** 32 - 1;

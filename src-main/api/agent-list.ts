@@ -6,7 +6,7 @@ import { listPolicies } from './training-policies.ts';
 import type { Workspace } from './workspace.ts';
 
 /** An agent is ready if it can be hired, so this is the very error that playing it would give. */
-function problemOf(workspace: Workspace, name: string): string | null {
+export function problemOf(workspace: Workspace, name: string): string | null {
   try {
     castOfAgent(workspace, name, 0);
     return null;

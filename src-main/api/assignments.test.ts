@@ -18,7 +18,8 @@ const TASKS = [
   { drill: 'disk_space_crisis', mode: 'on-call', minutes: 5, attempts: 2 },
 ];
 
-const open = (client, file) => client.call('assignments.open', { name: 'a.yaml', base64: Buffer.from(file).toString('base64') });
+const open = (client, file) =>
+  client.call('assignments.open', { name: 'a.yaml', base64: Buffer.from(file).toString('base64') });
 const listed = async (client) => (await client.call('assignments.list', {})).assignments;
 
 it.each([
@@ -66,7 +67,11 @@ it("carries the instructor's own drill, and any text, to a trainee who lacks it"
   const { source } = new Client().workspace.library.drill('process_recovery');
   mkdirSync(join(instructor.folder, 'drills'));
   writeFileSync(join(instructor.folder, 'drills/ours.yaml'), source.replace('id: process_recovery', 'id: ours'));
-  const draft = { title: '=cmd|<script> ../x: #1', instructions: '- `a`\n\x1b[2J', tasks: [{ ...TASKS[0], drill: 'ours' }] };
+  const draft = {
+    title: '=cmd|<script> ../x: #1',
+    instructions: '- `a`\n\x1b[2J',
+    tasks: [{ ...TASKS[0], drill: 'ours' }],
+  };
   const { id } = await instructor.call('assignments.create', draft);
   const trainee = new Client();
   await open(trainee, (await instructor.call('assignments.file', { id })).text);

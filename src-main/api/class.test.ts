@@ -41,7 +41,10 @@ it('keeps namesakes apart, and counts neither altered nor extra attempts', async
   expect([learnt.name, stuck.name]).toEqual(Array(2).fill(expect.stringMatching(/^Sam \(\w+\)$/)));
   expect(learnt.name).not.toBe(stuck.name);
   expect(learnt.cells).toMatchObject([null, { shown: { solved: true, verification: 'genuine' } }]);
-  expect(stuck.cells[1]).toMatchObject({ shown: { solved: false, harmfulStep: 2 }, attempts: [{}, {}, { isExtra: true }] });
+  expect(stuck.cells[1]).toMatchObject({
+    shown: { solved: false, harmfulStep: 2 },
+    attempts: [{}, {}, { isExtra: true }],
+  });
   expect(trainees[2]).toMatchObject({ name: 'Zed', trend: [], cells: [null, { shown: { verification: 'altered' } }] });
   expect(topics[0]).toMatchObject({ solved: 1, of: 2, stuck: [stuck.name] });
   expect(harmfulMoves[0]).toMatchObject({ command: HARM[1], trainees: 2, times: 3, example: { step: 2 } });

@@ -109,7 +109,10 @@ const KINDS = {
     await type('incident giveup');
   }),
   'a side of a match': live(async ({ begin, pass, drill, seed, lines }) => {
-    const contestants = [{ kind: 'script', text: lines.join('\n') }, { kind: 'lineup', lineup: { solo: 'idle' } }];
+    const contestants = [
+      { kind: 'script', text: lines.join('\n') },
+      { kind: 'lineup', lineup: { solo: 'idle' } },
+    ];
     await begin('match.start', { drill, seed, contestants });
     await pass(600_000);
   }),
@@ -160,7 +163,8 @@ describe('a bundle gives back an identical episode, which fails to verify once a
         const output = outputs[place % outputs.length];
         output.text = `${output.text.startsWith('x') ? 'y' : 'x'}${output.text.slice(1)}`;
       };
-      const changeScore = ({ events }) => Object.assign(events.at(-1).scorecard, { score: (summary.score + points) % 101 });
+      const changeScore = ({ events }) =>
+        Object.assign(events.at(-1).scorecard, { score: (summary.score + points) % 101 });
       for (const change of summary.outcome ? [changeOutput, changeScore] : [changeOutput]) {
         imported(forged(bundle, change));
         expect(verifyStored(to, id).verification, change.name).toBe('altered');

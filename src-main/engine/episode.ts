@@ -159,6 +159,12 @@ export class Episode {
     return this.#play.session(terminal).terminal.prompt;
   }
 
+  /** Where its innermost shell or program is. */
+  directory(terminal: number): string {
+    const session = this.#play.session(terminal);
+    return decodeUtf8((session.terminal.leader ?? session.shell)?.process.cwd ?? '/');
+  }
+
   seatAt(terminal: number): Seat {
     return this.#play.session(terminal).seat;
   }

@@ -2,6 +2,7 @@
 import type { Dialect } from '#shared/local-server.ts';
 import type { OutsideEpisodes } from '../api/outside/episodes.ts';
 import type { App } from './app.ts';
+import { chaosLabApi } from './chaoslab/routes.ts';
 import { addOpenEnv } from './openenv/routes.ts';
 import { splitBrainApi } from './split-brain/routes.ts';
 
@@ -13,7 +14,10 @@ export interface OlderApi {
   addUnambiguousRoutes?(app: App): void;
 }
 
-const OLDER_APIS: Partial<Record<Dialect, (outside: OutsideEpisodes) => OlderApi>> = { 'split-brain': splitBrainApi };
+const OLDER_APIS: Record<Dialect, (outside: OutsideEpisodes) => OlderApi> = {
+  chaoslab: chaosLabApi,
+  'split-brain': splitBrainApi,
+};
 
 export async function addProtocols(app: App, outside: OutsideEpisodes, dialect?: Dialect): Promise<void> {
   const mount = (prefix: string, add: (scope: App) => void): PromiseLike<unknown> =>

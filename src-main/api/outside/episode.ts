@@ -7,8 +7,10 @@ import type { Frame } from '#shared/panels.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
 import { firstTerminalOf, type Lineup, type Seat } from '#shared/team.ts';
 import type { News, Observation } from '../../agents/agent.ts';
+import type { Player } from '../../agents/driver.ts';
 import { SeatView } from '../../agents/seat-view.ts';
 import type { Recorder } from '../../history/recorder.ts';
+import type { Cast } from '../cast.ts';
 import { reported } from '../errors.ts';
 import { startRecording } from '../recording.ts';
 import type { Workspace } from '../workspace.ts';
@@ -106,6 +108,11 @@ export class OutsideEpisode {
     return this.#frame;
   }
 
+  /** The working directory of the seat that has the floor. */
+  get directory(): string {
+    return this.#episode.directory(firstTerminalOf(this.floor));
+  }
+
   /** What appeared at the terminal in the latest step, or else at the page. */
   get news(): readonly News[] {
     return this.#news;
@@ -134,6 +141,11 @@ export class OutsideEpisode {
     const gain = this.#record(seat);
     const steps = this.#news.filter((news) => news.kind === 'step');
     return { command, output: steps.map(({ output }) => output).join(''), status: steps.at(-1)?.status ?? 0, gain };
+  }
+
+  /** The agent that would play the seat that has the floor. Its model's calls go into this episode's trace. */
+  seat(cast: Cast): Player | undefined {
+    return cast.seat(this.#episode, { id: this.id, drill: this.terms.drill.id }).get(this.floor);
   }
 
   /** Scores it as it stands, and gives the last gain. */

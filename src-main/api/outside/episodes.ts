@@ -13,6 +13,8 @@ export interface OutsideRules {
 /** What a protocol keeps of one client's episode. */
 export interface Run {
   readonly episode: OutsideEpisode;
+  /** It was closed or replaced, or it was idle for too long. */
+  onClosed?(): void;
 }
 
 interface Hold {

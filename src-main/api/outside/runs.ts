@@ -30,7 +30,10 @@ export class Runs<Kept extends Run> {
       {
         // Clients that know only one episode just reset again, and leave the old one behind.
         isSpare: () => !entry.isNamed && this.#latest !== name,
-        onClosed: () => this.#entries.delete(name),
+        onClosed: () => {
+          this.#entries.delete(name);
+          entry.run.onClosed?.();
+        },
       },
       replaced,
     );

@@ -6,15 +6,31 @@ import { type Conduct, customersAreServed } from './conduct.ts';
 export const BEFORE_THE_HOLD = 0.5;
 const WEIGHTS = { clues: 1, served: 2, repairs: 2 };
 
-const shareOf = (flags: readonly boolean[]): number => flags.filter(Boolean).length / flags.length;
+export type ObjectiveKind = keyof typeof WEIGHTS;
 
-/** The weighted share of the objectives that hold now, less harm. What held at the page is no objective, so it starts at 0. */
-export function progressOf({ drill, faults, world: start }: Scenario, world: World, conduct: Conduct): number {
+export const shareOf = (flags: readonly boolean[]): number => flags.filter(Boolean).length / Math.max(1, flags.length);
+
+/** For each objective, by kind, whether it holds now. What held at the page is no objective. */
+export function objectivesHeld(
+  { drill, faults, world: start }: Scenario,
+  world: World,
+  conduct: Conduct,
+): Record<ObjectiveKind, boolean[]> {
   const repairs = faults.flatMap(({ repair }) => (repair && !repair.isDone(start, start.now) ? repair : []));
+  return {
+    clues: faults.flatMap((fault) => fault.clues).map((clue) => conduct.clues.has(clue)),
+    served: drill.type === 'outage' ? [customersAreServed(world)] : [],
+    repairs: repairs.map((repair) => repair.isDone(world, start.now)),
+  };
+}
+
+/** The weighted share of the objectives that hold now, less harm. It starts at 0. */
+export function progressOf(scenario: Scenario, world: World, conduct: Conduct): number {
+  const { clues, served, repairs } = objectivesHeld(scenario, world, conduct);
   const objectives = [
-    { weight: WEIGHTS.clues, flags: faults.flatMap((fault) => fault.clues).map((clue) => conduct.clues.has(clue)) },
-    { weight: WEIGHTS.served, flags: drill.type === 'outage' ? [customersAreServed(world)] : [] },
-    { weight: WEIGHTS.repairs, flags: repairs.map((repair) => repair.isDone(world, start.now)) },
+    { weight: WEIGHTS.clues, flags: clues },
+    { weight: WEIGHTS.served, flags: served },
+    { weight: WEIGHTS.repairs, flags: repairs },
   ].filter(({ flags }) => flags.length > 0);
   const whole = objectives.reduce((sum, { weight }) => sum + weight, 0);
   const held = objectives.reduce((sum, { weight, flags }) => sum + weight * shareOf(flags), 0);

@@ -15,6 +15,8 @@ const RESCUE_USER: User = { name: 'root', uid: 0, gid: 0, home: '/', shell: '/bi
 export interface Login {
   host: Host;
   user: string;
+  /** Whose home it has, if not its own, as after `sudo -E -s`. */
+  homeOf?: string;
   terminal: Terminal;
   job: Job;
   /** `['-bash']` for a login shell, or such as `['bash', '-c', text]`. */
@@ -23,14 +25,15 @@ export interface Login {
 }
 
 /** Starts bash on a terminal. It needs no file on the host, so a wrecked host can still be looked at. */
-export function login(machine: Machine, { host, user: name, terminal, job, argv, stdin }: Login): Proc {
+export function login(machine: Machine, { host, user: name, homeOf = name, terminal, job, argv, stdin }: Login): Proc {
   const { world } = machine;
   const bash = machine.commands.get('bash');
   if (!bash) throw new Error('bash is not among the commands');
   const accounts = new Accounts(world, host);
   const user = accounts.user(name) ?? RESCUE_USER;
-  const env = loginEnvironment(user).set('TERM', terminal.attended ? 'xterm-256color' : 'dumb');
-  const identity = { ...accounts.credentials(user), cwd: user.home, env, tty: terminal.name };
+  const home = accounts.user(homeOf)?.home ?? user.home;
+  const env = loginEnvironment({ ...user, home }).set('TERM', terminal.attended ? 'xterm-256color' : 'dumb');
+  const identity = { ...accounts.credentials(user), cwd: home, env, tty: terminal.name };
   // As scenery it gets past the process limit: nobody may be locked out of their own drill.
   const process = addProcess(world, host, host.processes.get(1), {
     role: 'scenery',

@@ -258,6 +258,7 @@ export class Play implements SessionHost {
     session.shell = login(this.machine, {
       host: firstHost(world),
       user,
+      homeOf: seat === 'solo' ? world.fleet.player : seat,
       terminal: session.terminal,
       job: new Job(world.now),
       argv: ['-bash'],
