@@ -1,3 +1,4 @@
+import { Library } from '../../api/library.ts';
 import { settingsFrom } from '../../inference/environment.ts';
 import { mockEndpoint } from '../../inference/testing/mock-endpoint.ts';
 import type { ServerOptions } from '../server.ts';
@@ -6,10 +7,13 @@ import { served } from './served.ts';
 export const V1 = '/chaoslab/api/v1';
 export const START_DB = 'systemctl restart postgres';
 
+/** One for all servers, so that each drill's past is played once. */
+const library = new Library();
+
 /** A server with no LLM endpoint, whatever the environment says. */
 export async function lab(options: Partial<ServerOptions> = {}) {
   const server = await served(options);
-  const { inference } = server.workspace;
+  const { inference } = Object.assign(server.workspace, { library });
   inference.source = () => null;
 
   async function open(scenario = 'process_recovery') {
