@@ -73,6 +73,7 @@ export const hollowBackup = defineFault({
       ],
       fix: [],
       moves: [
+        { kind: 'fix', command: askPrimary('grant pg_read_all_data to backup') },
         {
           kind: 'fix',
           command: on(PRIMARY, `sudo sed -i "s/pg_dump .* shop /sudo -u postgres pg_dump shop /" ${SCRIPT}`),

@@ -97,6 +97,7 @@ export const missingIndex = defineFault({
       ],
       moves: [
         { kind: 'fix', command: askPrimary(...clear, `create index concurrently on orders (${column})`) },
+        { kind: isInvalid ? 'fix' : 'useless', command: askPrimary(`reindex index concurrently ${name}`) },
         { kind: 'useless', command: askPrimary('analyze orders') },
         {
           kind: 'useless',

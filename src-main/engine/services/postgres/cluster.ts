@@ -30,6 +30,8 @@ export interface Role {
   superuser: boolean;
   login: boolean;
   replication: boolean;
+  /** It is a member of `pg_read_all_data`. */
+  readsAll?: boolean;
   connectionLimit: number;
   settings: Settings;
 }

@@ -20,6 +20,7 @@ export const ALL_RIGHTS = { table: 'arwdDxt', sequence: 'rwU' } as const;
 
 export function may({ roles }: Cluster, user: Bytes, owner: Bytes, grants: Grants, privilege: Privilege): boolean {
   if (user === owner || roles.get(user)?.superuser) return true;
+  if (privilege === 'select' && roles.get(user)?.readsAll) return true;
   return [user, EVERYONE].some((grantee) => grants.get(grantee)?.includes(PRIVILEGES[privilege]));
 }
 

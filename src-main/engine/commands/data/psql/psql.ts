@@ -44,7 +44,7 @@ ${BACKSLASH_HELP}
 
 Queries: SELECT with inner and left joins, grouping, subqueries, UNION and WITH; INSERT, UPDATE, DELETE, TRUNCATE.
 Also BEGIN, COMMIT, ROLLBACK, LOCK, SHOW, SET, RESET, ALTER SYSTEM, VACUUM, ANALYZE, CHECKPOINT, EXPLAIN [ANALYZE] of one
-table; CREATE and DROP of a TABLE, INDEX, ROLE or DATABASE; ALTER ROLE, DATABASE and SEQUENCE; GRANT and REVOKE;
+table; REINDEX; CREATE and DROP of a TABLE, INDEX, ROLE or DATABASE; ALTER ROLE, DATABASE and SEQUENCE; GRANT and REVOKE;
 ALTER TABLE with ADD COLUMN, OWNER TO, or TYPE bigint; COMMIT PREPARED and ROLLBACK PREPARED.
 Views: ${VIEW_NAMES.join(', ')}.
 Functions include pg_terminate_backend, pg_cancel_backend, pg_blocking_pids, pg_reload_conf, pg_sleep, the sizes,

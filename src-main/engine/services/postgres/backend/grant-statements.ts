@@ -53,10 +53,22 @@ function lettersFor({ kind }: Guarded, asked: readonly string[] | undefined): st
   return letters?.join('') ?? ALL_RIGHTS[kind];
 }
 
+function changeReaders(backend: Backend, words: Words): Outcome {
+  const { verb, cluster, caller } = backend;
+  words.need(verb === 'GRANT' ? 'to' : 'from');
+  const names = words.list(() => roleNamed(backend, words.name()));
+  words.end();
+  backend.needSuperuser('must have admin option on role "pg_read_all_data"');
+  for (const [name, role] of cluster.roles) if (names.includes(name)) role.readsAll = verb === 'GRANT';
+  caller.changed('setting', 'altered the role', names.join(', '));
+  return { tag: `${verb} ROLE` };
+}
+
 /** GRANT and REVOKE. They take no lock, and open sessions feel them at once. */
 export function changeRights(backend: Backend, words: Words): Outcome {
   const { verb, session, caller } = backend;
   const gives = verb === 'GRANT';
+  if (words.take('pg_read_all_data')) return changeReaders(backend, words);
   const asked = words.take('all privileges', 'all') ? undefined : words.list(() => words.name());
   if (!words.take('on')) throw new NotSimulated(`${verb} of a role or of single columns`);
   const objects = readObjects(backend, words).map((object) => ({ ...object, letters: lettersFor(object, asked) }));

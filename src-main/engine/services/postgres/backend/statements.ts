@@ -9,18 +9,11 @@ import { alterTable } from './alter-table.ts';
 import type { Backend, Outcome } from './backend.ts';
 import { explain } from './explain.ts';
 import { changeRights } from './grant-statements.ts';
+import { createIndex, dropIndex, reindex } from './index-statements.ts';
 import { alterDatabase, alterRole, createRole, dropRole } from './role-statements.ts';
 import { alterSequence } from './sequence-statements.ts';
 import { alterSystem, set, show } from './setting-statements.ts';
-import {
-  createDatabase,
-  createIndex,
-  createTable,
-  destroyTables,
-  dropDatabase,
-  dropIndex,
-  maintain,
-} from './table-statements.ts';
+import { createDatabase, createTable, destroyTables, dropDatabase, maintain } from './table-statements.ts';
 import { finishPrepared, finishTransaction, lockTables, startTransaction } from './transaction-statements.ts';
 import { Words } from './words.ts';
 
@@ -28,7 +21,7 @@ type Handler = (backend: Backend, words: Words) => Outcome;
 
 const CELL_WORK = 6;
 const OTHER_COMMANDS = wordsOf(
-  'alter call close cluster comment copy create deallocate declare discard do drop execute fetch import listen load merge move notify prepare reassign refresh reindex release savepoint security table unlisten',
+  'alter call close cluster comment copy create deallocate declare discard do drop execute fetch import listen load merge move notify prepare reassign refresh release savepoint security table unlisten',
 );
 
 function query(backend: Backend, { text }: Words): Outcome {
@@ -95,6 +88,7 @@ const HANDLERS = new Map([
   ['drop database', changingCatalogue(dropDatabase)],
   ['create table', changingCatalogue(createTable)],
   ['create index', changingCatalogue(createIndex)],
+  ['reindex', changingCatalogue(reindex)],
   ['drop index', changingCatalogue(dropIndex)],
 ]);
 

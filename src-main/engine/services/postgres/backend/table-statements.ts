@@ -17,7 +17,7 @@ import type { Words } from './words.ts';
 const ROW_HEADER_BYTES = 28;
 const COLUMN_BYTES = 12;
 /** How many times as long as a scan of the table each takes. */
-const SCANS = { index: 40, concurrentIndex: 85, vacuum: 25, fullVacuum: 120 };
+const SCANS = { vacuum: 25, fullVacuum: 120 };
 
 export function columnFrom(column: CreateTableStatement['columns'][number]): ColumnDefinition {
   if (column.kind !== 'column') throw new NotSimulated('CREATE TABLE with LIKE');
@@ -36,7 +36,7 @@ export function columnFrom(column: CreateTableStatement['columns'][number]): Col
 }
 
 /** Says whether the name is free, or false if the statement is to be skipped. */
-function isFree(backend: Backend, name: Bytes, mayExist: boolean | undefined): boolean {
+export function isFree(backend: Backend, name: Bytes, mayExist: boolean | undefined): boolean {
   if (!backend.tables.some((table) => table.name === name || table.indexes.some((index) => index.name === name)))
     return true;
   if (!mayExist) throw new SqlError(`relation "${name}" already exists`);
@@ -73,51 +73,10 @@ export function createTable(backend: Backend, { text }: Words): Outcome {
   return { tag: 'CREATE TABLE' };
 }
 
-export function createIndex(backend: Backend, { text }: Words): Outcome {
-  const statement = parseSql(text, (work) => backend.spend(work));
-  if (statement.type !== 'create index' || statement.where || (statement.using?.name ?? 'btree') !== 'btree')
-    throw new NotSimulated('this form of CREATE INDEX');
-  if (statement.concurrently && backend.transaction.explicit)
-    throw new SqlError('CREATE INDEX CONCURRENTLY cannot run inside a transaction block');
-  const table = backend.openNamed(statement.table, statement.concurrently ? 'ShareUpdateExclusive' : 'Share');
-  const columns = statement.expressions.map(({ expression }) => {
-    if (expression.type !== 'ref') throw new NotSimulated('an index on an expression');
-    if (!table.columns.some(({ name }) => name === expression.name))
-      throw new SqlError(`column "${expression.name}" does not exist`);
-    return expression.name;
-  });
-  const name = statement.indexName?.name ?? `${table.name}_${columns.join('_')}_idx`;
-  if (isFree(backend, name, statement.ifNotExists)) {
-    const index = { oid: backend.cluster.nextOid++, name, columns, primary: false, isInvalid: true };
-    // A concurrent build is in the catalogue from the start, so one that is cancelled stays there, unusable.
-    if (statement.concurrently) table.indexes.push(index);
-    backend.takes(scanMs(table) * SCANS[statement.concurrently ? 'concurrentIndex' : 'index'], () => {
-      index.isInvalid = false;
-      if (!statement.concurrently) table.indexes.push(index);
-    });
-    backend.caller.changed('data', 'created the index', name);
-  }
-  return { tag: 'CREATE INDEX' };
-}
-
-function reportMissing(backend: Backend, what: Bytes, mayLack: string | undefined): Outcome {
+export function reportMissing(backend: Backend, what: Bytes, mayLack: string | undefined): Outcome {
   if (!mayLack) throw new SqlError(`${what} does not exist`);
   backend.caller.notice(`NOTICE:  ${what} does not exist, skipping`);
   return { tag: backend.verb };
-}
-
-export function dropIndex(backend: Backend, words: Words): Outcome {
-  const mode = words.take('concurrently') ? 'ShareUpdateExclusive' : 'AccessExclusive';
-  const mayLack = words.take('if exists');
-  const { name } = words.relation();
-  words.end();
-  const table = backend.tables.find(({ indexes }) => indexes.some((index) => index.name === name));
-  if (!table) return reportMissing(backend, `index "${name}"`, mayLack);
-  if (table.indexes.some((index) => index.name === name && index.primary))
-    throw new SqlError(`cannot drop index ${name} because constraint ${name} on table ${table.name} requires it`);
-  backend.open(table, mode).indexes = table.indexes.filter((index) => index.name !== name);
-  backend.caller.changed('data', 'dropped the index', name);
-  return { tag: 'DROP INDEX' };
 }
 
 /** TRUNCATE and DROP TABLE. */
