@@ -61,7 +61,7 @@ it('datasets loads the chats, chat templates render every command, and JSON foll
   const [compact] = JSON.parse(save('compact.json', { format: 'json', compact: true }));
   writeFileSync(join(folder, 'broken.json'), JSON.stringify({ ...compact, score: 'high' }));
   const schema = join(import.meta.dirname, '../resources/schemas/episode.schema.json');
-  const { status, stdout, stderr } = run(join(import.meta.dirname, 'exports-consumers.py'), folder, schema);
+  const { status, stdout, stderr } = run(join(import.meta.dirname, 'python/read_exports.py'), folder, schema);
   expect(status, stderr).toBe(0);
 
   const { chats, schemaErrors } = JSON.parse(stdout);

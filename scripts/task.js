@@ -63,6 +63,9 @@ await runOnSupportedNode(async () => {
       await build();
       await prepareLlama();
       return tool('vitest', ['run', '--config', 'interop/vitest.config.ts', ...args]);
+    case 'test:trainers':
+      await build();
+      return tool('vitest', ['run', '--config', 'interop/vitest.config.ts', '--mode', 'trainers', ...args]);
     case 'bench':
       await build();
       return handOver(process.execPath, ['bench/run.ts', ...args], { cwd: ROOT });

@@ -7,6 +7,8 @@ const PACKAGES = ['python=3.12', 'uv'];
 const FOLDER = join(CACHE, 'python');
 const BASE = join(FOLDER, 'base');
 
+export const UV = join(BASE, 'bin/uv');
+
 /**
  * Makes, once, an environment with exactly the packages of `interop/NAME.requirements.txt`. Dependencies are not
  * followed, so the list pins all that is needed, as `uv pip compile` writes it.
@@ -23,9 +25,8 @@ export async function preparePython(name) {
   await makeOnce(folder, version, () => {
     say(`installing the Python packages of ${list} into ${folder}`);
     rmSync(folder, { recursive: true, force: true });
-    const uv = join(BASE, 'bin/uv');
-    run(uv, ['venv', '--quiet', '--python', join(BASE, 'bin/python'), folder]);
-    run(uv, ['pip', 'install', '--quiet', '--system-certs', '--no-deps', '--python', python, '-r', list]);
+    run(UV, ['venv', '--quiet', '--python', join(BASE, 'bin/python'), folder]);
+    run(UV, ['pip', 'install', '--quiet', '--system-certs', '--no-deps', '--python', python, '-r', list]);
   });
   return python;
 }

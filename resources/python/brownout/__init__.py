@@ -1,5 +1,7 @@
 """Brownout's on-call drills. Importing this registers the Gymnasium ids."""
 
+from typing import Any
+
 import gymnasium
 
 from .chaoslab import ChaosLabEnv
@@ -10,5 +12,7 @@ from .trl import DrillEnvironment
 
 __all__ = ["BrownoutError", "ChaosLabEnv", "DiscreteEnv", "DrillEnvironment", "Server", "TextEnv"]
 
-for _id, _class in {"Brownout-v0": TextEnv, "BrownoutDiscrete-v0": DiscreteEnv, "ChaosLab-v0": ChaosLabEnv}.items():
+_ENVIRONMENTS: dict[str, Any] = {"Brownout-v0": TextEnv, "BrownoutDiscrete-v0": DiscreteEnv, "ChaosLab-v0": ChaosLabEnv}
+
+for _id, _class in _ENVIRONMENTS.items():
     gymnasium.register(_id, entry_point=_class, vector_entry_point=_class.vector)

@@ -49,8 +49,12 @@ class ChaosLabEnv(RemoteEnv[Codes, np.int64]):
         self._is_open = True
         self._summary = {
             **{name: info[name] for name in ("task_name", "difficulty", "max_steps")},
-            **{"final_score": 0.0, "steps_used": 0, "completed": False, "episode_reward": 0.0},
-            **{"commands_executed": [], "efficiency": 0.0},
+            "final_score": 0.0,
+            "steps_used": 0,
+            "completed": False,
+            "episode_reward": 0.0,
+            "commands_executed": [],
+            "efficiency": 0.0,
         }
         shown = {name: info[name] for name in ("task_name", "instructions", "max_steps", "scenario_key")}
         return self._observe(info["instructions"]), {**shown, "action_catalog_size": len(ACTIONS)}

@@ -87,10 +87,14 @@ def main() -> None:
     try:
         drills = drills_named(given.drills.split(","))
         ray.init("local" if given.workers else given.address, num_cpus=given.workers, log_to_driver=False)
-        report = report_of(spread([Shard(drill, seeds, given.agent, given.policy) for drill in drills for seeds in chunks]))
+        report = report_of(
+            spread([Shard(drill, seeds, given.agent, given.policy) for drill in drills for seeds in chunks])
+        )
     except (BrownoutError, ConnectionError, ray.exceptions.RayError) as error:
         cause = getattr(error, "cause", None)
         sys.exit(f"brownout-ray: {cause if isinstance(cause, BrownoutError) else error}")
     mean = "-" if report["meanScore"] is None else f"{report['meanScore']:.1f}"
-    summary = f"{report['episodes']} episodes, {report['solved']} solved, {report['unscored']} unscored, mean score {mean}"
+    summary = (
+        f"{report['episodes']} episodes, {report['solved']} solved, {report['unscored']} unscored, mean score {mean}"
+    )
     print(json.dumps(report, indent=2) if given.json else summary)

@@ -51,7 +51,7 @@ class RemoteEnv(gymnasium.Env[Observation, Action], ABC):
         return self.reset_request(int(self.np_random.integers(SEEDS)) if seed is None else seed % SEEDS, options or {})
 
     def pick(self, drills: str | Sequence[str]) -> str:
-        return drills if isinstance(drills, str) else drills[self.np_random.integers(len(drills))]
+        return drills if isinstance(drills, str) else drills[int(self.np_random.integers(len(drills)))]
 
     @abstractmethod
     def reset_request(self, seed: int, options: Info) -> Request: ...
