@@ -33,9 +33,19 @@ export interface AssignmentListing extends Omit<AssignmentDraft, 'tasks'> {
   tasks: TaskListing[];
 }
 
+/** A generated drill, which is another incident for each attempt. */
+export interface Recipe {
+  id: string;
+  fleet: string;
+  level: number;
+}
+
+export const GENERATED_TITLE = 'A generated incident';
+
 export const ASSIGNMENT_REQUESTS = {
   'assignments.list': z.object({}),
-  'assignments.create': AssignmentDraft,
+  /** With an id, it changes that assignment, which keeps its attempts. */
+  'assignments.create': AssignmentDraft.extend({ id: id.optional() }),
   /** Keeps a file's assignment, in place of any with its id. */
   'assignments.open': z.object({ name: z.string().max(1000), base64: z.string().max(ASSIGNMENT_FILE_BYTES * 2) }),
   /** The file to hand out. */
@@ -48,7 +58,7 @@ export const ASSIGNMENT_REQUESTS = {
 
 export interface AssignmentResponses {
   /** `broken` says what is wrong with each file that is not listed. */
-  'assignments.list': { assignments: AssignmentListing[]; broken: string[] };
+  'assignments.list': { assignments: AssignmentListing[]; broken: string[]; recipes: Recipe[] };
   'assignments.create': { id: string };
   'assignments.open': { id: string };
   'assignments.file': { text: string };

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Drill, parseDrill } from '#engine/drills/drill.ts';
 import { parseFleet } from '#engine/fleets/fleet.ts';
+import type { Recipe } from '#shared/assignments.ts';
 import { DRILL_FILE_BYTES } from '#shared/limits.ts';
 import type { Assignment } from './assignments-file.ts';
 import { UserError } from './errors.ts';
@@ -11,6 +12,9 @@ import { Library, RESOURCES } from './library.ts';
 import type { Workspace } from './workspace.ts';
 
 const BUILT_IN = new Library();
+
+/** Those that every trainee's Brownout can generate. */
+export const commonRecipes = (): Recipe[] => [...BUILT_IN.recipes].map(([id, recipe]) => ({ id, ...recipe }));
 
 export function drillsInside({ files }: Assignment): Drill[] {
   return Object.entries(files).flatMap(([path, text]) => (path.startsWith('drills/') ? parseDrill(text, path) : []));

@@ -62,6 +62,18 @@ it('gives each attempt a new seed and the terms of its task, until none is left'
   await expect(start()).rejects.toThrow('none is left');
 });
 
+it('changes an assignment in place, to any generated drill that it offers, and keeps its attempts', async () => {
+  const client = new Client();
+  const { id } = await open(client, FILE);
+  await client.call('assignments.start', { id, drill: 'process_recovery' });
+  const { recipes } = await client.call('assignments.list', {});
+  const tasks = [TASKS[0], ...recipes.map((recipe) => ({ ...TASKS[0], drill: recipe.id }))];
+  await client.call('assignments.create', { id, title: 'Week 2', instructions: '', tasks });
+  const [changed, ...others] = await listed(client);
+  expect([changed.title, changed.tasks[0].played.length, others]).toEqual(['Week 2', 1, []]);
+  expect(changed.tasks[1].drill).toMatch(/^generated_/);
+});
+
 it("carries the instructor's own drill, and any text, to a trainee who lacks it", async () => {
   const instructor = new Client();
   const { source } = new Client().workspace.library.drill('process_recovery');

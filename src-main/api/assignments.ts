@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { LiveRecord } from '#shared/api.ts';
-import type { AssignmentListing, AssignmentResponses } from '#shared/assignments.ts';
+import { type AssignmentListing, type AssignmentResponses, GENERATED_TITLE } from '#shared/assignments.ts';
 import { ASSIGNMENT_FILE_BYTES } from '#shared/limits.ts';
 import { ALONE } from '#shared/team.ts';
-import { drillOf, drillsInside, selfContained } from './assignments-contents.ts';
+import { commonRecipes, drillOf, drillsInside, selfContained } from './assignments-contents.ts';
 import { type Assignment, assignmentText, parseAssignment } from './assignments-file.ts';
 import { deleteAssignment, findAssignment, keepAssignment, storedAssignments } from './assignments-store.ts';
 import { drawSeed } from './catalogue.ts';
@@ -29,7 +29,7 @@ function listingOf(workspace: Workspace, assignment: Assignment): AssignmentList
     instructions,
     tasks: tasks.map((task) => ({
       ...task,
-      title: drills.find((drill) => drill.id === task.drill)?.title ?? 'A generated incident',
+      title: drills.find((drill) => drill.id === task.drill)?.title ?? GENERATED_TITLE,
       played: played.filter(({ drill }) => drill === task.drill),
     })),
   };
@@ -38,7 +38,8 @@ function listingOf(workspace: Workspace, assignment: Assignment): AssignmentList
 function listAssignments(workspace: Workspace): AssignmentResponses['assignments.list'] {
   const { found, broken } = storedAssignments(workspace);
   const assignments = [...found.values()].map((assignment) => listingOf(workspace, assignment));
-  return { assignments: assignments.sort((a, b) => a.title.localeCompare(b.title, 'en', { numeric: true })), broken };
+  assignments.sort((a, b) => a.title.localeCompare(b.title, 'en', { numeric: true }));
+  return { assignments, broken, recipes: commonRecipes() };
 }
 
 function startAttempt(workspace: Workspace, live: LiveEpisodes, id: string, drillId: string): Promise<LiveRecord> {
@@ -65,8 +66,10 @@ export function assignmentHandlers(workspace: Workspace, live: LiveEpisodes): Ha
   return {
     'assignments.list': () => listAssignments(workspace),
     // Through its text, so that nothing is kept that could not be opened.
-    'assignments.create': (draft) =>
-      keep(parseAssignment(assignmentText({ ...draft, id: randomBytes(8).toString('hex'), files: {} }), draft.title)),
+    'assignments.create': ({ id = randomBytes(8).toString('hex'), ...draft }) => {
+      const files = findAssignment(workspace, id)?.files ?? {};
+      return keep(parseAssignment(assignmentText({ ...draft, id, files }), draft.title));
+    },
     'assignments.open': ({ name, base64 }) =>
       keep(parseAssignment(decodeText(Buffer.from(base64, 'base64'), name, ASSIGNMENT_FILE_BYTES), name)),
     'assignments.file': ({ id }) => ({ text: assignmentText(selfContained(workspace, assignmentById(workspace, id))) }),

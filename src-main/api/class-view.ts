@@ -105,11 +105,15 @@ function topicsOf(trainees: readonly Trainee[], work: readonly Work[]): Topic[] 
   return topics.sort((a, b) => a.meanScore - b.meanScore || byName(a.name, b.name));
 }
 
+/** A step that did several harms is one move, known by the first. */
+const movesOf = ({ harms }: Work): Work['harms'] =>
+  grouped(harms, ({ step, text }) => String(step ?? text)).map(([first]) => first);
+
 /** A disruption is known by its command, and other harm by what was lost. Numbers vary with the seed, and are ignored. */
 function harmfulMovesOf(work: readonly Work[]): HarmfulMove[] {
   const harms = work
     .filter(({ attempt }) => attempt.verification !== 'altered')
-    .flatMap((each) => each.harms.map((harm) => ({ ...harm, id: each.summary.id, trainee: traineeOf(each) })));
+    .flatMap((each) => movesOf(each).map((harm) => ({ ...harm, id: each.summary.id, trainee: traineeOf(each) })));
   const moves = grouped(harms, ({ kind, command, text }) =>
     (kind === 'disruption' ? command : text)
       .replace(/\d[\d,.]*/g, '0')

@@ -50,6 +50,12 @@ it('keeps namesakes apart, and counts neither altered nor extra attempts', async
   expect(harmfulMoves[0]).toMatchObject({ command: HARM[1], trainees: 2, times: 3, example: { step: 2 } });
 });
 
+it('counts a command that did several harms as one move', async () => {
+  const instructor = new Client();
+  take(instructor.workspace, await handIn('Sam', ['sudo chmod -R 777 /var', 'incident giveup']));
+  expect((await instructor.call('class.get', {})).harmfulMoves).toMatchObject([{ times: 1 }]);
+});
+
 it('backs up a history that opens elsewhere, without endpoints or deleted episodes', async () => {
   const client = new Client();
   const { history } = client.workspace;

@@ -126,6 +126,7 @@ function writeChunks(path: string, content: Content, flush: boolean): void {
 }
 
 function reasonOf(error: unknown): string {
-  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  const { errno = 0, code, message } = error as NodeJS.ErrnoException;
+  if (code === 'EISDIR') return 'it is a folder';
   return getSystemErrorMap().get(errno)?.[1] ?? message;
 }

@@ -1,6 +1,7 @@
-import { FileDown, Package, Play, Trash2 } from 'lucide-react';
+import { FileDown, Package, Pencil, Play, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { AssignmentListing, TaskListing } from '#shared/assignments.ts';
+import { fileNameOf } from '#shared/file-names.ts';
 import { call } from '../app/api.ts';
 import { offerFile } from '../app/files.ts';
 import { navigate } from '../app/navigation.ts';
@@ -12,7 +13,6 @@ import { FormModal } from '../components/modal.tsx';
 import { exportEpisodes } from '../episode/export.ts';
 import { formatCount, MODE_NAMES } from '../format.ts';
 import { isResumable, resumeEpisode, startAttempt, useCurrent } from '../playing/current.ts';
-import { fileNameOf } from './file-names.ts';
 
 const isSolved = ({ played }: TaskListing): boolean => played.some(({ solved }) => solved);
 const hasAttemptLeft = ({ played, attempts }: TaskListing): boolean => attempts === null || played.length < attempts;
@@ -65,9 +65,11 @@ function TaskRow({ id, task, isNext }: { id: string; task: TaskListing; isNext: 
 
 export function AssignmentCard({
   assignment,
+  onEdit,
   onChange,
 }: {
   assignment: AssignmentListing;
+  onEdit(): void;
   onChange(): void;
 }): ReactNode {
   const { id, title, instructions, tasks } = assignment;
@@ -105,6 +107,7 @@ export function AssignmentCard({
         >
           Save my bundle
         </Button>
+        <IconButton icon={Pencil} label="Change this assignment" onClick={onEdit} />
         <IconButton icon={Trash2} label="Delete this assignment" onClick={() => setDeleting(true)} />
       </div>
       {instructions && <p className="assignment-instructions">{instructions}</p>}

@@ -1,6 +1,7 @@
 import './assignments.css';
 import { ListChecks, Plus } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
+import type { AssignmentListing } from '#shared/assignments.ts';
 import { Problem } from '../agents/job.tsx';
 import { call, useLoaded } from '../app/api.ts';
 import { ClassPage, OpenFilesButton } from '../class/class-page.tsx';
@@ -9,19 +10,19 @@ import { Button } from '../components/button.tsx';
 import { EmptyState, NotLoaded } from '../components/empty-state.tsx';
 import { PlayerName } from '../settings/settings-screen.tsx';
 import { AssignmentCard } from './assignment-card.tsx';
-import { NewAssignmentDialog } from './new-assignment-dialog.tsx';
+import { AssignmentDialog } from './assignment-dialog.tsx';
 
 export function Assignments(): ReactNode {
   const taken = useIntake((intake) => intake.taken);
   // Each file that is taken may be an assignment.
   const loaded = useLoaded(useCallback(() => call('assignments.list', {}), [taken]));
-  const [making, setMaking] = useState(false);
-  const { assignments, broken = [] } = loaded.value ?? {};
+  const [editing, setEditing] = useState<{ assignment?: AssignmentListing } | null>(null);
+  const { assignments, broken = [], recipes = [] } = loaded.value ?? {};
   return (
     <ClassPage
       actions={
         <>
-          <Button icon={Plus} onClick={() => setMaking(true)}>
+          <Button icon={Plus} onClick={() => setEditing({})}>
             New assignment
           </Button>
           <OpenFilesButton look="primary" accept=".yaml,.yml,.txt">
@@ -47,9 +48,16 @@ export function Assignments(): ReactNode {
         </div>
       )}
       {assignments?.map((assignment) => (
-        <AssignmentCard key={assignment.id} assignment={assignment} onChange={loaded.reload} />
+        <AssignmentCard
+          key={assignment.id}
+          assignment={assignment}
+          onEdit={() => setEditing({ assignment })}
+          onChange={loaded.reload}
+        />
       ))}
-      {making && <NewAssignmentDialog onMade={loaded.reload} onClose={() => setMaking(false)} />}
+      {editing && (
+        <AssignmentDialog {...editing} recipes={recipes} onMade={loaded.reload} onClose={() => setEditing(null)} />
+      )}
     </ClassPage>
   );
 }

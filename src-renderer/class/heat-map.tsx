@@ -45,6 +45,7 @@ function Result({ cell: { shown, attempts }, subject }: { cell: Cell; subject: s
     >
       <outcome.icon />
       {shown.verification === 'altered' ? <s>{shown.score}</s> : <strong>{shown.score ?? '–'}</strong>}
+      {shown.mark !== null && <small>mark {shown.mark}</small>}
       {attempts.length > 1 && <small>×{attempts.length}</small>}
       <span className="grow" />
       {flags.map((flag) => (

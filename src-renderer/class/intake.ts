@@ -38,11 +38,18 @@ async function take(file: File): Promise<string> {
   return describeArrivals(report);
 }
 
+/** The receipt already names the file. */
+const withoutName = (message: string, { name }: File): string =>
+  message
+    .split('\n')
+    .map((line) => (line.startsWith(`${name}:`) ? line.slice(name.length + 1).replace(/^\d+:/, 'Line $&') : line))
+    .join('\n');
+
 async function takeWaiting(): Promise<void> {
   for (let file = useIntake.getState().waiting[0]; file; file = useIntake.getState().waiting[0]) {
     const outcome = await take(file).then(
       (text) => ({ refused: false, text }),
-      (error: unknown) => ({ refused: true, text: messageOf(error) }),
+      (error: unknown) => ({ refused: true, text: withoutName(messageOf(error), file) }),
     );
     const { waiting, receipts, taken } = useIntake.getState();
     useIntake.setState({

@@ -44,11 +44,15 @@ export function shelvesOf(drills: DrillListing[]): Shelf[] {
     .filter((shelf) => shelf.drills.length > 0);
 }
 
-export function matches(drill: DrillListing, { search, fleet, level, topic, unplayed }: Filters): boolean {
-  const text = [drill.id, drill.title, drill.story, drill.fleet, ...drill.tags].join(' ').toLowerCase();
+export function holdsWords(texts: string[], search: string): boolean {
+  const text = texts.join(' ').toLowerCase();
   const words = search.toLowerCase().split(/\s+/);
+  return words.every((word) => text.includes(word));
+}
+
+export function matches(drill: DrillListing, { search, fleet, level, topic, unplayed }: Filters): boolean {
   return (
-    words.every((word) => text.includes(word)) &&
+    holdsWords([drill.id, drill.title, drill.story, drill.fleet, ...drill.tags], search) &&
     (fleet === '' || drill.fleet === fleet) &&
     (level === '' || String(drill.level) === level) &&
     (topic === '' || drill.tags.includes(topic)) &&

@@ -22,7 +22,7 @@ interface DeleteDialogProps {
 export function DeleteDialog({ episodes, onDeleted, onClose }: DeleteDialogProps): ReactNode {
   const only = episodes.length === 1 ? episodes[0] : undefined;
   const loss = only
-    ? `“${only.title}” of ${formatDate(only.startedAt)} will be deleted, with its score, notes and postmortem.`
+    ? `“${only.title}”, played by ${only.player} on ${formatDate(only.startedAt)}, will be deleted, with its score, notes and postmortem.`
     : 'They will be deleted, with their scores, notes and postmortems.';
   return (
     <FormModal

@@ -1,5 +1,6 @@
 import { join, sep } from 'node:path';
 import { type ExportOrder, type ExportSelection, FORMATS } from '#shared/exports.ts';
+import { namePartOf } from '#shared/file-names.ts';
 import type { Chunks, EpisodeSet } from '../../history/exports/episode-set.ts';
 import type { History } from '../../history/history.ts';
 import { UserError } from '../errors.ts';
@@ -25,8 +26,9 @@ function selectedIds(history: History, { ids, filter = {} }: ExportSelection): s
 /** Nothing that a user wrote can make it a path. */
 function stemOf(history: History, [first = '', ...others]: string[]): string {
   if (others.length > 0) return `brownout-${others.length + 1}-episodes`;
-  const drill = history.get(first).record.summary.drill ?? 'surprise';
-  return `brownout-${drill.slice(0, 80)}-${first}`.replace(/[^\w-]/g, '_');
+  const { drill, player } = history.get(first).record.summary;
+  const episode = `${(drill ?? 'surprise').slice(0, 48)}-${first}`.replace(/[^\w-]/g, '_');
+  return `brownout-${namePartOf(player)}-${episode}`;
 }
 
 export function startExport(workspace: Workspace, order: ExportOrder): Export {

@@ -64,7 +64,10 @@ test('a filtered set goes into a folder, whatever its drills are called', () => 
   const id = stored(workspace, 80, { drill: '../x\x1b' });
   const folder = temporaryFolder();
   exportToPath(workspace, { format: 'html', filter: { minScore: 80 } }, join(folder, 'reports/'));
-  expect(readdirSync(folder, { recursive: true })).toEqual(['reports', join('reports', `brownout-___x_-${id}.html`)]);
+  expect(readdirSync(folder, { recursive: true })).toEqual([
+    'reports',
+    expect.stringMatching(`^reports.brownout-cmd-c-calc-[\\wé-]*-___x_-${id}.html$`),
+  ]);
 });
 
 test('an export that fails at its second episode leaves the old file', () => {

@@ -1,3 +1,4 @@
+import { extname } from 'node:path';
 import { isatty } from 'node:tty';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ExportFormat, FORMATS } from '#shared/exports.ts';
@@ -11,7 +12,7 @@ import { columns } from '../layout.ts';
 import { STDOUT, write } from '../output.ts';
 
 interface Options extends HistoryFilter {
-  format: ExportFormat;
+  format?: ExportFormat;
   json?: true;
   compact?: true;
   all?: true;
@@ -24,7 +25,11 @@ export function addExport(program: Command, workspace: Workspace): void {
     .command('export')
     .description('write stored episodes as a report, a gradebook, a recording or training data')
     .argument('[id...]', "an episode's id, or the start of one")
-    .addOption(new Option('--format <format>', 'what to write').choices(ExportFormat.options).default('md'))
+    .addOption(
+      new Option('--format <format>', "what to write; by default what the file's extension says, or md").choices(
+        ExportFormat.options,
+      ),
+    )
     .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
     .addOption(new Option('--compact', 'JSON with only the steps and the scorecard').implies({ format: 'json' }))
     .option('-o, --output <path>', 'write to this file, or a file for each episode into this folder')
@@ -44,8 +49,15 @@ function parseScore(text: string): number {
   return Number(text);
 }
 
+function formatNamedBy(output: string): ExportFormat {
+  const extension = extname(output).slice(1).toLowerCase();
+  if (extension === 'pdf') throw new UsageError('Only the app makes a PDF. Here, export a .html file and print it.');
+  if (extension === 'jsonl') throw new UsageError('Say which JSON Lines with --format: sft, sft-trl or atif.');
+  return ExportFormat.options.find((format) => FORMATS[format].extension === extension) ?? 'md';
+}
+
 function runExport(workspace: Workspace, prefixes: string[], options: Options): void {
-  const { format, json: _, compact, all, output = '-', ...filter } = options;
+  const { output = '-', format = formatNamedBy(output), json: _, compact, all, ...filter } = options;
   if (prefixes.length === 0 && !all && Object.keys(filter).length === 0)
     throw new UsageError('Say what to export: ids, a filter such as --drill, or --all.');
   if (prefixes.length > 0 && all) throw new UsageError('Give either ids or --all.');

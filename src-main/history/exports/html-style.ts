@@ -71,6 +71,7 @@ summary { color: var(--accent); cursor: pointer; }
 @media print {
   body { max-width: none; padding: 0; font-size: 9.5pt; }
   article + article { margin-top: 0; }
+  .figures { flex-wrap: nowrap; font-size: .85em; }
   .terminal { box-decoration-break: clone; }
   .terminal.brief { break-inside: avoid; }
 }

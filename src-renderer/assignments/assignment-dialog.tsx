@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp, Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { DrillListing } from '#shared/api.ts';
-import { AssignmentDraft, Task } from '#shared/assignments.ts';
+import { AssignmentDraft, type AssignmentListing, GENERATED_TITLE, type Recipe, Task } from '#shared/assignments.ts';
 import { ASSIGNMENT_DRILLS } from '#shared/limits.ts';
 import { InputField, StartForm } from '../agents/fields.tsx';
 import { call, useLoaded } from '../app/api.ts';
@@ -10,7 +10,7 @@ import { NotLoaded } from '../components/empty-state.tsx';
 import { Field, SearchBox, Select } from '../components/fields.tsx';
 import { Modal } from '../components/modal.tsx';
 import { ScrollRegion } from '../components/scroll-region.tsx';
-import { fleetTitle, loadCatalogue, matches, NO_FILTERS, shelvesOf } from '../drills/catalogue.ts';
+import { fleetTitle, holdsWords, loadCatalogue, matches, NO_FILTERS, shelvesOf } from '../drills/catalogue.ts';
 import { MODE_NAMES } from '../format.ts';
 
 type Chosen = Task & { title: string };
@@ -18,9 +18,23 @@ type Chosen = Task & { title: string };
 const { title: TITLE, instructions: INSTRUCTIONS } = AssignmentDraft.shape;
 const FIRST_TERMS = { mode: 'practice', minutes: null, attempts: null } as const;
 
-function DrillPicker({ drills, onAdd }: { drills: DrillListing[]; onAdd(drill: DrillListing): void }): ReactNode {
+interface DrillPickerProps {
+  drills: DrillListing[];
+  recipes: Recipe[];
+  chosen: Chosen[];
+  onAdd(drill: { id: string; title: string }): void;
+}
+
+function DrillPicker({ drills, recipes, chosen, onAdd }: DrillPickerProps): ReactNode {
   const [search, setSearch] = useState('');
-  const shown = shelvesOf(drills.filter((drill) => matches(drill, { ...NO_FILTERS, search })));
+  const written = shelvesOf(drills.filter((drill) => matches(drill, { ...NO_FILTERS, search })));
+  const generated = recipes
+    .filter(({ id, fleet }) => holdsWords([id, fleet, GENERATED_TITLE], search))
+    .toSorted((a, b) => a.id.localeCompare(b.id))
+    .map((recipe) => ({ ...recipe, title: GENERATED_TITLE }));
+  const shown = [...written.flatMap((shelf) => shelf.drills), ...generated].filter(({ id }) =>
+    chosen.every(({ drill }) => drill !== id),
+  );
   return (
     // Enter in the search must not submit the form.
     <search
@@ -30,19 +44,17 @@ function DrillPicker({ drills, onAdd }: { drills: DrillListing[]; onAdd(drill: D
       <SearchBox label="Search drills to add" value={search} onChange={setSearch} />
       <ScrollRegion label="Drills to add">
         {shown.length === 0 && <p className="muted">No drill matches. Try fewer words.</p>}
-        {shown
-          .flatMap((shelf) => shelf.drills)
-          .map((drill) => (
-            <button key={drill.id} type="button" className="row" onClick={() => onAdd(drill)}>
-              <Plus className="accent" />
-              <span className="grow">
-                <strong className="truncate">{drill.title}</strong>
-                <small className="muted truncate">
-                  {fleetTitle(drill.fleet)} · level {drill.level} · {drill.id}
-                </small>
-              </span>
-            </button>
-          ))}
+        {shown.map((drill) => (
+          <button key={drill.id} type="button" className="row" onClick={() => onAdd(drill)}>
+            <Plus className="accent" />
+            <span className="grow">
+              <strong className="truncate">{drill.title}</strong>
+              <small className="muted truncate">
+                {fleetTitle(drill.fleet)} · level {drill.level} · {drill.id}
+              </small>
+            </span>
+          </button>
+        ))}
       </ScrollRegion>
     </search>
   );
@@ -100,15 +112,28 @@ function ChosenDrills({ tasks, onChange }: { tasks: Chosen[]; onChange(tasks: Ch
   );
 }
 
-export function NewAssignmentDialog({ onMade, onClose }: { onMade(): void; onClose(): void }): ReactNode {
+interface AssignmentDialogProps {
+  /** The one to change. Without it, a new one is made. */
+  assignment?: AssignmentListing;
+  recipes: Recipe[];
+  onMade(): void;
+  onClose(): void;
+}
+
+export function AssignmentDialog({ assignment, recipes, onMade, onClose }: AssignmentDialogProps): ReactNode {
   const loaded = useLoaded(loadCatalogue);
-  const [tasks, setTasks] = useState<Chosen[]>([]);
+  const [tasks, setTasks] = useState<Chosen[]>(assignment?.tasks ?? []);
 
   async function make(field: (name: string) => string): Promise<void> {
     if (field('title') === '') throw new Error('An assignment needs a title.');
     if (tasks.length === 0) throw new Error('An assignment needs a drill. Add one from the list.');
     if (tasks.length > ASSIGNMENT_DRILLS) throw new Error(`An assignment has at most ${ASSIGNMENT_DRILLS} drills.`);
-    await call('assignments.create', { title: field('title'), instructions: field('instructions'), tasks });
+    await call('assignments.create', {
+      id: assignment?.id,
+      title: field('title'),
+      instructions: field('instructions'),
+      tasks,
+    });
     onMade();
     onClose();
   }
@@ -116,13 +141,24 @@ export function NewAssignmentDialog({ onMade, onClose }: { onMade(): void; onClo
   return (
     <Modal
       wide
-      title="New assignment"
-      description="Each attempt gets a new seed. A drill that you add takes the terms of the one before it."
+      title={assignment ? 'Change the assignment' : 'New assignment'}
+      description={
+        assignment
+          ? 'Hand out its file again afterwards. Verifying calls an attempt altered if it breaks the new terms.'
+          : 'Each attempt gets a new seed. A drill that you add takes the terms of the one before it.'
+      }
       onClose={onClose}
     >
-      <StartForm submitLabel="Make the assignment" onStart={make} onClose={onClose}>
+      <StartForm submitLabel={assignment ? 'Save the changes' : 'Make the assignment'} onStart={make} onClose={onClose}>
         <div className="assignment-form">
-          <InputField label="Title" name="title" type="text" required maxLength={TITLE.maxLength ?? undefined} />
+          <InputField
+            label="Title"
+            name="title"
+            type="text"
+            defaultValue={assignment?.title}
+            required
+            maxLength={TITLE.maxLength ?? undefined}
+          />
           <Field label="Instructions">
             {(control) => (
               <textarea
@@ -130,13 +166,16 @@ export function NewAssignmentDialog({ onMade, onClose }: { onMade(): void; onClo
                 className="prose"
                 name="instructions"
                 placeholder="Optional"
+                defaultValue={assignment?.instructions}
                 maxLength={INSTRUCTIONS.maxLength ?? undefined}
               />
             )}
           </Field>
           {loaded.value ? (
             <DrillPicker
-              drills={loaded.value.drills.filter(({ id }) => tasks.every(({ drill }) => drill !== id))}
+              drills={loaded.value.drills}
+              recipes={recipes}
+              chosen={tasks}
               onAdd={({ id, title }) => setTasks([...tasks, { ...(tasks.at(-1) ?? FIRST_TERMS), drill: id, title }])}
             />
           ) : (
