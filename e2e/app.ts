@@ -14,7 +14,7 @@ interface Fixtures {
   /** An empty data folder for this test alone. */
   home: string;
   /** Opens the built app. Call it again after `electron.close()` to restart on the same data. */
-  launch(dataFolder?: string): Promise<App>;
+  launch(dataFolder?: string, switches?: string[]): Promise<App>;
 }
 
 export const test = base.extend<Fixtures>({
@@ -27,11 +27,11 @@ export const test = base.extend<Fixtures>({
 
   launch: async ({ home }, use) => {
     const launched: ElectronApplication[] = [];
-    await use(async (dataFolder = home) => {
+    await use(async (dataFolder = home, switches = []) => {
       const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
       const electron = await _electron.launch({
         executablePath: await electronPath(),
-        args: IS_ROOT ? ['--no-sandbox', ROOT] : [ROOT],
+        args: [...(IS_ROOT ? ['--no-sandbox'] : []), ...switches, ROOT],
         env: { ...env, BROWNOUT_HOME: dataFolder },
       });
       launched.push(electron);

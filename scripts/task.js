@@ -69,6 +69,9 @@ await runOnSupportedNode(async () => {
     case 'bench':
       await build();
       return handOver(process.execPath, ['bench/run.ts', ...args], { cwd: ROOT });
+    case 'soak':
+      await build();
+      return handOver(process.execPath, ['soak/run.ts', ...args], { cwd: ROOT });
     case 'lint':
       return Math.max(await tool('biome', ['check', '--error-on-warnings', ...args]), await tool('knip', []));
     case 'typecheck':

@@ -1,33 +1,18 @@
-import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { quoteWord } from '#shared/shell-words.ts';
 import { COMMANDS } from './commands/index.ts';
-import type { Manual } from './kernel/command.ts';
 import { BUILTINS } from './shell/builtins/index.ts';
+import { DRILL_IDS } from './testing/drills.ts';
+import { AWKWARD_WORDS, commandLine, damaged, noise, REAL_LINES, samples } from './testing/fuzz.ts';
 import { keyboard } from './testing/keyboard.ts';
-import { casesOf, SETUP, topics } from './testing/recorded.ts';
+import { PROGRAMS, RUNNERS } from './testing/programs.ts';
+import { playAtRandom } from './testing/random-play.ts';
+import { SETUP } from './testing/recorded.ts';
 import { sandbox } from './testing/sandbox.ts';
 
-// FUZZ_SEED=7 FUZZ_SCALE=20 searches further than the suite has time for.
-const seed = Number(process.env.FUZZ_SEED ?? 1);
-const scale = Number(process.env.FUZZ_SCALE ?? 1);
-
-const AWKWARD_WORDS = [
-  ...['', ' ', '-', '--', '.', '/', '*', '(', '[', '\\', '%', '%s%n', 'é', '__proto__', 'constructor', 'a,b', 'x=y'],
-  ...['0', '1', '2', '-1', '+3', '1.5', '1e999', '0x10', '1-3', '9G', '4294967296', '99999999999999999999'],
+const WORDS = [
+  ...AWKWARD_WORDS,
   ...['etc', 'etc/app.conf', 'logs/access.log', 'logs/empty.log', 'srv/previous', 'new', '/proc/1', '/dev/null'],
-  ...['app', 'nginx', 'root', 'localhost', 'localhost:80', '127.0.0.1', 'INPUT', 'status', 'show', 'true'],
-];
-const SYNTAX = [
-  ...'\'"`$\\(){}[]<>|&;!#*?~=%/:- \n',
-  '$(',
-  '${',
-  '$((',
-  '<<',
-  '<(',
-  '[[',
-  ']]',
-  '999999999999',
-  ' do ',
 ];
 
 const SOUND = 'timeout 1 test -s etc/app.conf -a -s logs/app.log -a -s logs/access.log';
@@ -45,59 +30,55 @@ function furnished() {
   };
 }
 
-function commandLines(name: string, { options }: Manual) {
-  const word = fc.constantFrom(...AWKWARD_WORDS).map((text) => `'${text}'`);
-  const uses = Object.values(options).map(({ flags, value, optional }) =>
-    fc.tuple(fc.constantFrom(...flags.split(' ')), word).map(([flag, argument]) => {
-      if (!value) return flag;
-      return `${flag}${flag.startsWith('--') ? '=' : optional ? '' : ' '}${argument}`;
-    }),
-  );
-  const flags = uses.length > 0 ? fc.array(fc.oneof(...uses), { maxLength: 3 }) : fc.constant([]);
-  return fc.tuple(flags, fc.array(word, { maxLength: 3 })).map((parts) => [name, ...parts.flat()].join(' '));
-}
-
-const edit = fc.tuple(fc.nat(), fc.nat(4), fc.constantFrom('', ...SYNTAX));
-const realLine = fc.constantFrom(...topics().flatMap((topic) => casesOf(topic).map(({ run }) => run)));
-const damagedLine = fc.tuple(realLine, fc.array(edit, { minLength: 1, maxLength: 3 })).map(([line, edits]) =>
-  edits.reduce((text, [place, cut, inserted]) => {
-    const at = place % (text.length + 1);
-    return text.slice(0, at) + inserted + text.slice(at + cut);
-  }, line),
-);
-const noise = fc.oneof(
-  fc.uint8Array({ maxLength: 40 }).map((bytes) => String.fromCharCode(...bytes)),
-  fc.array(fc.constantFrom(...SYNTAX, 'a', 'echo ', '1'), { maxLength: 14 }).map((parts) => parts.join('')),
-);
+const bounded = (line: string) => `timeout -s KILL 5 bash -c ${quoteWord(line)}`;
 
 describe('no input breaks the engine', () => {
-  it.each([...COMMANDS])('%s with flags and operands by chance', async (name, command) => {
+  it.each([...COMMANDS])('%s with flags and operands by chance', (name, command) => {
     const sh = furnished();
-    for (const line of await fc.sample(commandLines(name, command), { seed, numRuns: 12 * scale, unbiased: true })) {
+    for (const line of samples(name, 12, (dice) => commandLine(dice, name, command, WORDS))) {
       const run = () => sh(`timeout -s KILL 3 ${line} < etc/app.conf | head -c 4000`).stdout;
       expect.soft(() => expect(run()).not.toMatch(/\bNaN|\[object /), line).not.toThrow();
     }
   });
 
-  it.each([...BUILTINS])('the builtin %s with flags and operands by chance', async (name, builtin) => {
+  it.each([...BUILTINS])('the builtin %s with flags and operands by chance', (name, builtin) => {
     const sh = furnished();
-    for (const line of await fc.sample(commandLines(name, builtin), { seed, numRuns: 12 * scale, unbiased: true })) {
+    for (const line of samples(name, 12, (dice) => commandLine(dice, name, builtin, WORDS))) {
       expect.soft(() => sh(`${line} < etc/app.conf`), line).not.toThrow();
     }
   });
 
-  it('real lines with a few characters changed', async () => {
+  it('real lines with a few slips', () => {
     const sh = furnished();
-    for (const line of await fc.sample(damagedLine, { seed, numRuns: 400 * scale, unbiased: true })) {
-      expect.soft(() => sh(`timeout -s KILL 5 bash -c '${line.replaceAll("'", "'\\''")}'`), line).not.toThrow();
+    for (const line of samples('lines', 400, (dice) => damaged(dice, dice.pick(REAL_LINES)))) {
+      expect.soft(() => sh(bounded(line)), line).not.toThrow();
     }
   });
 
-  it('noise at the keyboard', async () => {
+  it.each(Object.keys(PROGRAMS))('%s with a few slips', (language) => {
+    const sh = furnished();
+    const lineOf = (program: string) => bounded(RUNNERS[language](quoteWord(program)));
+    // Unless the sound ones run, the damaged ones test only the first error.
+    for (const program of PROGRAMS[language]) expect.soft(sh(lineOf(program)).stderr, program).toBe('');
+    for (const program of samples(language, 60, (dice) => damaged(dice, dice.pick(PROGRAMS[language])))) {
+      expect.soft(() => sh(lineOf(program)), program).not.toThrow();
+    }
+  });
+
+  it('noise at the keyboard', () => {
     const { type, signal } = keyboard();
-    for (const line of await fc.sample(noise, { seed, numRuns: 600 * scale, unbiased: true })) {
+    for (const line of samples('noise', 600, noise)) {
       expect(() => [type(line), signal('INT')], JSON.stringify(line)).not.toThrow();
     }
     expect(type('echo "still $((1 + 1))"')).toBe('still 2\n');
   });
+
+  it.each(['process_recovery', 'split_brain', DRILL_IDS.at(-1)])(
+    'random play of %s, which repeats exactly',
+    (drill) => {
+      const run = playAtRandom({ drill, seed: 1, steps: 60 });
+      expect(run).toMatchObject({ steps: 60, fault: null });
+      expect(playAtRandom({ drill, seed: 1, steps: 60 }).digest).toBe(run.digest);
+    },
+  );
 });

@@ -40,6 +40,7 @@ export class Running {
 /** The built command line, with a working folder and a history of its own. */
 export class Brownout {
   readonly folder = temporaryFolder();
+  readonly data = join(this.folder, 'data');
 
   start(args: string[]): Running {
     return new Running(this.folder, process.execPath, [BIN, ...args]);
@@ -50,6 +51,13 @@ export class Brownout {
     const command = [process.execPath, BIN, ...args].map(quoteWord).join(' ');
     // Without `exec`, dash stays on as the parent, and its own death by Ctrl-C becomes the status.
     return new Running(this.folder, 'script', ['-qefc', `exec ${command}`, '/dev/null']);
+  }
+
+  /** Runs shell text in which `brownout` is a command, and its data folder a file system of `size` that only it sees. */
+  startOnSmallDisk(size: string, script: string): Running {
+    const mount = `mkdir data && mount -t tmpfs -o size=${size} small data || exit`;
+    const command = `brownout() { ${quoteWord(process.execPath)} ${quoteWord(BIN)} "$@"; }`;
+    return new Running(this.folder, 'unshare', ['-rm', 'sh', '-c', [mount, command, script].join('\n')]);
   }
 
   async run(args: string[], input = '') {
