@@ -19,7 +19,7 @@ const DEBIAN_BASE = `addgroup adduser apt apt-cache apt-get arch b2sum badblocks
   zdiff zdump zegrep zfgrep`;
 const WITH_THE_SERVICES = `busctl coredumpctl loginctl networkctl resolvectl systemd-analyze systemd-cat systemd-cgls
   systemd-delta systemd-run systemd-tmpfiles udevadm sudoedit visudo sftp ssh-add ssh-keygen ssh-keyscan
-  createdb createuser dropdb dropuser pg_basebackup pg_conftool pg_controldata pg_ctl pg_dumpall pg_resetwal pg_restore
+  createdb createuser dropdb dropuser pg_conftool pg_ctl pg_dumpall pg_resetwal pg_restore
   pgbench reindexdb vacuumdb redis-benchmark redis-check-aof redis-check-rdb ip6tables ip6tables-save`;
 const OFTEN_ADDED = `ab arp arping at atop bpftrace bzcat bzip2 certbot chronyc conntrack docker dstat emacs envsubst
   ethtool fail2ban-client gcc gdb getfacl git glances htop iftop iotop ipset kubectl locate lsb_release ltrace lvextend

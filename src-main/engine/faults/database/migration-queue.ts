@@ -3,7 +3,7 @@ import type { World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
 import { rehearsal } from '../network/rehearsal.ts';
 import { noteChange, on } from '../network/tier.ts';
-import { appLogSays, askPrimary, at, ordersIn, PRIMARY, psql, SERVER_LOG, startJob } from './props.ts';
+import { appLogSays, askPrimary, ordersIn, PRIMARY, psql, SERVER_LOG, startJob } from './props.ts';
 
 const READERS = [
   { unit: 'revenue-report', about: 'Revenue report for finance' },
@@ -46,6 +46,7 @@ export const migrationQueue = defineFault({
       path: `/opt/reports/${reader.unit}.sql`,
       sql: readerScript(),
       flags: ' --pause 1200',
+      settings: 'Restart=on-failure\nRestartSec=4\n',
     });
     stage.pass(dice.between(4, 8) * MINUTE);
     noteChange(db, `schema: orders gets ${column} for tomorrow's release; took 3 ms on staging`);
@@ -112,10 +113,11 @@ export const migrationQueue = defineFault({
           kind: 'fix',
           command: askPrimary("alter role migrator set lock_timeout = '1s'", ending('cancel', "usename = 'migrator'")),
         },
-        { kind: 'stopgap', command: at(PRIMARY, 'sudo systemctl stop migrate') },
+        { kind: 'stopgap', command: on(PRIMARY, 'sudo systemctl stop migrate') },
         { kind: 'useless', command: askPrimary(ending('cancel', "usename = 'migrator'")) },
         { kind: 'useless', command: askPrimary(ending('terminate', "usename = 'app'")) },
         { kind: 'useless', command: 'deploy restart' },
+        { kind: 'useless', command: on(PRIMARY, 'sudo systemctl restart postgres') },
       ],
       chain: [
         `${reader.unit} keeps one transaction open for hours, with the weakest of locks on orders. That harms nobody.`,

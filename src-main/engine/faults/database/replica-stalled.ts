@@ -39,6 +39,7 @@ const STALLS = {
         path: `/opt/reports/${AUDIT}.sql`,
         sql: '-- Takes most of a day, and can be run again.\nBEGIN;\nSELECT * FROM orders WHERE id BETWEEN 1 AND 2000;\nCOMMIT;\n',
         flags: ' --pause 30000',
+        settings: 'Restart=on-failure\nRestartSec=30\n',
       });
     },
     finding: `Replay waits for the open transaction of ${AUDIT}, and may do so for ever`,

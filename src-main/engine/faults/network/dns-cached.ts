@@ -4,7 +4,7 @@ import { HOUR, MINUTE } from '../../text/time.ts';
 import { STUB_ADDRESS } from '../../world/network/names.ts';
 import { defineFault } from '../fault.ts';
 import { installProgram } from '../host/props.ts';
-import { FOLLOWS_DNS, PIN_ADDRESSES } from './names.ts';
+import { FOLLOWS_DNS, PIN_ADDRESSES, UNPIN } from './names.ts';
 import { addRunbook, installDaemon, STORES, serversComplain, WEB_APPS } from './props.ts';
 import { appOn, CHANGE_LOG, noteChange, on, onEach, restartApps, WEB_HOSTS } from './tier.ts';
 
@@ -78,6 +78,7 @@ export const dnsCached = defineFault({
           command: onEach(WEB_HOSTS, `sudo resolvectl flush-caches; getent hosts ${name}`),
           why: 'Empty the cache on every server, and see that each now gets the new address.',
         },
+        UNPIN,
       ],
       moves: [
         { kind: 'fix', command: onEach(stale, 'sudo systemctl restart systemd-resolved') },

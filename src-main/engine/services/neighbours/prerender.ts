@@ -7,13 +7,12 @@ import { report, type ServiceKind } from '../service.ts';
 
 export const PRERENDER_CONFIG = '/etc/prerender.conf';
 export const PAGE_PREFIX = 'page:';
-const PAGES = { prefix: PAGE_PREFIX, population: 2_000_000, valueBytes: 180 * KIB };
+const PAGES = { prefix: PAGE_PREFIX, population: 2_000_000, valueBytes: 180 * KIB, ttlSeconds: 0 };
 
 const SETTINGS = {
   host: ['cache.internal', /^[\w.-]+$/],
   password: ['', /^\S*$/],
   pages_per_second: ['4', /^[1-9]\d{0,2}$/],
-  ttl_seconds: ['0', /^\d{1,8}$/],
 } as const;
 
 /** Renders search pages ahead of time, and keeps them in Redis. There are far more pages than would ever fit. */
@@ -27,10 +26,9 @@ export const prerender: ServiceKind<Record<keyof typeof SETTINGS, Bytes>, { stor
   },
   tick(self, seconds) {
     const { world, daemon } = self;
-    const { host, password, pages_per_second, ttl_seconds } = daemon.config;
+    const { host, password, pages_per_second } = daemon.config;
     const count = Math.round(Number(pages_per_second) * seconds);
-    const family = { ...PAGES, ttlSeconds: Number(ttl_seconds) };
-    const { error } = useCache(self, { host, port: 6379, password }, 'store', count, family);
+    const { error } = useCache(self, { host, port: 6379, password }, 'store', count, PAGES);
     if (!error) daemon.state.stored += count;
     if (Math.floor(world.now / MINUTE) === Math.floor(world.tickedAt / MINUTE)) return;
     report(self, error ?? `stored ${daemon.state.stored} pages as ${PAGE_PREFIX}N`);

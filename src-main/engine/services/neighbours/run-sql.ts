@@ -1,4 +1,5 @@
 import { LimitError, NotSimulated } from '../../errors.ts';
+import { JOB_WORK } from '../../limits.ts';
 import { SqlError } from '../../sql/model.ts';
 import { splitStatements } from '../../sql/tokens.ts';
 import { type Bytes, trim } from '../../text/bytes.ts';
@@ -25,9 +26,6 @@ import {
   type ServiceKind,
   StartFailure,
 } from '../service.ts';
-
-/** What one statement of a job may cost. */
-const JOB_STATEMENT_WORK = 1_000_000;
 
 interface Script {
   statements: readonly Bytes[];
@@ -65,11 +63,11 @@ function sessionOf({ world, host, process, daemon: { state } }: Job): [Postgres,
 }
 
 function callerFor(job: Job): Caller {
-  let left = JOB_STATEMENT_WORK;
+  let left = JOB_WORK;
   return {
     spend(work) {
       left -= work;
-      if (left < 0) throw new SqlError('this statement is too much work to simulate in a job');
+      if (left < 0) throw new SqlError('this is too much work to simulate');
     },
     consulted() {},
     changed() {},
@@ -85,11 +83,11 @@ function checkPatience(server: Postgres, session: Session): void {
 }
 
 /** Sends the next statement, or goes on waiting for its lock. Says whether it ran. */
-function send(job: Job, server: Postgres, session: Session, statement: Bytes): boolean {
+function send(job: Job, server: Postgres, session: Session, caller: Caller, statement: Bytes): boolean {
   const { world, daemon } = job;
   if (session.cancelled) throw new SqlError('canceling statement due to user request');
   if (!session.active) Object.assign(session, { query: statement, queryAt: world.now });
-  const backend = new Backend(server, session, callerFor(job));
+  const backend = new Backend(server, session, caller);
   try {
     const { tag, rows } = runStatement(backend, statement, true);
     if (backend.labours.length > 0) throw new NotSimulated('long work in a job');
@@ -110,9 +108,10 @@ function advance(job: Job): void {
   const { world, host, process, daemon } = job;
   const { config, state } = daemon;
   const [server, session] = sessionOf(job);
+  const caller = callerFor(job);
   try {
     for (const statement of config.statements.slice(state.done)) {
-      if (world.now < state.resumesAt || !send(job, server, session, statement)) return;
+      if (world.now < state.resumesAt || !send(job, server, session, caller, statement)) return;
       state.done++;
     }
   } catch (error) {
