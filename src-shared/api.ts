@@ -24,6 +24,7 @@ import type { Outcome } from './scorecard.ts';
 import { Lineup } from './team.ts';
 import { type Completion, Input, isForCoach, isFromGameMaster, TerminalId } from './terminal.ts';
 import { type PolicySummary, type TrainingJob, TrainingOrder } from './training.ts';
+import type { WhatIf } from './what-if.ts';
 
 export interface DrillListing extends DrillSummary {
   attempts: number;
@@ -138,6 +139,8 @@ export const REQUESTS = {
     offset: z.int().min(0).optional(),
     limit: z.int().min(1).max(1000),
   }),
+  /** Simulates it first, if it is not stored yet. */
+  'history.whatIf': z.object({ id }),
   'history.get': z.object({ id }),
   /** What has been recorded after the first `known` events, by whichever process. */
   'history.tail': z.object({ id, known: z.int().min(0) }),
@@ -210,6 +213,7 @@ export interface Responses
   'match.rivals': EpisodeSummary[];
   'history.list': { episodes: EpisodeSummary[]; total: number };
   'history.get': EpisodeRecord;
+  'history.whatIf': WhatIf;
   'history.tail': Pick<EpisodeRecord, 'summary' | 'events'>;
   'history.delete': null;
   'history.postmortem': null;

@@ -31,6 +31,7 @@ import { LiveEpisodes } from './live-episodes.ts';
 import { LocalServer } from './local-server.ts';
 import { readSettings } from './settings.ts';
 import { listPolicies } from './training-policies.ts';
+import { WhatIfJobs } from './what-if-jobs.ts';
 import type { Workspace } from './workspace.ts';
 
 function handlersFor(
@@ -42,6 +43,7 @@ function handlersFor(
   gameMaster: GameMaster,
   classroom: Classroom,
   server: LocalServer,
+  whatIfs: WhatIfJobs,
 ): Handlers {
   return {
     ...forkHandlers(workspace, live),
@@ -67,11 +69,12 @@ function handlersFor(
     'match.rivals': ({ drill }) => rivalsOn(workspace, workspace.library.drill(drill, 0)),
     'history.list': (filter) => workspace.history.list(filter),
     'history.get': ({ id }) => workspace.history.get(id).record,
+    'history.whatIf': ({ id }) => whatIfs.get(id),
     'history.tail': ({ id, known }) => workspace.history.tail(id, known),
     'history.delete': ({ ids }) => workspace.history.delete(ids),
     'history.postmortem': ({ id, postmortem }) => workspace.history.savePostmortem(id, postmortem),
     'history.annotate': ({ id, annotations }) => workspace.history.annotate(id, annotations),
-    ...exportHandlers(workspace),
+    ...exportHandlers(workspace, whatIfs),
     ...assignmentHandlers(workspace, live),
     ...classroom.handlers,
     ...server.handlers,
@@ -124,6 +127,7 @@ export class Api implements Bridge {
   readonly #endpoints: Endpoints;
   readonly #advisers: Advisers;
   readonly #classroom: Classroom;
+  readonly #whatIfs: WhatIfJobs;
   readonly #handlers: Handlers;
   readonly #listeners = new Set<(push: Push) => void>();
 
@@ -142,6 +146,7 @@ export class Api implements Bridge {
     workspace.inference.on('called', (call) => tell({ kind: 'called', ...call }));
     this.#classroom = new Classroom(workspace, tell);
     this.server = new LocalServer(workspace);
+    this.#whatIfs = new WhatIfJobs(workspace);
     this.#handlers = handlersFor(
       workspace,
       this.#live,
@@ -151,6 +156,7 @@ export class Api implements Bridge {
       this.gameMaster,
       this.#classroom,
       this.server,
+      this.#whatIfs,
     );
   }
 
@@ -180,6 +186,7 @@ export class Api implements Bridge {
       this.#advisers.stopAll(),
       this.#classroom.close(),
       this.server.close(),
+      this.#whatIfs.close(),
     ]);
     this.#workspace.close();
   }

@@ -5,7 +5,7 @@ import { Piscina } from 'piscina';
 import type { Inference } from '../inference/inference.ts';
 import { serveThread } from '../inference/threads.ts';
 import { unlessAborted } from './abortable.ts';
-import type { Answer, check, play, verify } from './batch-worker.ts';
+import type { Answer, check, play, verify, whatIf } from './batch-worker.ts';
 import { UserError } from './errors.ts';
 
 /** It lies beside this file, both as a source and in the build. */
@@ -15,6 +15,7 @@ interface Tasks {
   check: typeof check;
   play: typeof play;
   verify: typeof verify;
+  whatIf: typeof whatIf;
 }
 
 type ValueOf<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>> extends Answer<infer Value> ? Value : never;

@@ -1,12 +1,14 @@
 // What a thread of `BatchPool` can be asked to do. Each thread has its own library and connection to the history.
 import { workerData } from 'piscina';
 import type { Plan, Result } from '#shared/evaluation.ts';
+import type { WhatIf } from '#shared/what-if.ts';
 import { inferenceOfThread } from '../inference/threads.ts';
 import { castOfAgent } from './cast.ts';
 import { checkSubject, type DrillReport } from './check.ts';
 import { UserError } from './errors.ts';
 import { playRecorded } from './run.ts';
 import { verifyInBatch } from './verify.ts';
+import { whatIfFor } from './what-if.ts';
 import { Workspace } from './workspace.ts';
 
 const workspace = new Workspace(workerData.dataFolder, inferenceOfThread(workerData.settings));
@@ -44,3 +46,5 @@ export const play = ({ agent, drill: name, seed, repeat, split, ...limits }: Mat
   });
 
 export const verify = (id: string): Promise<Answer<void>> => answering(() => verifyInBatch(workspace, id));
+
+export const whatIf = (id: string): Promise<Answer<WhatIf>> => answering(() => whatIfFor(workspace, id));

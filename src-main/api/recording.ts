@@ -1,5 +1,5 @@
 import { type Drill, kindsOf } from '#engine/drills/drill.ts';
-import { ENGINE_VERSION, Episode } from '#engine/episode.ts';
+import { ENGINE_VERSION, Episode, type EpisodeSetup } from '#engine/episode.ts';
 import type { LiveEvent } from '#shared/events.ts';
 import { isTeam } from '#shared/team.ts';
 import type { StoredSetup } from '../history/history.ts';
@@ -18,11 +18,11 @@ export interface Recording {
   opening: readonly LiveEvent[];
 }
 
-export function buildEpisode(library: Library, drill: Drill, setup: Setup): Episode {
+export function episodeSetupOf(library: Library, drill: Drill, setup: Setup): EpisodeSetup {
   const { seed, mode, attended, root, player, surprise, lineup, contest, maxSteps } = setup;
   // The engine never learns a surprise's title, so no command can print it.
   const shown = surprise ? { ...drill, title: SURPRISE_TITLE } : drill;
-  return new Episode({
+  return {
     drill: shown,
     fleet: library.fleet(drill.fleet),
     seed,
@@ -37,8 +37,11 @@ export function buildEpisode(library: Library, drill: Drill, setup: Setup): Epis
     maxSteps,
     unattendedSteps: setup.origin?.fork?.unattendedSteps,
     maxMs: setup.maxMs,
-  });
+  };
 }
+
+export const buildEpisode = (library: Library, drill: Drill, setup: Setup): Episode =>
+  new Episode(episodeSetupOf(library, drill, setup));
 
 /** A new episode, in the history up to its first prompt. */
 export function startRecording(workspace: Workspace, drill: Drill, setup: Setup, keepsFrames = true): Recording {

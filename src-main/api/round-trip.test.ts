@@ -5,6 +5,7 @@ import { bundleOf, forged, scripted, take } from './testing/bundles.ts';
 import { Client } from './testing/client.ts';
 import { Rig } from './testing/models.ts';
 import { verifyStored } from './verify.ts';
+import { whatIfFor } from './what-if.ts';
 
 const prose = fc.oneof(
   fc.string({ unit: 'grapheme', minLength: 1 }),
@@ -142,6 +143,7 @@ describe('a bundle gives back an identical episode, which fails to verify once a
       const { workspace: from, id } = await KINDS[kind](plan);
       from.history.annotate(id, writing.annotations);
       from.history.savePostmortem(id, writing.postmortem);
+      expect(whatIfFor(from, id).state).toBe(kind.includes('unfinished') ? 'unavailable' : 'computed');
       const { record, ...rest } = from.history.get(id);
       expect(record.summary.state === 'ended').toBe(!kind.includes('unfinished'));
       expect(rest.trace.calls.length > 0).toBe(kind.includes('model'));

@@ -1,6 +1,10 @@
 import type { Episode } from '#engine/episode.ts';
 import { EpisodeEvent, type EventOf, type LiveEvent } from '#shared/events.ts';
+import type { Origin } from '#shared/origin.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
+import { isAlone } from '#shared/team.ts';
+import type { StoredSetup } from '../history/history.ts';
+import { type EventFilter, eventFilter } from '../history/kept-events.ts';
 import { UserError } from './errors.ts';
 
 /** A log may claim any slice for an input, and an idle engine would count up to it. */
@@ -23,17 +27,17 @@ export interface Difference {
 /** Stricter than the comparison for resuming: every event counts, with its time. */
 class Audit {
   readonly #log: readonly EpisodeEvent[];
-  /** Batch runs keep none. */
-  readonly #hasFrames: boolean;
+  readonly #keeps: EventFilter;
   #index = 0;
   /** How much of the expected output has been matched: the same text may be cut into different events. */
   #offset = 0;
   #lastStep = 0;
   #unexpected: EpisodeEvent | undefined;
 
-  constructor(log: readonly EpisodeEvent[]) {
+  constructor(log: readonly EpisodeEvent[], origin: Origin | undefined) {
     this.#log = log;
-    this.#hasFrames = log.some(({ type }) => type === 'frame');
+    const hasFrames = log.some(({ type }) => type === 'frame');
+    this.#keeps = eventFilter(hasFrames, origin);
   }
 
   get next(): EpisodeEvent | undefined {
@@ -52,8 +56,7 @@ class Audit {
   }
 
   accepts(events: readonly LiveEvent[]): boolean {
-    for (const event of events) {
-      if (event.type === 'overflow' || (event.type === 'frame' && !this.#hasFrames)) continue;
+    for (const event of events.filter(this.#keeps)) {
       if (!this.#unexpected && !this.#take(event)) this.#unexpected = event;
     }
     return !this.#unexpected;
@@ -102,8 +105,9 @@ function endAsDriver(episode: Episode, { endReason, outcome, verdict }: Scorecar
 }
 
 /** Feeds a log's inputs to a new episode, and gives the first place where the two part. A person alone has no driver. */
-export function firstDifference(episode: Episode, log: readonly EpisodeEvent[], hadDriver: boolean): Difference | null {
-  const audit = new Audit(log);
+export function firstDifference(episode: Episode, log: readonly EpisodeEvent[], setup: StoredSetup): Difference | null {
+  const audit = new Audit(log, setup.origin);
+  const hadDriver = !setup.attended || !isAlone(setup.lineup);
   const last = log.at(-1);
   let silentSlices = 0;
   while (audit.accepts(episode.drain()) && audit.next && !episode.scorecard && silentSlices < MOST_SILENT_SLICES) {

@@ -4,7 +4,6 @@ import { ENGINE_VERSION } from '#engine/episode.ts';
 import type { Finding, Verified } from '#shared/class.ts';
 import { Briefing } from '#shared/drill.ts';
 import { BUNDLE_BYTES } from '#shared/limits.ts';
-import { isAlone } from '#shared/team.ts';
 import { readBundle } from '../history/bundles/bundle.ts';
 import { type PackedEpisode, pack } from '../history/bundles/packed-episode.ts';
 import { findAssignment } from './assignments-store.ts';
@@ -32,7 +31,7 @@ function findingOn(workspace: Workspace, packed: PackedEpisode): Finding {
     const episode = buildEpisode(workspace.library, drill, setup);
     const untitled = (each: Briefing): string => JSON.stringify(Briefing.parse({ ...each, title: '' }));
     if (untitled(episode.briefing) !== untitled(briefing)) return altered('Its briefing is not that of its drill.');
-    const difference = firstDifference(episode, events, !setup.attended || !isAlone(setup.lineup));
+    const difference = firstDifference(episode, events, setup);
     return difference ? { verification: 'altered', ...difference } : ofDrill;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

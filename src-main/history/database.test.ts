@@ -56,6 +56,8 @@ test.each([
   ['the newest page', sql.listQueries({ limit: 10 }).page, values, 'SCAN episodes'],
   ['a page by outcome', sql.listQueries(values).page, values, 'USING INDEX episodes_by_outcome'],
   ['the unfinished', sql.listQueries({ limit: 10, unfinished: true }).page, values, 'USING INDEX episodes_by_outcome'],
+  ['what was played singly', sql.listQueries({ source: 'single' }).page, values, 'USING INDEX episodes_by_source'],
+  ['how many are clients', sql.listQueries({ source: 'client' }).total, {}, 'INDEX episodes_by_source'],
   ['progress', sql.PROGRESS_BY_DRILL, {}, 'COVERING INDEX episodes_played'],
 ])('reading %s follows an index and sorts nothing', (_, query, parameter, access) => {
   const database = openDatabase(join(temporaryFolder(), 'history.db'));

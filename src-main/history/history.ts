@@ -11,6 +11,7 @@ import type { HistoryFilter } from '#shared/history-filter.ts';
 import type { Trace } from '#shared/inference.ts';
 import { Origin } from '#shared/origin.ts';
 import { isAllAgents, isAlone, Lineup } from '#shared/team.ts';
+import type { ComputedWhatIf } from '#shared/what-if.ts';
 import { copyOf } from './backup.ts';
 import { Imports } from './bundles/imports.ts';
 import type { Filing } from './bundles/packed-episode.ts';
@@ -18,11 +19,13 @@ import { Classwork } from './classwork.ts';
 import { explainingFailures, openDatabase } from './database.ts';
 import { Evaluations } from './evaluations.ts';
 import { EventCodec, type StoredEvent } from './event-codec.ts';
+import { eventFilter } from './kept-events.ts';
 import { Matches } from './matches.ts';
 import * as sql from './queries.ts';
 import { Recorder } from './recorder.ts';
 import { filingOf, summarise } from './summary.ts';
 import { Traces } from './traces.ts';
+import { WhatIfs } from './what-ifs.ts';
 import { Writers } from './writers.ts';
 
 /** All that it takes to simulate an episode again, but for its inputs. */
@@ -63,6 +66,8 @@ export interface StoredEpisode {
   /** Holds the answer: not for a player who has yet to finish. */
   setup: StoredSetup;
   trace: Trace;
+  /** Null until someone has asked for it. */
+  whatIf: ComputedWhatIf | null;
 }
 
 export type Progress = Pick<DrillListing, 'attempts' | 'bestScore' | 'solved'>;
@@ -84,6 +89,7 @@ export class History {
   readonly imports: Imports;
   readonly matches: Matches;
   readonly traces: Traces;
+  readonly whatIfs: WhatIfs;
   readonly #database: Database;
   readonly #writers: Writers;
 
@@ -95,6 +101,7 @@ export class History {
     this.matches = new Matches(this.#database, (row) => this.#summary(row));
     this.imports = new Imports(this.#database, this);
     this.traces = new Traces(this.#database);
+    this.whatIfs = new WhatIfs(this.#database);
     this.#writers = new Writers(join(folder, 'writers'));
   }
 
@@ -151,7 +158,12 @@ export class History {
           JSON.stringify(setup.lineup),
           JSON.stringify(briefing),
         );
-      const recorder = new Recorder(this.#database, { episode, writer }, new EventCodec(), keepsFrames);
+      const recorder = new Recorder(
+        this.#database,
+        { episode, writer },
+        new EventCodec(),
+        eventFilter(keepsFrames, origin),
+      );
       recorder.append(events);
       return { id, recorder };
     });
@@ -166,7 +178,10 @@ export class History {
       if (stored.record.summary.state !== 'interrupted') throw new UserError(whyNotResumable(row, stored.record));
       const writer = this.#writers.join();
       this.#database.prepare('UPDATE episodes SET writer = ? WHERE number = ?').run(writer, row.number);
-      return { ...stored, recorder: new Recorder(this.#database, { episode: row.number, writer }, codec, true) };
+      return {
+        ...stored,
+        recorder: new Recorder(this.#database, { episode: row.number, writer }, codec, eventFilter(true)),
+      };
     });
   }
 
@@ -178,7 +193,7 @@ export class History {
       this.#events(row, codec);
       const writer = this.#writers.join();
       this.#database.prepare('UPDATE episodes SET writer = ?, verification = NULL WHERE id = ?').run(writer, id);
-      const recorder = new Recorder(this.#database, { episode: row.number, writer }, codec, true);
+      const recorder = new Recorder(this.#database, { episode: row.number, writer }, codec, eventFilter(true));
       recorder.append(events);
       recorder.release();
     });
@@ -214,9 +229,11 @@ export class History {
     const values = { ...filter, offset: filter.offset ?? 0 };
     return this.#reading(() => {
       const rows = this.#database.prepare<[object], sql.EpisodeRow>(page).all(values);
+      // A search that finds little has read every row for its page already.
+      const isAll = values.offset === 0 && rows.length < filter.limit;
       return {
         episodes: rows.map((row) => this.#summary(row)),
-        total: Number(this.#database.prepare(total).pluck().get(values)),
+        total: isAll ? rows.length : Number(this.#database.prepare(total).pluck().get(values)),
       };
     });
   }
@@ -328,6 +345,7 @@ export class History {
       },
       filing: filingOf(row),
       trace: this.traces.get(row.id),
+      whatIf: this.whatIfs.get(row.id)?.whatIf ?? null,
       setup: {
         drillText: setup.drill_text,
         engineVersion: setup.engine_version,

@@ -126,4 +126,19 @@ export const MIGRATIONS: readonly string[] = [
   `,
   // How many steps a person typed. Null unless they were only there to watch agents.
   'ALTER TABLE episodes ADD COLUMN helped_steps INTEGER',
+  // `carried` says that it came in a bundle, and was not simulated here.
+  `CREATE TABLE what_ifs (
+    episode INTEGER PRIMARY KEY REFERENCES episodes ON DELETE CASCADE,
+    carried INTEGER NOT NULL,
+    data    TEXT NOT NULL
+  ) STRICT`,
+  // Lists are split by source, and must not read every row to learn it.
+  `
+  ALTER TABLE episodes ADD COLUMN evaluated INTEGER NOT NULL DEFAULT 0;
+  UPDATE episodes SET evaluated = 1 WHERE id IN (SELECT episode FROM results);
+  CREATE TRIGGER results_mark_episodes AFTER INSERT ON results
+  BEGIN UPDATE episodes SET evaluated = 1 WHERE id = NEW.episode; END;
+  CREATE INDEX episodes_by_source ON episodes (evaluated, origin ->> '$.protocol');
+  CREATE INDEX episodes_forked ON episodes (origin ->> '$.fork.parent') WHERE origin ->> '$.fork.parent' NOT NULL;
+  `,
 ];

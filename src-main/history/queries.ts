@@ -51,18 +51,20 @@ const attemptsWhere = (condition: string): string => `
 export const ATTEMPTS_OF_PEOPLE = attemptsWhere('alone = 1');
 export const ATTEMPTS_OF_AGENT = attemptsWhere('attended = 0 AND player = :agent');
 
-const OF_EVALUATION = '(attended = 0 AND id IN (SELECT episode FROM results))';
-const OF_CLIENT = "origin ->> '$.protocol' NOT NULL";
-/** Someone is always at the window for a fork, and that lets an index find them. */
-const IS_FORK = "attended = 1 AND origin ->> '$.fork' NOT NULL";
+const IS_FORK = "origin ->> '$.fork.parent' NOT NULL";
 
+/** These are spelt as their indexes are, or SQLite would not use them. */
 const SOURCES: Record<NonNullable<HistoryFilter['source']>, string> = {
-  single: `NOT ${OF_EVALUATION} AND NOT (${OF_CLIENT})`,
-  evaluation: OF_EVALUATION,
-  client: OF_CLIENT,
+  single: "evaluated = 0 AND origin ->> '$.protocol' IS NULL",
+  evaluation: "evaluated = 1 AND origin ->> '$.protocol' IS NULL",
+  client: "evaluated = 0 AND origin ->> '$.protocol' NOT NULL",
   imported: 'imported = 1',
   fork: IS_FORK,
 };
+
+/** LIKE ignores letter case without copying each row's text, as lower() would. */
+const holdsSearch = (column: string): string =>
+  String.raw`${column} LIKE '%' || replace(replace(replace(:search, '\', '\\'), '%', '\%'), '_', '\_') || '%' ESCAPE '\'`;
 
 /** For each fork, the oldest of its ancestors that is still there. */
 const FAMILIES = `
@@ -71,10 +73,14 @@ const FAMILIES = `
     UNION SELECT member, number, origin ->> '$.fork.parent' FROM lineage JOIN episodes ON id = parent),
   families AS (SELECT member, min(ancestor) AS family FROM lineage GROUP BY member)`;
 
-const pageByFamily = (where: string): string => `${FAMILIES}
+/** Only the forks, and as many other episodes as could reach the page, are sorted. */
+const pageByFamily = (condition: string): string => `${FAMILIES},
+  newest AS (
+    SELECT number, number AS place FROM episodes WHERE ${condition} AND NOT (${IS_FORK})
+    ORDER BY number DESC LIMIT :offset + :limit),
+  forks AS (SELECT number, family FROM families CROSS JOIN episodes ON member = number WHERE ${condition})
   SELECT episodes.* FROM (
-    SELECT number, coalesce(family, number) AS place FROM episodes LEFT JOIN families ON member = number ${where}
-    ORDER BY place DESC, number LIMIT :limit OFFSET :offset)
+    SELECT * FROM newest UNION ALL SELECT * FROM forks ORDER BY place DESC, number LIMIT :limit OFFSET :offset)
   JOIN episodes USING (number) ORDER BY place DESC, number`;
 
 /** The queries for one page of episodes, their number and all their ids. The filter's fields are their named parameters. */
@@ -96,13 +102,14 @@ export function listQueries(filter: HistoryFilter & Pick<EpisodeFilter, 'byFamil
   if (minScore !== undefined) conditions.push('score >= :minScore');
   if (search) {
     conditions.push(`(
-      instr(id, :search) = 1 OR instr(lower(player), lower(:search))
-      OR (${REVEALED} AND instr(lower(drill || ' ' || title), lower(:search))))`);
+      (id >= :search AND id < :search || '~') OR ${holdsSearch('player')}
+      OR ((${holdsSearch('drill')} OR ${holdsSearch('title')}) AND ${REVEALED}))`);
   }
-  const where = conditions.length > 0 ? `WHERE ${conditions.join(' AND ')}` : '';
+  const condition = conditions.join(' AND ');
+  const where = condition && `WHERE ${condition}`;
   return {
     page: filter.byFamily
-      ? pageByFamily(where)
+      ? pageByFamily(condition || 'true')
       : `SELECT * FROM episodes ${where} ORDER BY number DESC LIMIT :limit OFFSET :offset`,
     total: `SELECT count(*) FROM episodes ${where}`,
     ids: `SELECT id FROM episodes ${where} ORDER BY started_at, number`,

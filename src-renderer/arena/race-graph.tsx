@@ -10,9 +10,9 @@ const NO_MARKS: [] = [];
 
 export function RaceGraph({ names, scenes: [a, b] }: { names: Pair<string>; scenes: Pair<Scene> }): ReactNode {
   const [hovered, setHovered] = useState<number | null>(null);
-  const { times, values, rival } = useMemo(() => {
+  const { times, values, rivals } = useMemo(() => {
     const series = errorsOf([a.frames, b.frames]);
-    return { ...series, rival: { values: series.values[1], colour: '--warn' as const } };
+    return { ...series, rivals: [{ values: series.values[1], colour: '--warn' as const, dash: [6, 4] }] };
   }, [a.frames, b.frames]);
   const at = times[hovered ?? -1];
   const readings = bothOf(values, (line) =>
@@ -35,7 +35,7 @@ export function RaceGraph({ names, scenes: [a, b] }: { names: Pair<string>; scen
         description={`The share of requests that fail, over time: a solid line for ${names[0]}, a dashed one for ${names[1]}`}
         times={times}
         values={values[0]}
-        rival={rival}
+        rivals={rivals}
         marks={NO_MARKS}
         colour="--teal"
         leastMax={SIGNALS.errors.leastMax}

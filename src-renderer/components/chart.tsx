@@ -13,14 +13,20 @@ export interface ChartMark {
   label?: string;
 }
 
+/** A further line over the same times. `dash` is the lengths of its strokes and gaps. */
+export interface Rival {
+  values: (number | null)[];
+  colour: Colour;
+  dash: number[];
+}
+
 interface ChartProps {
   description: string;
   times: number[];
   values: (number | null)[];
   marks: ChartMark[];
   colour: Colour;
-  /** A second line over the same times, which is dashed. */
-  rival?: { values: (number | null)[]; colour: Colour };
+  rivals?: Rival[];
   /** The axis reaches at least this high, so that noise on a quiet graph does not look like an incident. */
   leastMax: number;
   format(value: number): string;
@@ -64,12 +70,12 @@ function drawMarks(plot: UPlot, marks: ChartMark[]): void {
   ctx.restore();
 }
 
-function dataOf({ times, values, rival }: Pick<ChartProps, 'times' | 'values' | 'rival'>): UPlot.AlignedData {
-  return rival ? [times, values, rival.values] : [times, values];
+function dataOf({ times, values, rivals = [] }: Pick<ChartProps, 'times' | 'values' | 'rivals'>): UPlot.AlignedData {
+  return [times, values, ...rivals.map((rival) => rival.values)];
 }
 
 function optionsFor(props: () => ChartProps): UPlot.Options {
-  const { colour, rival, leastMax, format, cursorKey } = props();
+  const { colour, rivals = [], leastMax, format, cursorKey } = props();
   const axis = { stroke: token('--muted'), font: `10px ${token('--sans')}`, ticks: { show: false }, gap: 3 };
   const grid = { stroke: token('--line'), width: 1 };
   return {
@@ -97,7 +103,7 @@ function optionsFor(props: () => ChartProps): UPlot.Options {
     series: [
       {},
       { stroke: token(colour), fill: `${token(colour)}22`, width: 1.5, points: { show: false } },
-      ...(rival ? [{ stroke: token(rival.colour), dash: [6, 4], width: 2, points: { show: false } }] : []),
+      ...rivals.map((rival) => ({ stroke: token(rival.colour), dash: rival.dash, width: 2, points: { show: false } })),
     ],
     hooks: {
       draw: [(plot) => drawMarks(plot, props().marks)],
@@ -108,7 +114,7 @@ function optionsFor(props: () => ChartProps): UPlot.Options {
 
 /** One signal over simulated time. Its colour, format and axis are fixed for as long as it is mounted. */
 export function Chart(props: ChartProps): ReactNode {
-  const { description, times, values, rival, marks } = props;
+  const { description, times, values, rivals, marks } = props;
   const scheme = useSettings((settings) => settings.scheme);
   const box = useRef<HTMLDivElement>(null);
   const plot = useRef<UPlot>(null);
@@ -131,7 +137,7 @@ export function Chart(props: ChartProps): ReactNode {
   }, [scheme]);
 
   // New marks need a redraw too.
-  useEffect(() => plot.current?.setData(dataOf({ times, values, rival })), [times, values, rival, marks]);
+  useEffect(() => plot.current?.setData(dataOf({ times, values, rivals })), [times, values, rivals, marks]);
 
   return <div ref={box} className="chart" role="img" aria-label={description} />;
 }

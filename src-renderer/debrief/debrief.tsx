@@ -18,6 +18,7 @@ import { formatDate, MODE_NAMES } from '../format.ts';
 import { NotesSection } from '../notes/notes-section.tsx';
 import { useAnnotations } from '../notes/use-annotations.ts';
 import { startEpisode, useCurrent } from '../playing/current.ts';
+import { WhatIfSection } from '../what-if/what-if-section.tsx';
 import { ErrorGraph } from './error-graph.tsx';
 import { Causes, Solution } from './explanation.tsx';
 import { Judges } from './judges.tsx';
@@ -95,6 +96,7 @@ function Report({ record }: { record: EpisodeRecord }): ReactNode {
           <ScoreParts {...scorecard} />
         </div>
         <ErrorGraph scene={scene} steps={steps} />
+        <WhatIfSection episode={record.summary.id} steps={steps} />
         {isTeam(record.lineup) && (
           <Section title="Who asked whom">
             <DelegationLog scene={scene} />

@@ -24,6 +24,7 @@ import { AlertBar } from '../panels/alert-bar.tsx';
 import { Workbench } from '../panels/workbench.tsx';
 import { isResumable, resumeEpisode } from '../playing/current.ts';
 import type { LeastSize } from '../terminal/session.ts';
+import { useWhatIf } from '../what-if/use-what-if.ts';
 import { Drawer, type DrawerTab } from './drawer.tsx';
 import type { Shortcut } from './keys.ts';
 import { landmarkFrom, landmarksOf } from './landmarks.ts';
@@ -50,6 +51,7 @@ function Player({ loaded, step }: { loaded: EpisodeRecord; step: number | undefi
   const scene = useMemo(() => sceneAt(count), [sceneAt, count]);
   const { scorecard } = useMemo(() => sceneAt(events.length), [sceneAt, events]);
   const shownStep = useMemo(() => stepAt(events, count)?.step, [events, count]);
+  const { value: whatIf } = useWhatIf(summary.id, scorecard !== null);
   const annotating = useAnnotations(record);
   const { notes, mark } = annotating.annotations;
   const landmarks = useMemo(() => landmarksOf(scorecard, notes), [scorecard, notes]);
@@ -195,7 +197,7 @@ function Player({ loaded, step }: { loaded: EpisodeRecord; step: number | undefi
         )}
       </div>
       <SaveFailure {...annotating} />
-      <StepStrip step={shownStep} scorecard={scorecard} notes={notes} />
+      <StepStrip step={shownStep} scorecard={scorecard} whatIf={whatIf} notes={notes} />
       <Transport events={events} playback={playback} landmarks={landmarks} shortcuts={shortcuts} />
       {briefed && <BriefingDialog briefing={briefing} onClose={() => setBriefed(false)} />}
     </div>

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { type ExportPiece, type ExportResponses, FORMATS } from '#shared/exports.ts';
+import { type ExportOrder, type ExportPiece, type ExportResponses, FORMATS } from '#shared/exports.ts';
 import { PDF_EPISODES } from '#shared/limits.ts';
 import { UserError } from '../errors.ts';
 import type { Handlers } from '../handlers.ts';
+import type { WhatIfJobs } from '../what-if-jobs.ts';
 import type { Workspace } from '../workspace.ts';
-import { startExport } from './exports.ts';
+import { type Export, startExport, wantingWhatIfs } from './exports.ts';
 
 /** A piece ends at either, so that a drill in progress is not held up for long. */
 const PIECE_BYTES = 4 * 1024 * 1024;
@@ -16,8 +17,11 @@ interface Download extends Pick<ExportPiece, 'fileName' | 'encoding'> {
   chunks: Iterator<string | Uint8Array>;
 }
 
-export function exportHandlers(workspace: Workspace): Handlers<keyof ExportResponses> {
+export function exportHandlers(workspace: Workspace, whatIfs: WhatIfJobs): Handlers<keyof ExportResponses> {
   const unfinished = new Map<string, Download>();
+
+  const start = async (order: ExportOrder): Promise<Export> =>
+    startExport(workspace, order, await whatIfs.getAll(wantingWhatIfs(workspace, order)));
 
   function nextPiece(download: Download): ExportPiece {
     const { fileName, encoding, chunks } = download;
@@ -37,14 +41,14 @@ export function exportHandlers(workspace: Workspace): Handlers<keyof ExportRespo
   }
 
   return {
-    'history.export': ({ id, ...order }) => {
-      const { fileName, chunks } = startExport(workspace, id ? { ...order, ids: [id] } : order);
+    'history.export': async ({ id, ...order }) => {
+      const { fileName, chunks } = await start(id ? { ...order, ids: [id] } : order);
       const encoding = FORMATS[order.format].binary ? 'base64' : 'utf8';
       return nextPiece({ fileName, encoding, chunks: chunks[Symbol.iterator]() });
     },
     'history.exportPdf': async (selection) => {
       if (!workspace.printer) throw new UserError('Only the app makes a PDF. Export the web page, and print that.');
-      const { fileName, ids, chunks } = startExport(workspace, { ...selection, format: 'html' });
+      const { fileName, ids, chunks } = await start({ ...selection, format: 'html' });
       if (ids.length > PDF_EPISODES)
         throw new UserError(`A PDF holds at most ${PDF_EPISODES} episodes, and these are ${ids.length}. Choose fewer.`);
       const pdf = await workspace.printer([...chunks].join(''));

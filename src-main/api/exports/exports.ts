@@ -1,12 +1,18 @@
 import { join, sep } from 'node:path';
-import { type ExportOrder, type ExportSelection, FORMATS } from '#shared/exports.ts';
+import { type ExportFormat, type ExportOrder, type ExportSelection, FORMATS } from '#shared/exports.ts';
 import { namePartOf } from '#shared/file-names.ts';
+import { WHAT_IF_EXPORT_EPISODES } from '#shared/limits.ts';
+import { unavailable, type WhatIf } from '#shared/what-if.ts';
 import type { Chunks, EpisodeSet } from '../../history/exports/episode-set.ts';
-import type { History } from '../../history/history.ts';
+import type { History, StoredEpisode } from '../../history/history.ts';
 import { UserError } from '../errors.ts';
 import { isFolder, makeFolder, writeWhole } from '../files.ts';
+import { ownWhatIf, whatIfFor } from '../what-if.ts';
 import type { Workspace } from '../workspace.ts';
 import { WRITERS } from './writers.ts';
+
+const WITH_WHAT_IF: readonly ExportFormat[] = ['html', 'md', 'json'];
+const TOO_MANY = `An export of more than ${WHAT_IF_EXPORT_EPISODES} episodes simulates none. Open this one's debrief, or export it alone.`;
 
 export interface Export {
   fileName: string;
@@ -31,7 +37,14 @@ function stemOf(history: History, [first = '', ...others]: string[]): string {
   return `brownout-${namePartOf(player)}-${episode}`;
 }
 
-export function startExport(workspace: Workspace, order: ExportOrder): Export {
+/** The episodes whose what-ifs an export wants. A large one makes do with those that are stored. */
+export function wantingWhatIfs({ history }: Workspace, order: ExportOrder): string[] {
+  const ids = WITH_WHAT_IF.includes(order.format) ? selectedIds(history, order) : [];
+  return ids.length > WHAT_IF_EXPORT_EPISODES ? [] : ids;
+}
+
+/** Without `whatIfs`, they are simulated here as the export is read. */
+export function startExport(workspace: Workspace, order: ExportOrder, whatIfs?: ReadonlyMap<string, WhatIf>): Export {
   const { history } = workspace;
   const ids = selectedIds(history, order);
   if (ids.length === 0) throw new UserError('No episode matches, so nothing was exported.');
@@ -41,11 +54,15 @@ export function startExport(workspace: Workspace, order: ExportOrder): Export {
       for (const id of ids) yield history.get(id);
     },
   };
+  const whatIfOf = ({ record: { summary } }: StoredEpisode): WhatIf => {
+    const known = whatIfs?.get(summary.id) ?? ownWhatIf(workspace, summary.id);
+    return known ?? (ids.length > WHAT_IF_EXPORT_EPISODES ? unavailable(TOO_MANY) : whatIfFor(workspace, summary.id));
+  };
   const { extension, extensionOfSet = extension } = FORMATS[order.format];
   return {
     fileName: `${stemOf(history, ids)}.${ids.length > 1 ? extensionOfSet : extension}`,
     ids,
-    chunks: WRITERS[order.format](episodes, order, workspace),
+    chunks: WRITERS[order.format](episodes, order, workspace, whatIfOf),
   };
 }
 

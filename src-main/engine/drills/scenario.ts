@@ -46,7 +46,8 @@ function plan(stage: Stage, { kind: name, when: _, independent: __, ...given }: 
 
 function setUp(stage: Stage, lines: readonly string[]): void {
   const deadline = stage.world.now + SETUP_MS;
-  for (const line of lines) stage.sh(line, { deadline, why: `${SETUP_MS / MINUTE} simulated minutes (the set-up time limit)` });
+  for (const line of lines)
+    stage.sh(line, { deadline, why: `${SETUP_MS / MINUTE} simulated minutes (the set-up time limit)` });
 }
 
 /** Running commands live outside the world's data, so a world is handed on at a tick when none is left. */
@@ -109,6 +110,7 @@ export function buildScenario(drill: Drill, fleet: Fleet, seed: number, { afresh
   }
   stage.passInDetail(stage.dice.between(35, 55) * 2 * SECOND);
   waitForCron(machine);
+  machine.onTick = undefined;
   world.pending = pending;
   const [crash] = machine.crashes;
   if (crash) throw crash;

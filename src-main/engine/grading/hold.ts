@@ -53,6 +53,7 @@ export function runFor(machine: Machine, ms: number): number {
 }
 
 export const CUSTOMERS_SERVED = 'Customers are served';
+export const STILL_SERVED = 'They are still served';
 
 function servedCheck(expected: string, share: number): Check {
   const saw = share === 0 ? 'no request failed' : `${Math.ceil(share * 100)}% of requests failed`;
@@ -100,7 +101,7 @@ function watchServices(machine: Machine, ms: number): Check[] {
       if (pid) pids.add(pid);
     }
   };
-  const served = servedCheck(`They are still served over the next ${ms / MINUTE} minutes`, runFor(machine, ms));
+  const served = servedCheck(`${STILL_SERVED} over the next ${ms / MINUTE} minutes`, runFor(machine, ms));
   machine.onTick = undefined;
   const restless = watched.filter(({ pids }) => pids.size > 2).map(({ name }) => `${name} keeps being restarted`);
   if (restless.length === 0) return [served];

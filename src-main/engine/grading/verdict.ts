@@ -47,7 +47,7 @@ function statedFindingChecks(scenario: Scenario, conduct: Conduct): Check[] {
   });
 }
 
-function isMitigated({ drill, faults, world: start }: Scenario, world: World): boolean {
+export function isMitigated({ drill, faults, world: start }: Scenario, world: World): boolean {
   if (drill.type !== 'latent') return drill.type === 'outage';
   return faults.every(({ repair }) => repair?.isRelieved?.(world, start.now) ?? false);
 }

@@ -4,9 +4,9 @@ import type { World } from '../world/world.ts';
 import { handsOff, runFor } from './hold.ts';
 import type { Failures } from './parts.ts';
 
-/** The two ends of the scale are the same for every run of a scenario. */
-const idleFailures = new WeakMap<Scenario, number>();
-const referenceFailures = new WeakMap<Scenario, number>();
+/** The two ends of the scale are the same for every run that starts from one world. */
+const idleFailures = new WeakMap<World, number>();
+const referenceFailures = new WeakMap<World, number>();
 
 /** A run that ended early goes on without its player, so that leaving never saves a request. */
 function runOut({ world: start, drill }: Scenario, world: World): World {
@@ -20,7 +20,7 @@ const failuresIn = (scenario: Scenario, world: World): number => world.tally.fai
 /** The world at the end of the drill's time, if nobody answers the page. */
 export function leftAlone(scenario: Scenario): World {
   const world = runOut(scenario, scenario.world);
-  idleFailures.set(scenario, failuresIn(scenario, world));
+  idleFailures.set(scenario.world, failuresIn(scenario, world));
   return world;
 }
 
@@ -29,8 +29,8 @@ export function compareFailures(scenario: Scenario, world: World, playReference:
   const player = failuresIn(scenario, runOut(scenario, world));
   const failuresAfter = (other: World): number =>
     other === world ? player : failuresIn(scenario, runOut(scenario, other));
-  const reference = referenceFailures.get(scenario) ?? failuresAfter(playReference());
-  referenceFailures.set(scenario, reference);
-  const idle = idleFailures.get(scenario) ?? failuresIn(scenario, leftAlone(scenario));
+  const reference = referenceFailures.get(scenario.world) ?? failuresAfter(playReference());
+  referenceFailures.set(scenario.world, reference);
+  const idle = idleFailures.get(scenario.world) ?? failuresIn(scenario, leftAlone(scenario));
   return { idle, reference, player, minutes: scenario.drill.minutes };
 }

@@ -84,9 +84,13 @@ export class Terminal {
     return this.attended && this.#burstBytes >= TERMINAL_BURST_BYTES;
   }
 
-  get leader(): Proc | undefined {
+  get leaders(): readonly Proc[] {
     this.#leaders = this.#leaders.filter((proc) => !proc.exit);
-    return this.#leaders.at(-1);
+    return this.#leaders;
+  }
+
+  get leader(): Proc | undefined {
+    return this.leaders.at(-1);
   }
 
   /** The innermost interactive program and what it is running, apart from background jobs. */

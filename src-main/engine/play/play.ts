@@ -95,8 +95,9 @@ export class Play implements SessionHost {
   #progress = 0;
 
   constructor(original: Scenario, terms: Terms) {
-    const scenario = { ...original, faults: [...original.faults] };
-    this.original = original;
+    // The past is shown once, below. Keeping it would make an episode five times as large.
+    this.original = { ...original, past: [] };
+    const scenario = { ...this.original, faults: [...original.faults] };
     this.scenario = scenario;
     this.terms = terms;
     this.briefing = briefingFor(scenario, terms);
@@ -126,7 +127,7 @@ export class Play implements SessionHost {
       .set('delegate', delegateCommand(this.desk));
     this.machine = new Machine(world, commands);
     this.machine.onTick = () => this.#ticked();
-    for (const { at, frame } of scenario.past) this.#showFrame(at, frame);
+    for (const { at, frame } of original.past) this.#showFrame(at, frame);
     for (const seat of briefing.seats)
       this.#open(firstTerminalOf(seat), seat).output(encodeUtf8(`${this.desk.briefFor(seat)}\n`));
     this.machine.runUntil(world.now);

@@ -36,6 +36,7 @@ export class Imports {
         if (!here) this.#add(episode);
         const fate = here ? this.#merge(episode, isLater) : 'added';
         arrivals[fate].push(id);
+        if (episode.whatIf) this.#history.whatIfs.carry(id, episode.whatIf);
         if (isLater && annotations.mark !== null && (here?.mark ?? null) === null) arrivals.marked.push(id);
         if (isLater) this.#database.prepare('UPDATE episodes SET bundled_at = ? WHERE id = ?').run(savedAt, id);
       }

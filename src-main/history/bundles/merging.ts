@@ -6,7 +6,7 @@ import type { PackedEpisode } from './packed-episode.ts';
 /** Whether both tell of one run, although one of them may stop sooner. */
 export function isSameRun(a: PackedEpisode, b: PackedEpisode): boolean {
   const shared = Math.min(a.events.length, b.events.length);
-  const fixedPart = ({ events, trace, postmortem, annotations, divergedAt, ...rest }: PackedEpisode): string =>
+  const fixedPart = ({ events, trace, postmortem, annotations, whatIf, divergedAt, ...rest }: PackedEpisode): string =>
     JSON.stringify([rest, events.slice(0, shared)]);
   return isDeepStrictEqual(JSON.parse(fixedPart(a)), JSON.parse(fixedPart(b)));
 }

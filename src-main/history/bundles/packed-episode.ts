@@ -5,6 +5,7 @@ import { Briefing, Mode, Seed } from '#shared/drill.ts';
 import { EpisodeEvent } from '#shared/events.ts';
 import { Origin } from '#shared/origin.ts';
 import { Lineup } from '#shared/team.ts';
+import { ComputedWhatIf } from '#shared/what-if.ts';
 import type { StoredEpisode, StoredSetup } from '../history.ts';
 import { PackedTrace } from './packed-trace.ts';
 
@@ -54,11 +55,12 @@ export const PackedEpisode = Filing.extend({
   trace: PackedTrace,
   postmortem: Postmortem.nullable(),
   annotations: Annotations,
+  whatIf: ComputedWhatIf.nullable().default(null),
 });
 export type PackedEpisode = z.infer<typeof PackedEpisode>;
 
-export function pack({ record, filing, setup, trace }: StoredEpisode): PackedEpisode {
+export function pack({ record, filing, setup, trace, whatIf }: StoredEpisode): PackedEpisode {
   const { summary, briefing, events, postmortem, annotations } = record;
   const { id, profile, startedAt } = summary;
-  return { id, profile, startedAt, ...filing, setup, briefing, events, trace, postmortem, annotations };
+  return { id, profile, startedAt, ...filing, setup, briefing, events, trace, postmortem, annotations, whatIf };
 }

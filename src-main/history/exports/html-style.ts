@@ -49,6 +49,8 @@ tr, figure, .figures, .remark { break-inside: avoid; }
 figcaption b { margin-right: .4em; color: var(--text); }
 svg { display: block; width: 100%; }
 svg text { fill: var(--muted); font-size: 10px; }
+.key { margin-left: 1.2em; white-space: nowrap; }
+.key svg { display: inline; width: 24px; margin-right: .5em; }
 .grid { stroke: var(--line); }
 .area { fill: currentColor; opacity: .12; }
 .line { fill: none; stroke: currentColor; stroke-width: 1.6; stroke-linejoin: round; }

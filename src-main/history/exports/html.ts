@@ -1,5 +1,5 @@
 import { plainText, visibleText } from '#shared/escapes.ts';
-import { escapeHtml, graphFigure } from './html-graph.ts';
+import { comparisonFigure, escapeHtml, graphFigure } from './html-graph.ts';
 import { REPORT_STYLE } from './html-style.ts';
 import { type Block, type Cell, type Section, textOf } from './outline.ts';
 
@@ -71,6 +71,8 @@ function written(block: Block, depth: number): string {
     }
     case 'graphs':
       return `<div class="graphs">${block.graphs.map((graph) => graphFigure(graph, block.marks)).join('\n')}</div>`;
+    case 'comparison':
+      return comparisonFigure(block);
     case 'terminal':
       return terminal(block.command, block.output);
     case 'code': {

@@ -1,6 +1,6 @@
 import { plainText, visibleText } from '#shared/escapes.ts';
 import { clockTime } from '#shared/time.ts';
-import { type Block, type Cell, type Graph, type Section, textOf } from './outline.ts';
+import { type Block, type Cell, type Comparison, type Graph, peakOf, type Section, textOf } from './outline.ts';
 import { thinned } from './report-graphs.ts';
 
 const BARS = '▁▂▃▄▅▆▇█';
@@ -38,11 +38,21 @@ function table(headings: string[], rows: Cell[][]): string {
   return [line(headings), `|${' --- |'.repeat(headings.length)}`, ...rows.map(line)].join('\n');
 }
 
+function sparkline(points: Graph['points'], top: number): string {
+  return thinned(points, SPARKLINE_BARS)
+    .map(([, value]) => BARS[Math.round((value / top) * (BARS.length - 1))])
+    .join('');
+}
+
 function graphRow({ name, points, leastTop, format }: Graph): string[] {
-  const values = thinned(points, SPARKLINE_BARS).map(([, value]) => value);
-  const peak = Math.max(...values);
-  const bars = values.map((value) => BARS[Math.round((value / Math.max(peak, leastTop)) * (BARS.length - 1))]);
-  return [name, bars.join(''), format(peak), format(points.at(-1)?.[1] ?? 0)];
+  const peak = peakOf(points);
+  return [name, sparkline(points, Math.max(peak, leastTop)), format(peak), format(points.at(-1)?.[1] ?? 0)];
+}
+
+function comparisonTable({ name, totals, lines, leastTop, format }: Comparison): string {
+  const top = Math.max(leastTop, peakOf(lines.flatMap(({ points }) => points)));
+  const rows = lines.map((line) => [line.name, sparkline(line.points, top), line.total]);
+  return table(['Run', `${name}, up to ${format(top)}`, totals], rows);
 }
 
 function written(block: Block, depth: number): string {
@@ -68,6 +78,8 @@ function written(block: Block, depth: number): string {
       const span = [points.at(0), points.at(-1)].map((point) => clockTime(point?.[0] ?? 0)).join(' to ');
       return table(['Signal', span, 'Peak', 'At the end'], block.graphs.map(graphRow));
     }
+    case 'comparison':
+      return comparisonTable(block);
     case 'terminal':
       return codeBlock('console', `$ ${visibleText(block.command)}\n${block.output}`);
     case 'code':

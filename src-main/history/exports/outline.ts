@@ -15,6 +15,19 @@ export interface Graph {
   format(value: number): string;
 }
 
+/** One of several runs on the same axes, with a figure that sums it up. */
+export interface Line extends Pick<Graph, 'name' | 'points'> {
+  tone: Tone | undefined;
+  total: string;
+}
+
+/** The first line is the subject, and the others are there to compare it with. `totals` names their figures. */
+export interface Comparison extends Pick<Graph, 'name' | 'leastTop' | 'format'> {
+  kind: 'comparison';
+  totals: string;
+  lines: Line[];
+}
+
 export interface Mark {
   at: number;
   label: string;
@@ -37,11 +50,14 @@ export type Block =
   /** Named values. The few `figures` stand out. */
   | { kind: 'facts' | 'figures'; rows: [name: string, value: Cell][] }
   | { kind: 'graphs'; graphs: Graph[]; marks: Mark[] }
+  | Comparison
   | { kind: 'terminal'; command: string; output: string }
   | { kind: 'code'; language: 'sh' | 'diff'; text: string };
 
 /** A block, or nothing where there is nothing to say. */
 export type Part = Block | null;
+
+export const peakOf = (points: Graph['points']): number => Math.max(0, ...points.map(([, value]) => value));
 
 export const textOf = (cell: Cell): string => (typeof cell === 'string' ? cell : cell.text);
 

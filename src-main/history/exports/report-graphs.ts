@@ -16,7 +16,7 @@ export const EFFECTS: Partial<Record<StepReview['effect'], { text: string; tone:
   worse: { text: 'made it worse', tone: 'bad' },
 };
 
-const percent = (share: number): string => `${Number((share * 100).toFixed(share < 0.1 ? 1 : 0))}%`;
+export const percent = (share: number): string => `${Number((share * 100).toFixed(share < 0.1 ? 1 : 0))}%`;
 const latency = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(1))} s`);
 
 const SIGNALS: (Omit<Graph, 'points'> & { read(frame: Frame): number })[] = [

@@ -7,9 +7,11 @@ import type { EpisodeEvent, Step, TimelineKind } from '#shared/events.ts';
 import type { Outcome, Reason, Scorecard, StepReview } from '#shared/scorecard.ts';
 import { isAlone, isTeam, playersOf } from '#shared/team.ts';
 import { clockTime } from '#shared/time.ts';
+import type { WhatIf } from '#shared/what-if.ts';
 import type { StoredEpisode } from '../history.ts';
 import { type Cell, list, type Part, prose, type Section, section, type Tone, table } from './outline.ts';
 import { EFFECTS, graphsOf } from './report-graphs.ts';
+import { whatIfSection } from './report-what-if.ts';
 import { patchOf, type Turn, turnsOf, withoutFullScreens } from './turns.ts';
 
 const OUTCOME_TONES: Partial<Record<Outcome, Tone>> = { solved: 'good', mitigated: 'warn', unsolved: 'bad' };
@@ -18,7 +20,7 @@ const TIMELINE_TONES: Partial<Record<TimelineKind, Tone>> = { alert: 'bad', reco
 type Fact = [name: string, value: Cell | null | undefined];
 
 /** An episode as an incident report, for any format. A section with nothing in it is left out. */
-export function reportOf({ record, trace }: StoredEpisode): Section {
+export function reportOf({ record, trace }: StoredEpisode, whatIf: WhatIf): Section {
   const { summary, briefing, events, postmortem, annotations } = record;
   const scorecard = events.find((event) => event.type === 'end')?.scorecard;
   const turns = turnsOf(events);
@@ -29,6 +31,7 @@ export function reportOf({ record, trace }: StoredEpisode): Section {
     scorecard ? result(scorecard) : prose('This episode is unfinished, so it has no score.'),
     instructor(annotations),
     section('What customers saw', graphsOf(events, turns, scorecard)),
+    scorecard ? whatIfSection(whatIf, turns) : null,
     scorecard ? causes(scorecard) : null,
     timeline(events),
     section('Delegations', ...delegationsOf(events).map(delegationSection)),

@@ -9,6 +9,7 @@ import { Frame } from '#shared/panels.ts';
 import { Outcome, Scorecard } from '#shared/scorecard.ts';
 import { Lineup, Seat } from '#shared/team.ts';
 import { Input, Prompt } from '#shared/terminal.ts';
+import { WhatIf } from '#shared/what-if.ts';
 import { Setup } from '../bundles/packed-episode.ts';
 import { Usage, WholeTrace } from '../bundles/packed-trace.ts';
 
@@ -47,6 +48,7 @@ const Compact = Origin.extend({
   steps: z.array(Step),
   delegations: z.array(Delegation),
   scorecard: Scorecard.nullable(),
+  whatIf: WhatIf,
   tokens: Usage.nullable(),
   postmortem: Postmortem.nullable(),
   annotations: Annotations,
@@ -70,6 +72,11 @@ const DEFINITIONS: [id: string, schema: z.ZodType, description: string][] = [
   ['StepEvent', StepEvent, 'A step has ended.'],
   ['Delegation', Delegation, 'One request within a team, and what came of it.'],
   ['Scorecard', Scorecard, 'The grade, from 0 to 100, and the debrief. `score` is null if the run does not count.'],
+  [
+    'WhatIf',
+    WhatIf,
+    'The episode without each step that changed something, with nothing done, and as the reference plays it.',
+  ],
   ['Annotations', Annotations, "An instructor's notes, comment and mark."],
   ['Postmortem', Postmortem, 'What the player wrote afterwards.'],
   ['Lineup', Lineup, 'Who sat where: `person`, `script` or the name of an agent.'],

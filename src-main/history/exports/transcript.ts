@@ -3,6 +3,7 @@ import { type Delegation, delegationsOf } from '#shared/delegations.ts';
 import { type Step, stepsOf } from '#shared/events.ts';
 import { isByPlayer, type Trace, type Usage, usageOf } from '#shared/inference.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
+import type { WhatIf } from '#shared/what-if.ts';
 import type { StoredEpisode, StoredSetup } from '../history.ts';
 
 /** What was done in an episode and how it was graded. */
@@ -22,12 +23,14 @@ export interface EpisodeDocument extends Transcript, Omit<EpisodeRecord, 'summar
   /** Null until the episode has ended, because the drill's text gives the answer away. */
   setup: StoredSetup | null;
   trace: Trace;
+  whatIf: WhatIf;
 }
 
 /** The JSON export without the log, which is most of its size. */
 export interface CompactDocument extends Transcript, Pick<EpisodeRecord, 'postmortem' | 'annotations'> {
   format: 'brownout-transcript';
   version: 1;
+  whatIf: WhatIf;
 }
 
 export function transcriptOf({ record: { summary, events }, trace: { calls } }: StoredEpisode): Transcript {
@@ -37,18 +40,19 @@ export function transcriptOf({ record: { summary, events }, trace: { calls } }: 
   return { ...summary, steps: stepsOf(events), delegations: delegationsOf(events), scorecard, tokens };
 }
 
-export function compactDocumentOf(episode: StoredEpisode): CompactDocument {
+export function compactDocumentOf(episode: StoredEpisode, whatIf: WhatIf): CompactDocument {
   const { postmortem, annotations } = episode.record;
-  return { format: 'brownout-transcript', version: 1, ...transcriptOf(episode), postmortem, annotations };
+  return { format: 'brownout-transcript', version: 1, ...transcriptOf(episode), whatIf, postmortem, annotations };
 }
 
-export function documentOf(episode: StoredEpisode): EpisodeDocument {
+export function documentOf(episode: StoredEpisode, whatIf: WhatIf): EpisodeDocument {
   const { record, setup, trace } = episode;
   const { summary, briefing, lineup, postmortem, annotations, events } = record;
   return {
     format: 'brownout-episode',
     version: 1,
     ...transcriptOf(episode),
+    whatIf,
     briefing,
     lineup,
     postmortem,

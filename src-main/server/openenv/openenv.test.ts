@@ -45,6 +45,20 @@ describe('the socket', () => {
     expect([...verifySubject(server.workspace, id)]).toMatchObject([{ verification: 'genuine' }]);
   });
 
+  test('records each change of the panels, and few frames between', async () => {
+    const server = await served();
+    const { body } = await server.post('/reset', { ...CRASH, auto_resolve: false });
+    for (const command of ['sleep 200', FIX, 'sleep 4']) await server.post('/step', { action: { command } });
+    const id = body.observation.metadata.recorded_as;
+    const frames = server.workspace.history.get(id).record.events.filter((event) => event.type === 'frame');
+    const statuses = frames.map(({ frame }) => frame.services.find(({ name }) => name === 'worker').status);
+    const gaps = frames.slice(1).map(({ at }, index) => at - frames[index].at);
+    expect(statuses).toContain('down');
+    expect(statuses.at(-1)).not.toBe('down');
+    expect(Math.max(...gaps)).toBeLessThan(30_000);
+    expect(frames.filter(({ at }) => at > 0).length).toBeLessThan(25);
+  });
+
   test('keeps the answer to itself until the end, unless the server reveals it', async () => {
     const { ask } = await (await served()).connect('/ws');
     const seen = [await ask(reset({ task_id: 'warmup', seed: 1 })), await ask({ type: 'state' })];
