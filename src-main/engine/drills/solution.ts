@@ -34,6 +34,21 @@ function casualties({ world, faults }: Scenario): SolutionStep[] {
     }));
 }
 
+const clueSteps = ({ clues }: Fault): SolutionStep[] => clues.map(({ command, why }) => ({ command, why }));
+
+/** Precautions come first, then each fix in turn. `looks` gives what to read before touching a fault. */
+export function mendingOf(scenario: Scenario, looks: (fault: Fault) => SolutionStep[] = () => []): SolutionStep[] {
+  const { drill, faults } = scenario;
+  const early = faults.filter((fault, index) => index === 0 || fault.precautions);
+  const steps = early.flatMap((fault) => [...looks(fault), ...(fault.precautions ?? [])]);
+  for (const [index, fault] of faults.entries()) {
+    if (drill.faults[index]?.when) steps.push(WATCH);
+    if (!early.includes(fault)) steps.push(...looks(fault));
+    steps.push(...fault.fix);
+  }
+  return [...steps, ...casualties(scenario)];
+}
+
 /** The explained solution: tell people, look, name the cause, fix it, check, and tell them again. */
 export function solutionOf(scenario: Scenario): SolutionStep[] {
   const { drill, faults, world } = scenario;
@@ -45,16 +60,7 @@ export function solutionOf(scenario: Scenario): SolutionStep[] {
   if (faults.some((fault) => fault.expectsEscalation)) {
     steps.push({ command: 'incident escalate', why: 'This is not a thing to handle alone.' });
   }
-  const looks = ({ clues }: Fault): SolutionStep[] => clues.map(({ command, why }) => ({ command, why }));
-  const hazards = faults.filter((fault) => fault.precautions && fault !== first);
-  steps.push(...looks(first), ...(first.precautions ?? []));
-  for (const hazard of hazards) steps.push(...looks(hazard), ...(hazard.precautions ?? []));
-  for (const [index, fault] of faults.entries()) {
-    if (drill.faults[index]?.when) steps.push(WATCH);
-    if (fault !== first && !hazards.includes(fault)) steps.push(...looks(fault));
-    steps.push(...fault.fix);
-  }
-  steps.push(...casualties(scenario));
+  steps.push(...mendingOf(scenario, clueSteps));
   if (drill.type === 'outage') steps.push({ command: world.fleet.smokeTest, why: 'Check as a customer would.' });
   steps.push({
     command: `incident diagnose ${first.components[0]} ${first.causes[0]}`,

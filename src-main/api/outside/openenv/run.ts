@@ -1,3 +1,4 @@
+import { mendingOf } from '#engine/drills/solution.ts';
 import { CAUSES } from '#shared/causes.ts';
 import type { Alert } from '#shared/panels.ts';
 import { type Observation, PHASES, type Phase, type Result, type State } from '#shared/protocols/openenv.ts';
@@ -51,7 +52,9 @@ export class OpenEnvRun {
   readonly #investigated = new Set<string>();
   readonly #fixes: string[] = [];
   #reward = 0;
-  /** When the client was first told that a waiting fault had struck. */
+  /** The start of the step that mended the first of several faults. */
+  #mendedAt: number | undefined;
+  /** The start of the step in which a waiting fault struck, or after which an alert began though the first was mended. */
   #cascadeAt: number | undefined;
 
   constructor(episode: OutsideEpisode, terms: RunTerms) {
@@ -97,8 +100,7 @@ export class OpenEnvRun {
     const { episode } = this;
     const before = episode.observation?.at ?? 0;
     const taken = episode.step(command);
-    const { scenario, world } = episode.inside;
-    if (world.pending.length < scenario.world.pending.length) this.#cascadeAt ??= before;
+    this.#watchForCascade(before);
     this.#follow(command);
     return this.#result(taken);
   }
@@ -128,6 +130,21 @@ export class OpenEnvRun {
     return this.#phases.at(-1) ?? 'triage';
   }
 
+  get #isRootMended(): boolean {
+    const { scenario, world } = this.episode.inside;
+    return scenario.faults[0]?.repair?.isDone(world, scenario.world.now) ?? false;
+  }
+
+  #watchForCascade(stepBegan: number): void {
+    const { inside, frame } = this.episode;
+    const { scenario, world } = inside;
+    if (this.#cascadeAt !== undefined || scenario.faults.length < 2) return;
+    if (this.#isRootMended) this.#mendedAt ??= stepBegan;
+    const mendedAt = this.#mendedAt ?? Number.POSITIVE_INFINITY;
+    if (world.pending.length < scenario.world.pending.length) this.#cascadeAt = stepBegan;
+    else if (frame.alerts.some(({ since }) => since > mendedAt)) this.#cascadeAt = mendedAt;
+  }
+
   /** The phase goes by what the client did and what monitoring shows, so it tells nothing of the cause. */
   #follow(command: string): void {
     const { inside, frame, scorecard } = this.episode;
@@ -142,14 +159,16 @@ export class OpenEnvRun {
   }
 
   #answer(): Partial<State> {
-    const { scenario, world } = this.episode.inside;
+    const { scenario } = this.episode.inside;
     const [root] = scenario.faults;
     if (!root) return {};
     return {
       root_cause_service: root.components[0],
       root_cause_description: `${CAUSES[root.causes[0]]}. ${root.chain.join(' ')}`,
-      correct_fix: scenario.faults.flatMap(({ fix }) => fix.map(({ command }) => command)).join('\n'),
-      primary_fix_applied: root.repair?.isDone(world, scenario.world.now) ?? false,
+      correct_fix: mendingOf(scenario)
+        .map(({ command }) => command)
+        .join('\n'),
+      primary_fix_applied: this.#isRootMended,
     };
   }
 
