@@ -1,13 +1,18 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import manifest from './package.json' with { type: 'json' };
+
+/** The notices of the libraries that are bundled. */
+const license = { fileName: 'licenses.md' };
 
 export default defineConfig({
   main: {
     build: {
-      // One file loads much faster than hundreds. Only what loads files of its own stays outside.
+      // One file loads much faster than hundreds. Only what loads files of its own stays outside, as a dependency.
       externalizeDeps: false,
+      license,
       rolldownOptions: {
-        external: ['better-sqlite3', 'piscina', /^(@fastify\/|fastify$)/],
+        external: Object.keys(manifest.dependencies),
         input: {
           desktop: 'src-main/desktop/main.ts',
           cli: 'src-main/cli/main.ts',
@@ -28,6 +33,11 @@ export default defineConfig({
   renderer: {
     root: 'src-renderer',
     plugins: [react()],
-    build: { minify: true, chunkSizeWarningLimit: 2000, rolldownOptions: { input: 'src-renderer/index.html' } },
+    build: {
+      license,
+      minify: true,
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: { input: 'src-renderer/index.html' },
+    },
   },
 });

@@ -11,8 +11,9 @@ const NO_DISPLAY =
 async function openApp() {
   // Editors built on Electron set this in their terminals, and it would turn ours into a plain Node.
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
+  const switches = env.BROWNOUT_SWITCHES?.match(/\S+/g) ?? [];
   // Chromium refuses to start as root with its sandbox on.
-  return handOver(await prepareWindow(), IS_ROOT ? ['--no-sandbox', ROOT] : [ROOT], { env });
+  return handOver(await prepareWindow(), [...(IS_ROOT ? ['--no-sandbox'] : []), ...switches, ROOT], { env });
 }
 
 await runOnSupportedNode(async () => {

@@ -143,6 +143,7 @@ test('a trained policy is saved with its command, joins the roster, and is delet
 
   await openTab(page, 'Training');
   await press(page, 'Delete mine');
+  await audit(page, 'Delete');
   expect(existsSync(join(home, 'policies/mine.json'))).toBe(true);
   await press(page, 'Delete');
   await expect(rowOf(policies, 'mine')).toHaveCount(0);

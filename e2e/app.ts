@@ -31,7 +31,7 @@ export const test = base.extend<Fixtures>({
       const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
       const electron = await _electron.launch({
         executablePath: await electronPath(),
-        args: [...(IS_ROOT ? ['--no-sandbox'] : []), ...switches, ROOT],
+        args: [...(IS_ROOT ? ['--no-sandbox'] : []), ROOT, ...switches],
         env: { ...env, BROWNOUT_HOME: dataFolder },
       });
       launched.push(electron);

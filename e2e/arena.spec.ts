@@ -44,6 +44,7 @@ test('a person plays against ppo, and the match is kept', async ({ launch }) => 
   await page.getByRole('list', { name: 'Matches' }).getByRole('button', { name: 'Resume' }).click();
   await expect(side(page, 'B')).toContainText('Hidden while you play');
   await press(page, 'Resolve');
+  await audit(page, 'resolve');
   await page.getByRole('dialog').getByRole('button', { name: 'Resolve' }).click();
   await expect(verdict(page)).toHaveText(/wins, \d+ to \d+|A tie/);
   await expect(page.getByRole('row', { name: /^Outcome/ }).getByRole('cell')).toHaveText([
@@ -63,7 +64,6 @@ test('a person plays against ppo, and the match is kept', async ({ launch }) => 
 
 test('a team races an agent, and a script races the stored episode', async ({ launch }) => {
   const { page } = await launch();
-  await page.emulateMedia({ colorScheme: 'light' });
   await choose(page, 'replication_storm', 'team', 'reference');
   await press(page, 'Start the match');
   await expect(side(page, 'A').getByRole('log', { name: 'Delegations' }).locator('code').first()).toBeAttached({
@@ -73,6 +73,7 @@ test('a team races an agent, and a script races the stored episode', async ({ la
   await audit(page, 'arena-team');
   await press(page, 'Leave');
   await expect(page.getByRole('dialog')).toContainText('stays unscored');
+  await audit(page, 'leave');
   await press(page, 'Cancel');
   await page.getByLabel('Speed').selectOption('16');
   await press(page, 'Play');

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { download, test } from './app.ts';
-import { audit } from './audit.ts';
+import { audit, auditDialog } from './audit.ts';
 import { atPrompt, press, run, screen, submit } from './terminal.ts';
 
 const DRILL = 'Checkout is failing';
@@ -19,7 +19,12 @@ async function choose(page: Page, button: string, files: string[]) {
 async function drop(page: Page, files: string[]) {
   const session = await page.context().newCDPSession(page);
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-    await session.send('Input.dispatchDragEvent', { type, x: 500, y: 500, data: { items: [], files, dragOperationsMask: 1 } });
+    await session.send('Input.dispatchDragEvent', {
+      type,
+      x: 500,
+      y: 500,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
 }
 
 test('an assignment goes out to two trainees, and the instructor replays, mends and reports the failed attempt', async ({
@@ -39,6 +44,7 @@ test('an assignment goes out to two trainees, and the instructor replays, mends 
   await page.getByLabel('Attempts').fill('1');
   await audit(page, 'new assignment');
   await press(page, 'Make the assignment');
+  await auditDialog(page, 'Delete this assignment');
   await download(instructor, assignment, () => press(page, 'Save to hand out'));
 
   async function handIn(folder: string, lines: string[], last: string) {
@@ -73,6 +79,7 @@ test('an assignment goes out to two trainees, and the instructor replays, mends 
   await expect(page.getByRole('rowheader', { name: NAME })).toHaveCount(2);
   await expect(page.getByRole('region', { name: 'Commonest harmful moves' })).toContainText(HARM);
   await audit(page, 'class');
+  await auditDialog(page, NAME);
 
   await page.getByRole('button', { name: `${DRILL}: Unsolved` }).click();
   await page.getByRole('button', { name: /^Harmful, step 2/ }).click();

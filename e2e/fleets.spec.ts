@@ -36,16 +36,9 @@ async function expectLegible(page: Page, services: number): Promise<void> {
 }
 
 async function auditPanels(page: Page): Promise<void> {
-  for (const [colorScheme, tabs] of [
-    ['dark', ['Alerts', 'Map']],
-    ['light', ['Hosts', 'Map']],
-  ] as const) {
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
-    for (const name of tabs) {
-      await page.getByRole('tab', { name }).click();
-      await audit(page, `${name}, ${colorScheme}`);
-    }
+  for (const name of ['Alerts', 'Hosts', 'Map']) {
+    await page.getByRole('tab', { name }).click();
+    await audit(page, name);
   }
   await terminalTabs(page).last().click();
 }

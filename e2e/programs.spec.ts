@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import { test } from './app.ts';
+import { audit } from './audit.ts';
 import { atPrompt, press, run, screen, startDrill, submit, type } from './terminal.ts';
 
 test('the nginx site is repaired in vi, and the save replays', async ({ launch }) => {
@@ -33,6 +34,7 @@ test('nano saves a file, and less and top give the screen back', async ({ launch
   await submit(page, 'nano notes.txt');
   await expect(page.getByLabel('Contents of')).toBeFocused();
   await page.keyboard.type('remember the milk');
+  await audit(page, 'nano');
   await page.keyboard.press('Control+x');
   await page.keyboard.press('y');
   await page.keyboard.press('Enter');

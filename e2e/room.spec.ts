@@ -7,11 +7,13 @@ test('a game master steers a room from a second window, and its episode is forke
   const { electron, page } = await launch();
   await press(page, 'Every page is a 502');
   await press(page, 'Run it for a room');
+  await audit(page, 'Room');
   const opening = electron.waitForEvent('window');
   await press(page, 'Start');
   const master = await opening;
   await atPrompt(page);
   await expect(page.evaluate('gameMaster.view()')).rejects.toThrow("Only the game master's window");
+  expect(await master.evaluate("brownout.call('history.list', {})")).toEqual({ error: expect.stringMatching(/^Only/) });
 
   await run(page, 'incident handoff Ada');
   await run(page, 'tail -n 3 /var/log/nginx/error.log');
@@ -47,13 +49,16 @@ test('a game master steers a room from a second window, and its episode is forke
   await audit(page, 'History with a selection');
   await press(page, 'Compare');
   await expect(page.getByRole('table', { name: 'Scorecards' })).toContainText('(fork)');
+  await audit(page, 'Comparison');
   await press(page, 'Replay side by side');
   await expect(page.getByRole('region', { name: 'Side B' })).toBeVisible();
+  await audit(page, 'Side by side');
 
   await press(page, 'History');
   await page.getByLabel('Select row 1').check();
   await page.getByLabel('Select row 2').click({ modifiers: ['Shift'] });
   await press(page, 'Delete selected');
+  await audit(page, 'Delete');
   await page.getByRole('dialog', { name: 'Delete 2 episodes?' }).getByRole('button', { name: 'Delete' }).click();
   await expect(page.getByText('No episodes yet')).toBeVisible();
 });

@@ -52,7 +52,7 @@ test('Ctrl-W, Ctrl-R and Tab reach the shell, and the menu claims no key of read
 
   // Playwright's keys go straight to the page, so the menu is asked what it would take.
   const shortcuts = await electron.evaluate(({ Menu }) =>
-    Menu.getApplicationMenu()?.items.flatMap(({ submenu }) => submenu?.items.map((item) => item.accelerator)),
+    Menu.getApplicationMenu()?.items.flatMap(({ submenu }) => submenu?.items.flatMap((item) => item.accelerator ?? [])),
   );
   if (process.platform === 'darwin') return;
   expect(shortcuts).toContain('Ctrl+Shift+V');

@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect } from '@playwright/test';
 import { ROOT } from '../scripts/setup/system.js';
 import { download, test } from './app.ts';
@@ -19,7 +20,9 @@ test('the page has the API and nothing of Node', async ({ launch, home }) => {
   expect(await call('constructor', {})).toEqual({ error: 'There is no such method.' });
 });
 
-test('the page cannot fetch, navigate, open a window or gain a permission', async ({ launch }) => {
+test('the page cannot fetch, navigate, open a window, gain a permission or run an inline script', async ({
+  launch,
+}) => {
   const requests: unknown[] = [];
   const server = createServer((request, response) => response.end(String(requests.push(request.url))));
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
@@ -33,6 +36,11 @@ test('the page cannot fetch, navigate, open a window or gain a permission', asyn
   expect(await page.evaluate(() => Notification.requestPermission())).toBe('denied');
   expect(await page.evaluate(() => location.origin)).toBe('brownout://app');
   expect(requests).toEqual([]);
+  await page.evaluate(() => document.head.append(Object.assign(document.createElement('script'), { text: 'ran = 1' })));
+  expect(await page.evaluate(() => 'ran' in window)).toBe(false);
+  const status = (url: string) => electron.evaluate(async ({ net }, own) => (await net.fetch(own)).status, url);
+  expect(await status('brownout://app/index.html')).toBe(200);
+  expect(await status('brownout://app/../main/desktop.js')).toBe(404);
   server.close();
 });
 
@@ -46,6 +54,27 @@ test('a download is saved where the user says', async ({ launch, home }) => {
     }),
   );
   expect(readFileSync(file, 'utf8')).toBe('# Report');
+});
+
+test('bundles are opened from the arguments and from the File menu', async ({ launch, home }) => {
+  const bundle = join(home, 'week 1.brownout');
+  const brownout = (...args: string[]) =>
+    spawnSync(process.execPath, [join(ROOT, 'bin/brownout.js'), ...args], {
+      env: { ...process.env, BROWNOUT_HOME: join(home, 'trainee') },
+    });
+  const { id } = JSON.parse(String(brownout('run', 'process_recovery', '--agent', 'reference', '--json').stdout));
+  brownout('export', id, '--format', 'bundle', '--output', bundle);
+
+  const { page, electron } = await launch(home, [pathToFileURL(bundle).href, join(home, 'gone.brownout')]);
+  await expect(page.getByText('week 1.brownout 1 added')).toBeVisible();
+  await expect(page.getByRole('alert')).toContainText(/Cannot read .*gone.brownout/);
+  await electron.evaluate(({ dialog, Menu }, path) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
+    Menu.getApplicationMenu()
+      ?.items.find(({ label }) => label === 'File')
+      ?.submenu?.items[0].click();
+  }, bundle);
+  await expect(page.getByText('week 1.brownout 1 already here')).toBeVisible();
 });
 
 test('a second launch on the same data leaves the first window as the only one', async ({ launch, home }) => {

@@ -1,6 +1,7 @@
 // The npm scripts. Each first sets up what it needs, so that all of them work on a fresh clone.
 import { delimiter, join } from 'node:path';
 import { build, installPackages } from './setup/checkout.js';
+import { builderOptions } from './setup/electron.js';
 import { prepareLlama } from './setup/llama.js';
 import { runOnSupportedNode } from './setup/node.js';
 import { handOver, ROOT, SetupError } from './setup/system.js';
@@ -39,6 +40,16 @@ async function windowTests(args) {
   return tool('xvfb-run', ['--auto-servernum', '--server-args=-screen 0 1600x1000x24', 'playwright', 'test', ...args]);
 }
 
+/**
+ * @param {string[]} args
+ * @returns {Promise<number>}
+ */
+async function packageApp(args) {
+  await build();
+  const settings = ['--config', 'packaging/electron-builder.yml', '--publish', 'never'];
+  return tool('electron-builder', [...settings, ...(await builderOptions()), ...args]);
+}
+
 /** @returns {Promise<number>} */
 async function typecheck() {
   let status = 0;
@@ -53,6 +64,8 @@ await runOnSupportedNode(async () => {
     case 'build':
       await build();
       return 0;
+    case 'package':
+      return packageApp(args);
     case 'test':
       return Math.max(await unitTests([]), await windowTests([]));
     case 'test:unit':
@@ -63,6 +76,8 @@ await runOnSupportedNode(async () => {
       await build();
       await prepareLlama();
       return tool('vitest', ['run', '--config', 'interop/vitest.config.ts', ...args]);
+    case 'test:install':
+      return windowTests(['--config', 'packaging', ...args]);
     case 'test:trainers':
       await build();
       return tool('vitest', ['run', '--config', 'interop/vitest.config.ts', '--mode', 'trainers', ...args]);

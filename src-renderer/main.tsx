@@ -14,6 +14,7 @@ import { loadSettings, token } from './app/settings.ts';
 import { connectBridge } from './app/socket-bridge.ts';
 import { resumeMatchAfterReload } from './arena/live-match.ts';
 import { followCalls } from './calls/store.ts';
+import { followOpenedFiles } from './class/intake.ts';
 import { EmptyState } from './components/empty-state.tsx';
 import { resumeAfterReload } from './playing/current.ts';
 import { GameMaster } from './room/game-master.tsx';
@@ -41,6 +42,7 @@ async function firstScreen(): Promise<ReactNode> {
     followProjectorShortcut();
     await resumeAfterReload();
     await resumeMatchAfterReload();
+    followOpenedFiles();
     followJobs().catch(reportError);
   }
   return isGameMaster ? <GameMaster /> : <App />;

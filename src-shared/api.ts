@@ -87,6 +87,7 @@ export const Settings = z.object({
   playerName: z.string().trim().min(1).max(80),
   theme: z.enum(['system', 'dark', 'light']),
   fontSize: z.int().min(10).max(28),
+  screenReader: z.boolean(),
 });
 export type Settings = z.infer<typeof Settings>;
 

@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest, makeOnce } from './stamp.js';
-import { ROOT, run, say } from './system.js';
+import { IS_CHECKOUT, npmInstall, ROOT, run, say } from './system.js';
 
 const SOURCE_FOLDERS = ['src-main', 'src-renderer', 'src-shared'];
 const BUILD_SETTINGS = ['electron.vite.config.ts', 'package.json', 'package-lock.json'];
@@ -14,7 +14,7 @@ export async function installPackages() {
   await makeOnce(folder, digest(readFileSync(join(ROOT, 'package-lock.json'))), () => {
     say('installing packages');
     // Unlike `npm ci`, this keeps what is already right, so it needs no network after an install by hand.
-    run('npm install --no-save --include=dev --ignore-scripts', [], { shell: true });
+    npmInstall(ROOT);
   });
 }
 
@@ -23,7 +23,7 @@ export async function installPackages() {
  * @returns {Promise<void>}
  */
 export async function build() {
-  if (!existsSync(join(ROOT, 'src-main'))) return;
+  if (!IS_CHECKOUT) return;
   await installPackages();
   await makeOnce(join(ROOT, 'out'), sourceVersion(), () => {
     say('building');

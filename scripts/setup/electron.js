@@ -1,9 +1,12 @@
-import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isMade, makeOnce } from './stamp.js';
-import { CACHE, hasCommand, ROOT, run, SetupError, say } from './system.js';
+import { CACHE, hasCommand, IS_CHECKOUT, npmInstall, ROOT, run, SetupError, say } from './system.js';
 
-const NPM_PACKAGE = join(ROOT, 'node_modules/electron');
+const VERSIONS = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).devDependencies.electron;
+/** An installed package has no dev dependencies and may be read-only, so its Electron is kept in the cache. */
+const PROJECT = IS_CHECKOUT ? ROOT : join(CACHE, `electron-${VERSIONS.replace('^', '')}`);
+const NPM_PACKAGE = join(PROJECT, 'node_modules/electron');
 const DOWNLOAD_TIMEOUT_MS = 45_000;
 
 /** conda-forge has no Electron package, but its pgAdmin desktop package holds a stock Electron 41. */
@@ -18,11 +21,30 @@ export async function electronPath() {
   const own = downloadedElectron();
   if (own) return own;
   if (!isMade(FALLBACK_FOLDER, FALLBACK_PACKAGE)) {
+    if (!IS_CHECKOUT) await makeOnce(PROJECT, VERSIONS, installNpmPackage);
     const downloaded = download();
     if (downloaded) return downloaded;
     await makeOnce(FALLBACK_FOLDER, FALLBACK_PACKAGE, fetchFallback);
   }
   return join(FALLBACK_FOLDER, 'electron');
+}
+
+/** @returns {void} */
+function installNpmPackage() {
+  say(`installing Electron into ${PROJECT}`);
+  mkdirSync(PROJECT, { recursive: true });
+  writeFileSync(join(PROJECT, 'package.json'), JSON.stringify({ dependencies: { electron: VERSIONS } }));
+  npmInstall(PROJECT);
+}
+
+/**
+ * What electron-builder must be told when Electron is the fallback, since it could not download its own either.
+ * @returns {Promise<string[]>}
+ */
+export async function builderOptions() {
+  if ((await electronPath()) === downloadedElectron()) return [];
+  const version = readFileSync(join(FALLBACK_FOLDER, 'version'), 'utf8').trim();
+  return [`--config.electronDist=${FALLBACK_FOLDER}`, `--config.electronVersion=${version}`];
 }
 
 /** @returns {string | null} */

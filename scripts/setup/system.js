@@ -6,6 +6,7 @@ import { delimiter, join } from 'node:path';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'brownout');
+export const IS_CHECKOUT = existsSync(join(ROOT, 'src-main'));
 export const IS_ROOT = process.getuid?.() === 0;
 
 /** Its message says what to do, so it is shown without a stack trace. */
@@ -40,6 +41,18 @@ export function run(command, args, options = {}) {
   if (result.status === 0) return result.stdout;
   const output = result.error?.message ?? `${result.stdout}${result.stderr}`.trim();
   throw new SetupError(`\`${[command, ...args].join(' ')}\` failed:\n${output}`);
+}
+
+/**
+ * Installs what the package.json in a folder names, even from within an `npm install --global`.
+ * @param {string} folder
+ * @returns {void}
+ */
+export function npmInstall(folder) {
+  run('npm install --global=false --prefix . --no-save --include=dev --ignore-scripts', [], {
+    cwd: folder,
+    shell: true,
+  });
 }
 
 /**

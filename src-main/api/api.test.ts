@@ -165,11 +165,12 @@ describe('resuming', () => {
 
 test('settings last, and name the player', async () => {
   const client = new Client();
-  await client.call('settings.set', { playerName: ' Ada ', fontSize: 18 });
+  await client.call('settings.set', { playerName: ' Ada ', fontSize: 18, screenReader: true });
   await client.call('settings.set', { theme: 'dark' });
   expect(await new Client(client.folder).call('settings.get', {})).toEqual({
     playerName: 'Ada',
     fontSize: 18,
+    screenReader: true,
     theme: 'dark',
     dataFolder: client.folder,
   });

@@ -29,7 +29,7 @@ import type { Keyring } from './keyring.ts';
 import { learningOf } from './learning.ts';
 import { LiveEpisodes } from './live-episodes.ts';
 import { LocalServer } from './local-server.ts';
-import { readSettings } from './settings.ts';
+import { readSettings, saveSettings } from './settings.ts';
 import { listPolicies } from './training-policies.ts';
 import { WhatIfJobs } from './what-if-jobs.ts';
 import type { Workspace } from './workspace.ts';
@@ -106,7 +106,7 @@ function handlersFor(
     'loadtest.cancel': () => endpoints.load.cancel(),
     'settings.get': () => readSettings(workspace),
     'settings.set': (changes) => {
-      workspace.history.saveSettings(changes);
+      saveSettings(workspace, changes);
       return readSettings(workspace);
     },
   };

@@ -1,8 +1,8 @@
 import { extname, join } from 'node:path';
 import { app, type Session, type WebContents } from 'electron';
-import { PAGE_ORIGIN, RENDERER_FILES } from './pages.ts';
+import { PAGE_ORIGIN } from './pages.ts';
 
-const LOCAL_ADDRESSES = [`${PAGE_ORIGIN}/`, `blob:${PAGE_ORIGIN}/`, RENDERER_FILES, 'data:'];
+const LOCAL_ADDRESSES = [`${PAGE_ORIGIN}/`, `blob:${PAGE_ORIGIN}/`, 'data:'];
 
 export function confineSession(session: Session): void {
   session.setPermissionCheckHandler(() => false);

@@ -1,12 +1,17 @@
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { net, protocol } from 'electron';
+import { readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { protocol } from 'electron';
 
 export const SCHEME = 'brownout';
 export const PAGE_ORIGIN = `${SCHEME}://app`;
 
 const RENDERER_FOLDER = join(import.meta.dirname, '../renderer');
-export const RENDERER_FILES = `${pathToFileURL(RENDERER_FOLDER).href}/`;
+const TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.woff2': 'font/woff2',
+};
 
 /** The interface has an origin of its own, since a `file:` page may read any file. Call this before the app is ready. */
 export function declarePageScheme(): void {
@@ -14,6 +19,11 @@ export function declarePageScheme(): void {
 }
 
 export function servePages(): void {
-  // Parsing has resolved any `..`, so the path cannot leave the folder.
-  protocol.handle(SCHEME, ({ url }) => net.fetch(RENDERER_FILES + new URL(url).pathname.slice(1)));
+  protocol.handle(SCHEME, async ({ url }) => {
+    // Parsing has resolved any `..` and nothing is decoded, so the path cannot leave the folder.
+    const path = join(RENDERER_FOLDER, new URL(url).pathname);
+    const type = TYPES[extname(path)];
+    const body = type && (await readFile(path).catch(() => null));
+    return body ? new Response(body, { headers: { 'content-type': type } }) : new Response(null, { status: 404 });
+  });
 }

@@ -1,7 +1,8 @@
 import { contextBridge, type IpcRendererEvent, ipcRenderer } from 'electron';
 import type { Bridge, Method, Push, Request, Result } from '#shared/api.ts';
+import type { OpenedFilesBridge } from '#shared/opened-files.ts';
 import type { GameMasterBridge } from '#shared/room.ts';
-import { CALL_CHANNEL, PUSH_CHANNEL, ROOM_SEND_CHANNEL, ROOM_VIEW_CHANNEL } from './channels.ts';
+import { CALL_CHANNEL, OPENED_CHANNEL, PUSH_CHANNEL, ROOM_SEND_CHANNEL, ROOM_VIEW_CHANNEL } from './channels.ts';
 
 const bridge: Bridge = {
   call<M extends Method>(method: M, request: Request<M>): Promise<Result<M>> {
@@ -24,5 +25,14 @@ const gameMaster: GameMasterBridge = {
   subscribe: (listener) => void ipcRenderer.on(ROOM_VIEW_CHANNEL, (_event, view) => listener(view)),
 };
 
+const openedFiles: OpenedFilesBridge = {
+  subscribe(listener): void {
+    const collect = (): void => void ipcRenderer.invoke(OPENED_CHANNEL).then(listener);
+    ipcRenderer.on(OPENED_CHANNEL, collect);
+    collect();
+  },
+};
+
 contextBridge.exposeInMainWorld('brownout', bridge);
+contextBridge.exposeInMainWorld('openedFiles', openedFiles);
 contextBridge.exposeInMainWorld('gameMaster', gameMaster);

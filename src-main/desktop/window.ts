@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme } from 'electron';
+import { RESOURCES } from '../api/library.ts';
 import { confinePage } from './confinement.ts';
 import { PAGE_ORIGIN } from './pages.ts';
 
@@ -8,6 +9,7 @@ const USUAL_SHAPE = { width: 1440, height: 900, minWidth: 1024, minHeight: 700 }
 export function openWindow(fragment = '', shape = USUAL_SHAPE): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Brownout',
+    icon: join(RESOURCES, 'icon.png'),
     ...shape,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#151920' : '#ffffff',
     webPreferences: {
@@ -17,8 +19,6 @@ export function openWindow(fragment = '', shape = USUAL_SHAPE): BrowserWindow {
       spellcheck: false,
     },
   });
-  // The shortcuts still work. A bar that hides itself would come back at each Alt-B or Alt-F.
-  window.setMenuBarVisibility(false);
   confinePage(window.webContents);
   // The drill runs in this process, so a new page can attach to it again.
   window.webContents.on('render-process-gone', (_event, { reason }) => {

@@ -1,6 +1,6 @@
 import * as Dialog from '@radix-ui/react-dialog';
 import { Command } from 'cmdk';
-import { type LucideIcon, Play, Route, Siren, SunMoon } from 'lucide-react';
+import { Ear, type LucideIcon, Play, Route, Siren, SunMoon } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import { ownSideOf, useMatch } from '../arena/live-match.ts';
@@ -61,11 +61,17 @@ function useActionGroups(): [heading: string, actions: Action[]][] {
     icon: SunMoon,
     run: () => changeSettings({ theme }).catch(reportError),
   };
+  const screenReader = useSettings((settings) => settings.screenReader);
+  const switchReader = {
+    label: `Turn screen-reader mode ${screenReader ? 'off' : 'on'}`,
+    icon: Ear,
+    run: () => changeSettings({ screenReader: !screenReader }).catch(reportError),
+  };
   return [
     ['Incident', incident ?? []],
     ['Match', inMatch],
     ['Go to', [...places, paths]],
-    ['Appearance', [switchTheme, projector]],
+    ['Appearance', [switchTheme, projector, switchReader]],
     ['Drills', playing || own ? [] : practise],
   ];
 }

@@ -24,6 +24,7 @@ export const useSettings = create<SettingsState>(() => ({
   playerName: '',
   theme: 'dark',
   fontSize: 14,
+  screenReader: false,
   dataFolder: '',
   scheme: 'dark',
   terminalSize: 14,

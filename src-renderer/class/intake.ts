@@ -1,9 +1,17 @@
 import { create } from 'zustand';
 import { describeArrivals } from '#shared/class.ts';
 import { ASSIGNMENT_FILE_BYTES, BUNDLE_BYTES } from '#shared/limits.ts';
+import type { OpenedFilesBridge } from '#shared/opened-files.ts';
 import { call, messageOf } from '../app/api.ts';
 import { base64Of } from '../app/files.ts';
 import { navigate, useRoute } from '../app/navigation.ts';
+import { reportError } from '../app/notices.ts';
+
+declare global {
+  interface Window {
+    openedFiles?: OpenedFilesBridge;
+  }
+}
 
 export interface Receipt {
   number: number;
@@ -69,6 +77,14 @@ export function takeFiles(files: File[]): void {
   const isBusy = waiting.length > 0;
   useIntake.setState({ waiting: [...waiting, ...files], receipts: isBusy ? receipts : [] });
   if (!isBusy) void takeWaiting();
+}
+
+/** Takes what is opened from the File menu or a file manager. */
+export function followOpenedFiles(): void {
+  window.openedFiles?.subscribe((opened) => {
+    takeFiles(opened.flatMap((file) => ('bytes' in file ? [new File([file.bytes], file.name)] : [])));
+    for (const file of opened) if ('error' in file) reportError(new Error(file.error));
+  });
 }
 
 /** The file that is being read is still taken. */

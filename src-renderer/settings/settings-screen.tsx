@@ -83,6 +83,16 @@ function FontSize(): ReactNode {
   );
 }
 
+function ScreenReader(): ReactNode {
+  const isOn = useSettings((settings) => settings.screenReader);
+  return (
+    <label className="row">
+      <input type="checkbox" checked={isOn} onChange={(event) => save({ screenReader: event.target.checked })} />
+      Screen-reader mode: the terminal announces its output, and can be read row by row
+    </label>
+  );
+}
+
 export function SettingsScreen(): ReactNode {
   const dataFolder = useSettings((settings) => settings.dataFolder);
   return (
@@ -97,6 +107,7 @@ export function SettingsScreen(): ReactNode {
       <div className="card stack">
         <Theme />
         <FontSize />
+        <ScreenReader />
       </div>
       <EndpointsCard />
       <ServerCard />

@@ -26,5 +26,6 @@ export function appearance(): ITerminalOptions {
     fontSize: useSettings.getState().terminalSize,
     lineHeight: 1.05,
     minimumContrastRatio: 4.5,
+    screenReaderMode: useSettings.getState().screenReader,
   };
 }

@@ -1,0 +1,4 @@
+import { defineConfig } from '@playwright/test';
+import windows from '../playwright.config.ts';
+
+export default defineConfig(windows, { testDir: '.', timeout: 15 * 60_000 });
