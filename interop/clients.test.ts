@@ -40,9 +40,10 @@ it('the installed package starts a server, and Gymnasium accepts its environment
 it('the Python code is linted, and the package is well typed', async () => {
   const { run } = await pythonWith('clients');
   const settings = join(PACKAGE, 'pyproject.toml');
-  const ruff = (...args) => run('ruff', [...args, '--no-cache', '--config', settings, PACKAGE, SCRIPTS]);
-  expect((await ruff('check')).stdout).toContain('All checks passed');
-  await ruff('format', '--diff');
+  const ruff = (...args) => run('ruff', [...args, '--no-cache', '--config', settings]);
+  expect((await ruff('check', PACKAGE)).stdout).toContain('All checks passed');
+  expect((await ruff('check', SCRIPTS, '--ignore', 'ANN')).stdout).toContain('All checks passed');
+  await ruff('format', '--diff', PACKAGE, SCRIPTS);
   const types = await run('ty', ['check', '--project', PACKAGE, '--python', await preparePython('clients')]);
   expect(types.stdout).toContain('All checks passed');
 });

@@ -21,11 +21,12 @@ export async function pythonWith(list: string) {
     PYTHONDONTWRITEBYTECODE: '1',
     BROWNOUT_HOME: home,
     HF_HUB_OFFLINE: '1',
+    HF_HUB_DISABLE_TELEMETRY: '1',
   };
   const run = (program: string, args: string[], more = {}) =>
     execute(program, args, { cwd: home, env: { ...env, ...more }, maxBuffer: 2 ** 26 }).catch((error) => {
- throw new Error(`${error.message}\n${error.stdout}`);
-});
+      throw new Error(`${error.message}\n${error.stdout}`);
+    });
   const offline = ['--no-deps', '--no-build-isolation', '--no-cache'];
   return {
     home,

@@ -55,6 +55,9 @@ files:
       relay                   takes receipts, which wait while it is away; /health/full checks it too
       [bots]
       signals_file            what the bot scorer looks at; read again whenever it changes
+      [waf]
+      rules_file              lines of ID, block|log|off and a Perl pattern; read again whenever it changes
+      match_limit             steps after which a rule gives up on a request; by default 0, no limit
   /etc/systemd/system/app.service:
     text: |
       [Unit]

@@ -33,6 +33,7 @@ files:
       payment_address = 127.0.0.1:8001
       prefetch = 1000  # jobs taken at once; they share the workers
       job_timeout_seconds = 10
+      max_attempts = 0  # then a job that cannot be decoded goes to /data/queue-dead; 0 is for ever
       late_after_seconds = 60  # after this, customers are told that their order is stuck
   /etc/shop/frontend.conf:
     owner: root:shop

@@ -7,13 +7,13 @@ import re
 import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-import ray
-
 from .command import BrownoutError, run_brownout
+from .local_ray import local_ray
 from .shards import Shard, play
 
 SEEDS_PER_SHARD = 20
@@ -39,8 +39,12 @@ def drills_named(names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(drill for group in groups for drill in group))
 
 
-def spread(shards: Sequence[Shard]) -> list[dict[str, Any]]:
+def spread(shards: Sequence[Shard], address: str | None) -> list[dict[str, Any]]:
     """Each shard is imported as it comes, so a failure loses only those that are under way."""
+    import ray
+
+    if address:
+        ray.init(address, log_to_driver=False)
     task = ray.remote(max_retries=RETRIES)(play)
     waiting = [task.remote(shard) for shard in shards]
     results = []
@@ -48,7 +52,11 @@ def spread(shards: Sequence[Shard]) -> list[dict[str, Any]]:
         bundle = Path(folder, "shard.brownout")
         while waiting:
             [done], waiting = ray.wait(waiting)
-            played = ray.get(done)
+            try:
+                played = ray.get(done)
+            except ray.exceptions.RayError as error:
+                cause = getattr(error, "cause", None)
+                raise BrownoutError(cause if isinstance(cause, BrownoutError) else error) from error
             bundle.write_bytes(played.bundle)
             run_brownout("import", str(bundle))
             results += played.results
@@ -82,17 +90,15 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     given = parse_arguments()
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    address = None if given.workers else given.address or os.environ.get("RAY_ADDRESS")
     chunks = [given.seeds[start : start + SEEDS_PER_SHARD] for start in range(0, len(given.seeds), SEEDS_PER_SHARD)]
     try:
         drills = drills_named(given.drills.split(","))
-        ray.init("local" if given.workers else given.address, num_cpus=given.workers, log_to_driver=False)
-        report = report_of(
-            spread([Shard(drill, seeds, given.agent, given.policy) for drill in drills for seeds in chunks])
-        )
-    except (BrownoutError, ConnectionError, ray.exceptions.RayError) as error:
-        cause = getattr(error, "cause", None)
-        sys.exit(f"brownout-ray: {cause if isinstance(cause, BrownoutError) else error}")
+        shards = [Shard(drill, seeds, given.agent, given.policy) for drill in drills for seeds in chunks]
+        with nullcontext() if address else local_ray(given.workers):
+            report = report_of(spread(shards, address))
+    except (BrownoutError, ConnectionError) as error:
+        sys.exit(f"brownout-ray: {error}")
     mean = "-" if report["meanScore"] is None else f"{report['meanScore']:.1f}"
     summary = (
         f"{report['episodes']} episodes, {report['solved']} solved, {report['unscored']} unscored, mean score {mean}"

@@ -17,7 +17,7 @@ const COLOURS = { alert: '1;31', recovery: '32', note: '33', aside: '36' };
 /** Stored text on one line of ours, so that it cannot pass for another line. */
 export const oneLine = (text: string): string => visibleText(text).replaceAll('\n', ' ');
 
-export const noteText = ({ author, text }: Note): string => `[note by ${oneLine(author)}] ${oneLine(text)}`;
+const noteText = ({ author, text }: Note): string => `[note by ${oneLine(author)}] ${oneLine(text)}`;
 
 const notice = (colour: keyof typeof COLOURS, line: string): string => `\x1b[0;${COLOURS[colour]}m${line}\x1b[0m\n`;
 

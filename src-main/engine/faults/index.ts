@@ -1,6 +1,6 @@
 import { CONFIG_FAULTS } from './config/index.ts';
-import { DEPLOY_FAULTS } from './deploy/index.ts';
 import { DATABASE_FAULTS } from './database/index.ts';
+import { DEPLOY_FAULTS } from './deploy/index.ts';
 import { debugLog } from './disk/debug-log.ts';
 import { FALSE_ALARMS } from './false-alarms/index.ts';
 import type { FaultKind } from './fault.ts';
@@ -9,6 +9,7 @@ import { missingScript } from './files/missing-script.ts';
 import { HOST_FAULTS } from './host/index.ts';
 import { memoryLeak } from './host/memory-leak.ts';
 import { runawayJob } from './host/runaway-job.ts';
+import { LOAD_FAULTS } from './load/index.ts';
 import { NETWORK_FAULTS } from './network/index.ts';
 import { passwordGuessing } from './security/password-guessing.ts';
 import { SHOP_FAULTS } from './shop/index.ts';
@@ -32,6 +33,7 @@ const ALL = [
   ...DATABASE_FAULTS,
   ...FALSE_ALARMS,
   ...HOST_FAULTS,
+  ...LOAD_FAULTS,
   ...NETWORK_FAULTS,
   ...SHOP_FAULTS,
   ...THREE_DC_FAULTS,

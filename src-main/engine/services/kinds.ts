@@ -8,6 +8,7 @@ import { nodeExporter } from './neighbours/node-exporter.ts';
 import { poolWatch } from './neighbours/pool-watch.ts';
 import { portProbe } from './neighbours/port-probe.ts';
 import { prerender } from './neighbours/prerender.ts';
+import { recommender } from './neighbours/recommender.ts';
 import { runSql } from './neighbours/run-sql.ts';
 import { nginx } from './nginx/nginx.ts';
 import { postfix } from './postfix.ts';
@@ -35,6 +36,7 @@ const ALL: readonly ServiceKind[] = [
   postfix,
   postgres,
   prerender,
+  recommender,
   redis,
   resolved,
   rsyslog,

@@ -7,11 +7,10 @@ import { send } from './send.ts';
 
 const RETRY_SECONDS = 2;
 
-export const connectedPhones = (world: World): number =>
+const connectedPhones = (world: World): number =>
   appsIn(world).reduce((sum, { daemon }) => sum + daemon.state.connectedPhones, 0);
 
-/** Every phone without a connection dials again after a fixed pause, and a random one if the app has asked for it. */
-export function redial(world: World, phones: Phones, seconds: number): void {
+function dial(world: World, phones: Phones, seconds: number): void {
   const { site, port, through } = world.fleet.traffic;
   const waiting = phones.count - connectedPhones(world);
   const pauseSeconds = RETRY_SECONDS + phones.jitterSeconds / 2;
@@ -23,4 +22,9 @@ export function redial(world: World, phones: Phones, seconds: number): void {
     const asked = 'response' in reply ? jsonIn(reply.response).retry_jitter_seconds : undefined;
     if (typeof asked === 'number') phones.jitterSeconds = Math.max(0, asked);
   }
+}
+
+/** Every phone without a connection dials again after a fixed pause, and a random one if the app has asked for it. */
+export function redial(world: World, phones: Phones, seconds: number): void {
+  for (let left = seconds; left > 0; left -= RETRY_SECONDS) dial(world, phones, Math.min(left, RETRY_SECONDS));
 }

@@ -28,7 +28,7 @@ const SYNTAX = [
 /** What people type, from the cases that were recorded from real tools. */
 export const REAL_LINES = topics().flatMap((topic) => casesOf(topic).map(({ run }) => run));
 
-export const several = <Item>(count: number, make: () => Item): Item[] => Array.from({ length: count }, make);
+const several = <Item>(count: number, make: () => Item): Item[] => Array.from({ length: count }, make);
 
 /** `count` of them in the suite. */
 export function samples<Item>(topic: string, count: number, make: (dice: Dice) => Item): Item[] {

@@ -63,7 +63,7 @@ const Full = Compact.extend({
   trace: WholeTrace,
 });
 
-export const JsonExport = z.union([Full, Compact, z.array(Full), z.array(Compact)]);
+const JsonExport = z.union([Full, Compact, z.array(Full), z.array(Compact)]);
 
 const DEFINITIONS: [id: string, schema: z.ZodType, description: string][] = [
   ['Episode', Full, 'The whole record. `setup` is null until the episode has ended, since it holds the answer.'],

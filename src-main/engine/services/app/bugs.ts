@@ -5,7 +5,7 @@ import { logEvent } from './log.ts';
 import { appsIn } from './peers.ts';
 import type { App } from './state.ts';
 
-export const SIGNED_IN_PATHS = ['/api/cart', '/api/orders', '/api/checkout'];
+const SIGNED_IN_PATHS = ['/api/cart', '/api/orders', '/api/checkout'];
 
 /** Requests that went wrong alike. Without a response of their own, they get a 500. */
 interface Mishap {

@@ -39,6 +39,8 @@ const DEFAULTS = {
   'live.admit_per_second': 0,
   'live.retry_jitter_seconds': 0,
   'bots.signals_file': '',
+  'waf.rules_file': '',
+  'waf.match_limit': 0,
   'log.file': '/var/log/app.log',
   'log.level': 'info',
 };

@@ -22,9 +22,11 @@ import { recommendationsMs } from './recommendations.ts';
 import { CACHED_KEYS, ROUTES, type Route } from './routes.ts';
 import type { App } from './state.ts';
 import { refusedTokens } from './tokens.ts';
+import { inspect } from './waf.ts';
 
 const INTERNAL_ERROR = jsonResponse(500, { error: 'internal server error' });
 const OVERLOADED = jsonResponse(503, { error: 'server is overloaded' });
+const BLOCKED = jsonResponse(403, { error: 'blocked by the web application firewall' });
 const HEALTH_PATHS = ['/health', '/healthz'];
 
 /** How a call to a dependency went. */
@@ -65,7 +67,9 @@ function answer(self: App, request: Request, count: number, ms: number, response
 function work(self: App, route: Route, request: Request, send: Send): Reply[] {
   const { world, host, daemon } = self;
   const { queue } = daemon.state;
-  const cpuMs = route.cpuMs * thrashing(host) * (0.85 + 0.3 * chance(world.seed, request.path, world.now));
+  const firewall = inspect(self, request.path);
+  const cpuMs =
+    (route.cpuMs + firewall.ms) * thrashing(host) * (0.85 + 0.3 * chance(world.seed, request.path, world.now));
   const rejected = portion(world, request.count, queue.rejectedShare, `rejected ${request.path}`);
   const accepted = request.count - rejected;
   const extrasMs = recommendationsMs(self, request, accepted, send);
@@ -78,8 +82,10 @@ function work(self: App, route: Route, request: Request, send: Send): Reply[] {
     return [...replies, answer(self, request, accepted, cpuMs / 4, INTERNAL_ERROR, 'audit record not written')];
   const refusal = hostRefusal(self, request);
   if (refusal) return [...replies, answer(self, request, accepted, cpuMs / 4, INTERNAL_ERROR, refusal)];
-  let sound = accepted;
-  for (const { count, response = INTERNAL_ERROR, error } of mishandled(self, request, accepted)) {
+  const blocked = portion(world, accepted, firewall.blockedShare, 'blocked');
+  if (blocked > 0) replies.push(answer(self, request, blocked, queue.waitMs + cpuMs, BLOCKED));
+  let sound = accepted - blocked;
+  for (const { count, response = INTERNAL_ERROR, error } of mishandled(self, request, sound)) {
     replies.push(answer(self, request, count, queue.waitMs + cpuMs, response, error));
     sound -= count;
   }

@@ -2,8 +2,8 @@ import { type Bytes, joinLines } from '../../text/bytes.ts';
 import { hash } from '../../world/chance.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
 import { type Inode, parseOnce } from '../../world/files/disk.ts';
-import type { Files } from '../../world/files/files.ts';
-import type { Host } from '../../world/world.ts';
+import { type Files, filesAsRoot } from '../../world/files/files.ts';
+import type { Host, World } from '../../world/world.ts';
 import { filesOf, type Placed } from '../service.ts';
 import { addRows } from './database.ts';
 import { stored } from './role.ts';
@@ -62,13 +62,33 @@ export function enqueue(placed: Placed, type: string, count: number): number {
   return Math.max(0, room);
 }
 
+/** The worker takes the customer for a number. */
+const isDecodable = (body: Bytes): boolean => /^\s*\{.*"customer"\s*:\s*\d+\s*[,}]/s.test(body);
+
+/** The first of the oldest `count` jobs that the worker cannot decode, and how many wait ahead of it. */
+export function firstPoison(world: World, host: Host, count: number): { name: Bytes; ahead: number } | undefined {
+  const { outstanding } = ledgerOf(host);
+  let ahead = 0;
+  for (const [name, number] of waitingJobs(filesAsRoot(world, host))) {
+    if (ahead === count) break;
+    const inode = host.disk.inodes.get(number);
+    if (inode && outstanding.has(name) && !parseOnce(inode, isDecodable)) return { name, ahead };
+    ahead++;
+  }
+  return undefined;
+}
+
+export function deadLetter(files: Files, name: Bytes): void {
+  attempt(() => files.rename(`${QUEUE_DIRECTORY}/${name}`, `${DEAD_DIRECTORY}/${name}`));
+}
+
 /** Takes the oldest `count` out of the queue as done. A file that is no job goes to the dead letters. */
 export function acknowledge(placed: Placed, count: number): void {
   const files = filesOf(placed);
   const ledger = ledgerOf(placed.host);
   for (const name of [...waitingJobs(files).keys()].slice(0, count)) {
     const path = `${QUEUE_DIRECTORY}/${name}`;
-    if (!ledger.outstanding.has(name)) attempt(() => files.rename(path, `${DEAD_DIRECTORY}/${name}`));
+    if (!ledger.outstanding.has(name)) deadLetter(files, name);
     else if (!attempt(() => files.unlink(path)) && ledger.outstanding.delete(name)) {
       ledger.done++;
       addRows(placed, 'jobs', 1);

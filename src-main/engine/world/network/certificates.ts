@@ -79,7 +79,7 @@ export function certificatePem(certificate: Certificate): Bytes {
   return armoured('CERTIFICATE', `${fields}\n${signatureOf(fields, SIGNATURE_DIGITS)}`);
 }
 
-export const keyPem = ({ key }: Certificate): Bytes => armoured('PRIVATE KEY', key);
+const keyPem = ({ key }: Certificate): Bytes => armoured('PRIVATE KEY', key);
 
 export const keyIn = (text: Bytes): string | undefined => bodiesIn(text, 'PRIVATE KEY')[0];
 

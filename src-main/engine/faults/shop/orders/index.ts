@@ -4,6 +4,7 @@ import { cacheExpiry, cacheInvalidation } from './cold-cache.ts';
 import { dbLock } from './db-lock.ts';
 import { dbPoolExhaustion } from './db-pool.ts';
 import { latencyInjection } from './latency-injection.ts';
+import { poisonMessage } from './poison-message.ts';
 import { processCrash } from './process-crash.ts';
 import { queuePause } from './queue-pause.ts';
 import { retryStorm } from './retry-storm.ts';
@@ -15,6 +16,7 @@ export const ORDER_FAULTS: readonly FaultKind[] = [
   dbPoolExhaustion,
   jobBacklog,
   latencyInjection,
+  poisonMessage,
   processCrash,
   queueOverflow,
   queuePause,

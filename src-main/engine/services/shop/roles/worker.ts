@@ -1,3 +1,4 @@
+import type { Bytes } from '../../../text/bytes.ts';
 import { MIB } from '../../../text/sizes.ts';
 import { SECOND } from '../../../text/time.ts';
 import { attempt } from '../../../world/errno.ts';
@@ -6,6 +7,8 @@ import { filesOf } from '../../service.ts';
 import {
   acknowledge,
   controlOf,
+  deadLetter,
+  firstPoison,
   oldestJob,
   QUEUE_LIMIT,
   setControl,
@@ -21,7 +24,12 @@ import type { Tick } from '../tick.ts';
 const JOB_MS = 200;
 const JOB_BYTES = 2 * MIB;
 
-const SETTINGS = { prefetch: whole(1), job_timeout_seconds: whole(1), late_after_seconds: whole(1) };
+const SETTINGS = {
+  prefetch: whole(1),
+  job_timeout_seconds: whole(1),
+  late_after_seconds: whole(1),
+  max_attempts: { ...whole(0), otherwise: 0 },
+};
 
 /** Jobs that run together. They share the workers, so none is done until all are. */
 interface Batch {
@@ -36,6 +44,8 @@ interface State {
   /** Why the last jobs failed. Until one works again, it tries them singly. */
   stalledBy: string | null;
   timedOut: boolean;
+  /** How often the job at the head of the queue has failed to decode. */
+  attempts: number;
 }
 
 type Worker = Member<typeof SETTINGS, State>;
@@ -53,13 +63,31 @@ function runJobs(self: Worker, tick: Tick, count: number): number {
   return flow.alive;
 }
 
+/** Jobs are done in order, so one that cannot be decoded holds up all the others. It is tried once a second. */
+function retryPoison(self: Worker, tick: Tick, name: Bytes): void {
+  const { state, config } = self;
+  state.attempts += tick.seconds;
+  const failure = `${name}: cannot decode: customer is not a number (attempt ${Math.ceil(state.attempts)})`;
+  if (config.max_attempts === 0 || state.attempts < config.max_attempts) {
+    logEvery(self, 5 * SECOND, 'error', `${failure}; will retry`);
+    return;
+  }
+  deadLetter(filesOf(self), name);
+  state.attempts = 0;
+  logEvent(self, 'error', `${failure}; moved to the dead letters`);
+}
+
 function takeBatch(self: Worker, tick: Tick): Batch | null {
   const files = filesOf(self);
   const { paused, drain } = controlOf(files);
   const waiting = waitingJobs(files).size;
   if (waiting === 0 && drain) attempt(() => setControl(files, { drain: null }));
   const allowed = drain ? Math.min(drain.perSecond, drain.left) : Number(!paused) * QUEUE_LIMIT;
-  const size = Math.min(waiting, self.config.prefetch, allowed);
+  const offered = Math.min(waiting, self.config.prefetch, allowed);
+  const poison = firstPoison(self.world, self.host, offered);
+  if (poison?.ahead === 0) retryPoison(self, tick, poison.name);
+  else self.state.attempts = 0;
+  const size = poison?.ahead ?? offered;
   if (size === 0 || (self.state.stalledBy !== null && runJobs(self, tick, 1) === 0)) return null;
   return { size, ageMs: 0, started: 0, succeeded: 0 };
 }
@@ -105,7 +133,7 @@ export const worker = defineRole({
   name: 'worker',
   calls: ['scheduler', 'payment'],
   settings: SETTINGS,
-  start: (): State => ({ batch: null, stalledBy: 'starting', timedOut: false }),
+  start: (): State => ({ batch: null, stalledBy: 'starting', timedOut: false, attempts: 0 }),
   routes: {
     'GET /orders': {
       cpuMs: 30,
