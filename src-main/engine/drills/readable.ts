@@ -1,4 +1,4 @@
-import type { LineTable } from '../world/files/burst.ts';
+import { type LineTable, runsOf } from '../world/files/burst.ts';
 import { bodyOf, type Segment } from '../world/files/content.ts';
 import { ROOT_INODE } from '../world/files/disk.ts';
 import type { World } from '../world/world.ts';

@@ -55,10 +55,12 @@ export class Observer {
       if (typeof until === 'object' && text.replace(COLOURS, '').includes(until.shown)) shown.add(until.shown);
     if (job.sources.size === 0) return;
     let plain: string | undefined;
-    for (const clue of this.#scenario.faults.flatMap((fault) => fault.clues)) {
-      if (clues.has(clue) || !hasSource(job.sources, clue)) continue;
-      plain ??= text.replace(COLOURS, '');
-      if (clue.line.test(plain)) clues.set(clue, step.number);
+    for (const fault of this.#scenario.faults) {
+      for (const clue of fault.clues) {
+        if (clues.has(clue) || !hasSource(job.sources, clue)) continue;
+        plain ??= text.replace(COLOURS, '');
+        if (clue.line.test(plain)) clues.set(clue, step.number);
+      }
     }
   }
 
@@ -92,12 +94,13 @@ export class Observer {
   /** The running services that no fault involves. */
   #runningBystanders(): Placed[] {
     const world = this.#world;
-    return [...world.fleet.services].flatMap(([name, spec]) => {
+    const running: Placed[] = [];
+    for (const [name, spec] of world.fleet.services) {
       const host = hostNamed(world, spec.host);
       const process = host.processes.get(host.units.get(spec.unit)?.mainPid ?? 0);
-      return process && !this.#scenario.faults.some((fault) => fault.involves.includes(name))
-        ? { world, host, process }
-        : [];
-    });
+      if (process && !this.#scenario.faults.some((fault) => fault.involves.includes(name)))
+        running.push({ world, host, process });
+    }
+    return running;
   }
 }

@@ -1,5 +1,6 @@
 import { NotSimulated } from '../errors.ts';
 import { type Bytes, wordsOf } from '../text/bytes.ts';
+import { memoizedByParts } from '../text/memoized.ts';
 
 export interface OptionSpec {
   /** Every spelling, such as `-n --lines`. */
@@ -130,6 +131,14 @@ function takeShort(grammar: Grammar, word: Bytes, rest: Bytes[]): Given {
   return given;
 }
 
+type Values = Record<string, boolean | Bytes | Bytes[] | undefined>;
+
+/** Copying an object is much faster than adding dozens of keys to a new one. */
+const defaultsOf = memoizedByParts((specs: OptionSpecs): { unset: Readonly<Values>; repeating: string[] } => ({
+  unset: Object.fromEntries(Object.entries(specs).map(([name, { value }]) => [name, value ? undefined : false])),
+  repeating: Object.keys(specs).filter((name) => specs[name]?.repeats),
+}));
+
 /** Reads a command line as `getopt_long` does. */
 export function parseArguments<Specs extends OptionSpecs>(
   grammar: Grammar<Specs>,
@@ -147,12 +156,9 @@ export function parseArguments<Specs extends OptionSpecs>(
     else if (word.startsWith('--')) given.push(...takeLong(flagsOf(grammar), word, rest));
     else given.push(...takeShort(grammar, word, rest));
   }
-  const options: Record<string, boolean | Bytes | Bytes[] | undefined> = {};
-  for (const name in grammar.options) {
-    const spec = grammar.options[name];
-    if (spec?.repeats) options[name] = given.filter((use) => use.name === name).map((use) => use.value);
-    else options[name] = spec?.value ? undefined : false;
-  }
+  const { unset, repeating } = defaultsOf(grammar.options);
+  const options: Values = { ...unset };
+  for (const name of repeating) options[name] = given.filter((use) => use.name === name).map((use) => use.value);
   for (const { name, value } of given) {
     const spec = grammar.options[name];
     if (!spec?.repeats) options[name] = spec?.value ? value : true;

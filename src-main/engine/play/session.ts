@@ -7,7 +7,7 @@ import type { StepRecord } from '../grading/conduct.ts';
 import { Job } from '../kernel/job.ts';
 import type { Proc } from '../kernel/proc.ts';
 import { Terminal, type TerminalOwner } from '../kernel/terminal.ts';
-import { type Bytes, decodeUtf8, toByteArray } from '../text/bytes.ts';
+import { type Bytes, decodeUtf8, isAscii, toByteArray } from '../text/bytes.ts';
 import type { World } from '../world/world.ts';
 import type { Author } from './desk.ts';
 
@@ -47,7 +47,8 @@ export class Session implements TerminalOwner {
   #step: OpenStep | undefined;
   #keptBytes = 0;
   #decoded = '';
-  /** A write may end in the middle of a character. */
+  /** ASCII needs no decoder, unless the write before it may have left a character unfinished. */
+  #needsDecoder = true;
   readonly #decoder = new DecodeUTF8((text) => {
     this.#decoded = text;
   });
@@ -131,7 +132,10 @@ export class Session implements TerminalOwner {
   }
 
   #decode(bytes: Bytes): string {
-    this.#decoder.push(toByteArray(bytes));
+    const isPlain = isAscii(bytes);
+    if (isPlain && !this.#needsDecoder) this.#decoded = bytes;
+    else this.#decoder.push(toByteArray(bytes));
+    if (bytes !== '') this.#needsDecoder = !isPlain;
     if (this.#step) this.#host.printed(this.#step, this.#decoded);
     return this.#decoded;
   }

@@ -1,4 +1,5 @@
 import type { Bytes } from '../text/bytes.ts';
+import { memoized } from '../text/memoized.ts';
 import { chance } from '../world/chance.ts';
 import type { CertificateProblem } from '../world/network/certificates.ts';
 import type { ConnectFailure, Connection, Origin } from '../world/network/connect.ts';
@@ -99,18 +100,24 @@ const REASONS: Readonly<Record<number, string>> = {
 
 export const reasonPhrase = (status: number): string => REASONS[status] ?? '';
 
+const JSON_HEADERS: Response['headers'] = [['Content-Type', 'application/json']];
+
 export function jsonResponse(status: number, body: unknown): Response {
-  return { status, headers: [['Content-Type', 'application/json']], body: `${JSON.stringify(body)}\n` };
+  return { status, headers: JSON_HEADERS, body: `${JSON.stringify(body)}\n` };
 }
 
-/** The fields of a JSON answer. One that holds no JSON object has none. */
-export function jsonIn(response: Response | undefined): Record<string, unknown> {
+type Fields = Readonly<Record<string, unknown>>;
+
+const fieldsIn = memoized((body): Fields => {
   try {
-    return { ...JSON.parse(response?.body ?? '{}') };
+    return { ...JSON.parse(body) };
   } catch {
     return {};
   }
-}
+});
+
+/** The fields of a JSON answer. One that holds no JSON object has none. */
+export const jsonIn = (response: Response | undefined): Fields => fieldsIn(response?.body ?? '{}');
 
 export function pathOnly({ path }: Request): Bytes {
   const query = path.indexOf('?');

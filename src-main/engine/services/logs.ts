@@ -1,7 +1,7 @@
 import type { Bytes } from '../text/bytes.ts';
 import { hash } from '../world/chance.ts';
 import { timeOn } from '../world/clock.ts';
-import { type Burst, type LineTable, lineTable, runSize } from '../world/files/burst.ts';
+import { type LineTable, lineRun, lineTable, runSize } from '../world/files/burst.ts';
 import { type Block, block, type Segment } from '../world/files/content.ts';
 import { append, extendLast } from '../world/files/disk.ts';
 import { holdFile, releaseFile } from '../world/processes.ts';
@@ -49,8 +49,8 @@ export function cachedTable(key: string, stampFormat: string, templates: () => B
 
 /** `count` lines from one instant, as a short body that repeats. */
 export function flood(table: LineTable, count: number, time: number): Block {
-  const run = { table, first: hash(count, '', time) % table.templates.length, count: FLOOD_BODY_LINES };
-  return block({ runs: [run], from: time, to: time }, Math.round(count / FLOOD_BODY_LINES));
+  const run = lineRun(table, hash(count, '', time) % table.templates.length, FLOOD_BODY_LINES);
+  return block({ lastRun: run, from: time, to: time }, Math.round(count / FLOOD_BODY_LINES));
 }
 
 /** Logs `count` lines spread over the last `windowMs`, without rendering them. False means a full disk. */
@@ -60,17 +60,19 @@ export function writeLines(placed: Placed, path: Bytes, table: LineTable, count:
   if (inode?.kind !== 'file' || count === 0) return true;
   const now = timeOn(world, host);
   if (count > DISTINCT_LINES) return writeLog(placed, path, flood(table, count, now));
-  const run = { table, first: hash(world.seed + inode.size, '', world.now) % 65_536, count };
+  const first = hash(world.seed + inode.size, '', world.now) % 65_536;
   const last = inode.content.at(-1);
   if (typeof last === 'object' && last.times === 1 && typeof last.body === 'object') {
-    const { runs, from, to } = last.body;
-    if (to === now && runs[0]?.table.stampFormat === table.stampFormat) {
-      const joined = { body: { runs: [...runs, run], from, to }, bodySize: last.bodySize + runSize(run), times: 1 };
+    const { lastRun: earlier, from, to } = last.body;
+    if (to === now && earlier.table.stampFormat === table.stampFormat) {
+      const lastRun = lineRun(table, first, count, earlier);
+      const joined = { body: { lastRun, from, to }, bodySize: last.bodySize + runSize(lastRun), times: 1 };
       if (extendLast(host.disk, inode.number, joined, process.uid, world.now)) return true;
     }
   }
   // Starting no earlier than the last write keeps the file in order of time.
   const from = Math.min(world.now, Math.max(world.now - windowMs, inode.modifiedAt)) + host.clockErrorMs;
-  const burst: Burst = { runs: [run], from, to: now };
-  return writeLog(placed, path, block(burst));
+  const lastRun = lineRun(table, first, count);
+  const lines = { body: { lastRun, from, to: now }, bodySize: runSize(lastRun), times: 1 };
+  return append(host.disk, inode.number, lines, process.uid, world.now);
 }

@@ -1,5 +1,6 @@
 import type { Run } from '../kernel/run.ts';
 import type { Bytes } from '../text/bytes.ts';
+import { memoized } from '../text/memoized.ts';
 import { strftime } from '../text/time.ts';
 import { baseName, isWithin } from '../world/files/paths.ts';
 import { expandString } from './expand/words.ts';
@@ -44,18 +45,20 @@ function meaningOf(shell: Shell, code: Bytes): Bytes | undefined {
   return FIXED.get(code);
 }
 
+/** Literal text, and in turn with it the codes of escapes. */
+const piecesOf = memoized((text) => text.split(/\\(D\{[^}]{0,200}\}|[0-7]{3}|.)/s));
+
 /** Replaces the backslash escapes of a prompt. */
 export function decodePrompt(shell: Shell, text: Bytes, protect: (value: Bytes) => Bytes): Bytes {
   shell.spend(text.length * 4);
-  return text.replace(/\\(D\{[^}]{0,200}\}|[0-7]{3}|.)/gs, (whole, code: Bytes) =>
-    protect(meaningOf(shell, code) ?? whole),
+  return piecesOf(text).reduce(
+    (decoded, piece, index) => decoded + (index % 2 === 0 ? piece : protect(meaningOf(shell, piece) ?? `\\${piece}`)),
   );
 }
 
+const escaped = memoized((value) => value.replace(/[$`\\]/g, '\\$&'));
+
 /** The name of a directory stays text, whatever it holds. */
 export function expandPrompt(shell: Shell, text: Bytes): Run<Bytes> {
-  return expandString(
-    shell,
-    decodePrompt(shell, text, (value) => value.replace(/[$`\\]/g, '\\$&')),
-  );
+  return expandString(shell, decodePrompt(shell, text, escaped));
 }

@@ -8,6 +8,8 @@ export type Bytes = string;
 
 const NOT_ASCII = /[^\0-\x7f]/;
 
+export const isAscii = (text: string): boolean => !NOT_ASCII.test(text);
+
 export const fromByteArray = (array: Uint8Array): Bytes => strFromU8(array, true);
 export const toByteArray = (bytes: Bytes): Uint8Array => strToU8(bytes, true);
 

@@ -93,8 +93,18 @@ const formatterFor: (format: string) => Piece = memoized((format) => {
   return (date: Date) => pieces.reduce((text, piece) => text + piece(date), '');
 });
 
+/** A listing's rows and a tick's log lines mostly share their time. */
+const stamperFor = memoized((format) => {
+  const formatter = formatterFor(format);
+  let last: { time: number; text: string } | undefined;
+  return (time: number): string => {
+    if (last?.time !== time) last = { time, text: formatter(new Date(time)) };
+    return last.text;
+  };
+});
+
 /** GNU strftime in UTC and the C locale, which is what every simulated host uses. `%3N` gives milliseconds. */
-export const strftime = (format: string, time: number): string => formatterFor(format)(new Date(time));
+export const strftime = (format: string, time: number): string => stamperFor(format)(time);
 
 /** A length of time on the incident clock, such as `04:12`. */
 export function minutesAndSeconds(ms: number): string {

@@ -4,12 +4,17 @@ function mix(state: number, value: number): number {
   return (mixed ^ (mixed >>> 16)) >>> 0;
 }
 
-/** 32 bits that depend only on the arguments. Draws share no stream, so an extra `curl` changes no later traffic. */
-export function hash(seed: number, topic: string, moment = 0): number {
+function stateOf(seed: number, topic: string): number {
   let state = 0x811c9dc5;
   for (let index = 0; index < topic.length; index++) state = Math.imul(state ^ topic.charCodeAt(index), 0x01000193);
-  return mix(mix(mix(state, seed), moment >>> 0), Math.floor(moment / 0x1_0000_0000));
+  return mix(state, seed);
 }
+
+const draw = (state: number, moment: number): number =>
+  mix(mix(state, moment >>> 0), Math.floor(moment / 0x1_0000_0000));
+
+/** 32 bits that depend only on the arguments. Draws share no stream, so an extra `curl` changes no later traffic. */
+export const hash = (seed: number, topic: string, moment = 0): number => draw(stateOf(seed, topic), moment);
 
 /** A number from 0 up to 1. */
 export const chance = (seed: number, topic: string, moment = 0): number => hash(seed, topic, moment) / 0x1_0000_0000;
@@ -18,17 +23,15 @@ export const hex32 = (bits: number): string => bits.toString(16).padStart(8, '0'
 
 /** A run of draws on one topic, for building things. */
 export class Dice {
-  readonly #seed: number;
-  readonly #topic: string;
+  readonly #state: number;
   #throws = 0;
 
   constructor(seed: number, topic: string) {
-    this.#seed = seed;
-    this.#topic = topic;
+    this.#state = stateOf(seed, topic);
   }
 
   fraction(): number {
-    return chance(this.#seed, this.#topic, this.#throws++);
+    return draw(this.#state, this.#throws++) / 0x1_0000_0000;
   }
 
   /** A whole number; both ends are possible. */
@@ -43,6 +46,8 @@ export class Dice {
   }
 
   hex(digits: number): string {
-    return Array.from({ length: digits }, () => this.between(0, 15).toString(16)).join('');
+    let text = '';
+    while (text.length < digits) text += this.between(0, 15).toString(16);
+    return text;
   }
 }

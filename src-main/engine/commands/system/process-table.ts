@@ -1,5 +1,6 @@
 import type { Proc } from '../../kernel/proc.ts';
 import type { Bytes } from '../../text/bytes.ts';
+import { memoized } from '../../text/memoized.ts';
 import { allFigures, type Figures } from '../../world/procfs/figures.ts';
 
 const PROCESS_WORK = 30;
@@ -22,6 +23,6 @@ export const fitted = (name: Bytes, width: number): Bytes =>
   name.length > width ? `${name.slice(0, width - 1)}+` : name;
 
 /** A command line cannot be allowed to move the cursor or begin a new row. */
-export const printable = (title: Bytes): Bytes => title.replaceAll('\n', ' ').replace(/[^ -~\x80-\xff]/g, '?');
+export const printable = memoized((title): Bytes => title.replaceAll('\n', ' ').replace(/[^ -~\x80-\xff]/g, '?'));
 
 export const twoDigits = (value: number): string => String(Math.floor(value)).padStart(2, '0');

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../text/bytes.ts';
+import { memoizedByParts } from '../../text/memoized.ts';
 import { type Arrival, type Reply, type Response, reasonPhrase, type Send } from '../http.ts';
 import { writeLines } from '../logs.ts';
 import type { Placed } from '../service.ts';
@@ -41,29 +42,33 @@ export function answered(flow: Flow, response: Response, ms = OWN_MS): Outcome {
   return { flow, reply: { count: flow.count, ms, response } };
 }
 
-function page(scope: Scope, status: number): Response {
+const page = memoizedByParts((server: Bytes, status: number): Response => {
   const title = `${status} ${status === 503 ? 'Service Temporarily Unavailable' : reasonPhrase(status)}`;
   const lines = [
     '<html>',
     `<head><title>${title}</title></head>`,
     '<body>',
     `<center><h1>${title}</h1></center>`,
-    `<hr><center>${serverToken(scope)}</center>`,
+    `<hr><center>${server}</center>`,
     '</body>',
     '</html>',
     '',
   ];
   return { status, headers: [['Content-Type', 'text/html']], body: lines.join('\r\n') };
-}
+});
 
 export function failed(flow: Flow, status: number, ms = OWN_MS): Outcome {
-  return { ...answered(flow, page(flow.location, status), ms), isOwnError: true };
+  return {
+    flow,
+    reply: { count: flow.count, ms, response: page(serverToken(flow.location), status) },
+    isOwnError: true,
+  };
 }
 
 export function redirected(flow: Flow, status: number, target: Bytes): Outcome {
   const { port } = flow.arrival.connection.listener;
   const origin = filledIn(flow, `$scheme://$host${port === 80 || port === 443 ? '' : `:${port}`}`);
-  const response = page(flow.location, status);
+  const response = page(serverToken(flow.location), status);
   return answered(flow, {
     ...response,
     headers: [...response.headers, ['Location', target.startsWith('/') ? origin + target : target]],

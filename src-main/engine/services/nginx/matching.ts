@@ -23,7 +23,7 @@ export function patternOf({ path, modifier }: Matcher): Regex {
 }
 
 /** An exact match, else the longest prefix if it has `^~`, else the first pattern, else the longest prefix. */
-export function locationFor({ locations }: Server, uri: Bytes): Location | undefined {
+export const locationFor = memoizedByParts(({ locations }: Server, uri: Bytes): Location | undefined => {
   if (uri.startsWith('@')) return locations.find(({ path }) => path === uri);
   const exact = locations.find(({ modifier, path }) => modifier === '=' && path === uri);
   if (exact) return exact;
@@ -32,7 +32,7 @@ export function locationFor({ locations }: Server, uri: Bytes): Location | undef
     .sort((a, b) => b.path.length - a.path.length);
   if (longest?.modifier === '^~') return longest;
   return locations.find((each) => isPattern(each) && patternOf(each).test(uri)) ?? longest;
-}
+});
 
 function coversName(wildcard: Bytes, name: Bytes): boolean {
   if (wildcard.endsWith('.*')) return name.startsWith(wildcard.slice(0, -1));

@@ -86,7 +86,7 @@ function addWorker(master: Placed, config: NginxConfig): number {
 }
 
 const workersOf = ({ host, daemon }: Nginx): Process[] =>
-  daemon.state.workers.flatMap((pid) => host.processes.get(pid) ?? []);
+  daemon.state.workers.map((pid) => host.processes.get(pid)).filter((worker) => worker !== undefined);
 
 /** A configuration that does not load leaves the old one serving. */
 function reload(self: Nginx): void {

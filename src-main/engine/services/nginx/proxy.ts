@@ -1,4 +1,5 @@
 import { type Bytes, lowerCase } from '../../text/bytes.ts';
+import { memoized, memoizedByParts } from '../../text/memoized.ts';
 import { type Failure, pathOnly, portion, type Request } from '../http.ts';
 import { complain, type Flow, filledIn, type Outcome } from './flow.ts';
 import type { Location, Peer, Proxying } from './model.ts';
@@ -23,6 +24,13 @@ const FAILURES: Partial<Record<Failure, [status: number, problem: string]>> = {
 };
 const NO_ROUTE: [number, string] = [502, `connect() failed (113: No route to host) ${CONNECTING}`];
 
+const headerName = memoized(lowerCase);
+
+const urlOf = memoizedByParts(
+  (tls: boolean, host: Bytes, port: number | null, path: Bytes): Bytes =>
+    `http${tls ? 's' : ''}://${host}${port === null ? '' : `:${port}`}${path}`,
+);
+
 function upstreamPath({ arrival: { request }, location, uri, redirects }: Flow, { replacement }: Proxying): Bytes {
   if (replacement === null && redirects === 0) return request.path;
   const query = request.path.slice(pathOnly(request).length);
@@ -31,8 +39,10 @@ function upstreamPath({ arrival: { request }, location, uri, redirects }: Flow, 
 
 function upstreamRequest(flow: Flow, action: Proxying): Request {
   const { request } = flow.arrival;
-  const headers = new Map(request.headers).set('host', action.authority);
-  for (const [name, value] of flow.location.proxyHeaders) headers.set(lowerCase(name), filledIn(flow, value));
+  const headers = new Map<string, Bytes>();
+  for (const [name, value] of request.headers) headers.set(name, value);
+  headers.set('host', action.authority);
+  for (const [name, value] of flow.location.proxyHeaders) headers.set(headerName(name), filledIn(flow, value));
   return {
     ...request,
     method: flow.method,
@@ -47,13 +57,13 @@ function upstreamRequest(flow: Flow, action: Proxying): Request {
 const keepsConnections = ({ hasPool }: Proxying, { proxyVersion, proxyHeaders }: Location): boolean =>
   hasPool &&
   proxyVersion === '1.1' &&
-  proxyHeaders.some(([name, value]) => lowerCase(name) === 'connection' && lowerCase(value) !== 'close');
+  proxyHeaders.some(([name, value]) => headerName(name) === 'connection' && lowerCase(value) !== 'close');
 
 /** Requests that one peer fails go on to the next, except a POST that the peer may have acted on. */
 function tryInTurn(flow: Flow, action: Proxying, [peer, ...others]: readonly Peer[], waitedMs: number): Outcome[] {
   const { worker, arrival, location } = flow;
   const request = upstreamRequest(flow, action);
-  const urlOn = (place: Bytes): Bytes => `http${action.tls ? 's' : ''}://${place}${request.path}`;
+  const urlOn = (host: Bytes, port: number | null = null): Bytes => urlOf(action.tls, host, port, request.path);
   if (!peer) return [complain(flow, 502, `no live upstreams ${CONNECTING}`, { url: urlOn(action.authority), ms: 0 })];
   const { address, port } = peer;
   const target = {
@@ -78,7 +88,7 @@ function tryInTurn(flow: Flow, action: Proxying, [peer, ...others]: readonly Pee
       reply.failure === 'no-port'
         ? [502, `connect() to ${address}:${port} failed (99: Cannot assign requested address) ${CONNECTING}`]
         : (FAILURES[reply.failure] ?? NO_ROUTE);
-    const outcome = complain(part, status, problem, { url: urlOn(`${address}:${port}`), ms });
+    const outcome = complain(part, status, problem, { url: urlOn(address, port), ms });
     const mayRetry =
       others.length > 0 && arrival.request.hops === 0 && (flow.method !== 'POST' || problem.endsWith(CONNECTING));
     return mayRetry ? tryInTurn(part, action, others, ms) : outcome;

@@ -17,12 +17,13 @@ export interface Facts {
 
 const queryOf = ({ arrival }: Facts): Bytes => arrival.request.path.split('?').slice(1).join('?');
 const headerOf = ({ arrival }: Facts, name: string): Bytes => arrival.request.headers.get(name) ?? '';
+const hostIn = memoized((authority) => lowerCase(authority).split(':')[0]);
 
 const VARIABLES = new Map<string, (facts: Facts) => Bytes>([
   ['args', queryOf],
   ['query_string', queryOf],
   ['is_args', (facts) => (queryOf(facts) ? '?' : '')],
-  ['host', (facts) => lowerCase(headerOf(facts, 'host')).split(':')[0] || facts.serverName],
+  ['host', (facts) => hostIn(headerOf(facts, 'host')) || facts.serverName],
   [
     'proxy_add_x_forwarded_for',
     (facts) => [headerOf(facts, 'x-forwarded-for'), facts.client].filter(Boolean).join(', '),

@@ -1,5 +1,6 @@
 import { LimitError } from '../../errors.ts';
 import type { Bytes } from '../../text/bytes.ts';
+import { memoized } from '../../text/memoized.ts';
 import { SECOND } from '../../text/time.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
 import { joinPath } from '../../world/files/paths.ts';
@@ -52,13 +53,16 @@ export function saveInBackground(self: Redis): void {
   log(self, saved ? '* Background saving terminated with success' : '# Background saving error');
 }
 
+const savePointsIn = memoized((setting) => {
+  const numbers = setting.split(' ').map(Number);
+  return numbers.flatMap((seconds, index) => (index % 2 === 0 ? { seconds, changes: numbers[index + 1] ?? 0 } : []));
+});
+
 export function saveIfDue(self: Redis): void {
   const { config, state } = self.daemon;
   const { now } = self.world;
   if (config.save === '' || (state.saveFailedAt !== null && now - state.saveFailedAt <= RETRY_MS)) return;
-  const points = config.save.split(' ').map(Number);
-  for (let index = 0; index < points.length; index += 2) {
-    const [seconds = 0, changes = 0] = points.slice(index, index + 2);
+  for (const { seconds, changes } of savePointsIn(config.save)) {
     if (state.unsavedChanges < changes || now - state.savedAt <= seconds * SECOND) continue;
     log(self, `* ${changes} changes in ${seconds} seconds. Saving...`);
     saveInBackground(self);

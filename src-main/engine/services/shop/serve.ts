@@ -1,5 +1,5 @@
 import type { Bytes } from '../../text/bytes.ts';
-import { memoizedByParts } from '../../text/memoized.ts';
+import { memoized, memoizedByParts } from '../../text/memoized.ts';
 import { Accounts } from '../../world/accounts.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
 import { Files } from '../../world/files/files.ts';
@@ -16,10 +16,12 @@ import { settingsPath } from './settings.ts';
 const QUEUE_FULL = unavailable('the request queue is full');
 const CONTROL_MS = 2;
 
-export function queryOf({ path }: Pick<Request, 'path'>): ReadonlyMap<Bytes, Bytes> {
+const queryIn = memoized((path): ReadonlyMap<Bytes, Bytes> => {
   const pairs = path.split('?')[1]?.split('&') ?? [];
   return new Map(pairs.map((pair) => [pair.split('=', 1)[0] ?? '', pair.slice(pair.indexOf('=') + 1)]));
-}
+});
+
+export const queryOf = ({ path }: Pick<Request, 'path'>): ReadonlyMap<Bytes, Bytes> => queryIn(path);
 
 function answer(self: Member, request: Request, count: number, ms: number, response: Response): Reply {
   const { responses } = self.runtime;

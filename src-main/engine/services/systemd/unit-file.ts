@@ -1,4 +1,5 @@
 import { type Bytes, linesOf, trim } from '../../text/bytes.ts';
+import { memoized } from '../../text/memoized.ts';
 import { sliceContent, textOf } from '../../world/files/content.ts';
 import { CONFIG_BYTES } from '../../world/files/disk.ts';
 import type { Files } from '../../world/files/files.ts';
@@ -30,7 +31,7 @@ const KNOWN_SETTINGS = new Set([
 const textAt = (files: Files, path: Bytes): Bytes =>
   textOf(sliceContent(files.peek(path)?.content ?? [], 0, CONFIG_BYTES));
 
-function parseSettings(text: Bytes): Map<string, Bytes[]> {
+const parseSettings = memoized((text): UnitDefinition['settings'] => {
   const settings = new Map<string, Bytes[]>();
   for (const line of linesOf(text.replaceAll('\\\n', ' ')).map(trim)) {
     const equals = line.indexOf('=');
@@ -42,7 +43,7 @@ function parseSettings(text: Bytes): Map<string, Bytes[]> {
     if (value !== '') settings.get(key)?.push(value);
   }
   return settings;
-}
+});
 
 /** Finds a unit's file on disk. An alias gives the unit's real name. */
 export function findUnitFile(files: Files, name: string): { name: string; path: Bytes } | 'masked' | undefined {

@@ -18,11 +18,13 @@ export interface LineRun {
   readonly table: LineTable;
   readonly first: number;
   readonly count: number;
+  /** The run before it in its burst. A chain grows without copying, and logs are most of an episode's memory. */
+  readonly earlier: LineRun | null;
 }
 
 /** What one log received between two moments. */
 export interface Burst {
-  readonly runs: readonly LineRun[];
+  readonly lastRun: LineRun;
   readonly from: number;
   readonly to: number;
 }
@@ -43,11 +45,24 @@ export function lineTable(stampFormat: string, templates: readonly Bytes[]): Lin
   return Object.freeze({ stampFormat, templates, offsets });
 }
 
-export function runSize({ table, first, count }: LineRun): number {
-  const { offsets, templates } = table;
-  const sizeUpTo = (line: number): number =>
-    Math.floor(line / templates.length) * (offsets.at(-1) ?? 0) + (offsets[line % templates.length] ?? 0);
-  return sizeUpTo(first + count) - sizeUpTo(first);
+/** `| 0` lets V8 keep each number inside the object, and not in a box of its own. */
+export function lineRun(table: LineTable, first: number, count: number, earlier: LineRun | null = null): LineRun {
+  return { table, first: first | 0, count: count | 0, earlier };
+}
+
+function sizeUpTo({ offsets }: LineTable, line: number): number {
+  const lines = offsets.length - 1;
+  return Math.floor(line / lines) * (offsets[lines] ?? 0) + (offsets[line % lines] ?? 0);
+}
+
+export const runSize = ({ table, first, count }: LineRun): number =>
+  sizeUpTo(table, first + count) - sizeUpTo(table, first);
+
+/** Oldest first. */
+export function runsOf({ lastRun }: Burst): LineRun[] {
+  const runs: LineRun[] = [];
+  for (let run: LineRun | null = lastRun; run; run = run.earlier) runs.push(run);
+  return runs.reverse();
 }
 
 /** Formatting a date is the slow part of rendering, so it is done once for each second. */
@@ -67,9 +82,10 @@ function stamper(format: string): (time: number) => Bytes {
 }
 
 /** Spreads each run over the burst's span, and merges the runs in order of time. */
-export function renderBurst({ runs, from, to }: Burst): Bytes {
+export function renderBurst(burst: Burst): Bytes {
+  const { lastRun, from, to } = burst;
   const lines: { time: number; id: number; table: LineTable; template: Bytes }[] = [];
-  for (const { table, first, count } of runs) {
+  for (const { table, first, count } of runsOf(burst)) {
     for (let line = 0; line < count; line++) {
       const id = hash(first + line, '', to);
       const time = from + Math.floor(((line + (id % 1000) / 1000) * (to - from)) / count);
@@ -77,6 +93,6 @@ export function renderBurst({ runs, from, to }: Burst): Bytes {
     }
   }
   lines.sort((a, b) => a.time - b.time);
-  const stamp = stamper(runs[0]?.table.stampFormat ?? '');
+  const stamp = stamper(lastRun.table.stampFormat);
   return lines.map(({ time, id, template }) => renderLine(template, stamp(time), id)).join('');
 }

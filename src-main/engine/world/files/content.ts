@@ -2,7 +2,7 @@ import { LimitError } from '../../errors.ts';
 import { WHOLE_INPUT_BYTES } from '../../limits.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { humanSize } from '../../text/sizes.ts';
-import { type Burst, renderBurst, runSize } from './burst.ts';
+import { type Burst, renderBurst, runSize, runsOf } from './burst.ts';
 
 /** A body that stands `times` times in a row. It is how a 9 GB log costs kilobytes. */
 export interface Block {
@@ -25,7 +25,7 @@ export type Segment = Bytes | Block;
 const FILLER_BYTES = 4096;
 
 export function block(body: Bytes | Burst, times = 1): Block {
-  const bodySize = typeof body === 'string' ? body.length : body.runs.reduce((sum, run) => sum + runSize(run), 0);
+  const bodySize = typeof body === 'string' ? body.length : runsOf(body).reduce((sum, run) => sum + runSize(run), 0);
   return { body, bodySize, times };
 }
 

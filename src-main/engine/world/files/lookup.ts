@@ -5,8 +5,8 @@ import type { Credentials } from '../accounts.ts';
 import { type Errno, SystemError } from '../errno.ts';
 import { procRoot } from '../procfs/root.ts';
 import type { Host, World } from '../world.ts';
-import { type Inode, inodeAt, ROOT_INODE } from './disk.ts';
-import { namesIn } from './paths.ts';
+import { type Disk, type Inode, inodeAt, ROOT_INODE } from './disk.ts';
+import { joinPath, namesIn } from './paths.ts';
 import { generatedInode } from './proc-node.ts';
 
 const SYMLINK_HOPS = 40;
@@ -50,17 +50,43 @@ function childOf(world: World, host: Host, caller: Caller, directory: Inode, nam
   return child?.mount === '/proc' ? generatedInode(procRoot(world, host, caller.pid), host.bootedAt) : child;
 }
 
-/** Services look the same few paths up on every tick. */
-const knownNamesIn = memoized<readonly Bytes[]>(namesIn);
+const IRREGULAR = /\/\.{0,2}(\/|$)/;
+
+/** The names in an absolute path that has no dots or spare slashes, and is within the limits. */
+const plainNamesIn = memoized((path): readonly Bytes[] | null => {
+  if (path.length > NAME_BYTES || IRREGULAR.test(path)) return null;
+  const slash = path.lastIndexOf('/');
+  const above = slash === 0 ? [] : plainNamesIn(path.slice(0, slash));
+  return above && above.length < PATH_DEPTH ? [...above, path.slice(slash + 1)] : null;
+});
+
+/** Most paths lead straight down through ordinary directories, and need no trail. For the rest this gives nothing. */
+function locateDirectly({ inodes }: Disk, caller: Caller, path: Bytes): Location | undefined {
+  const names = plainNamesIn(path);
+  let parent = inodes.get(ROOT_INODE);
+  for (let depth = 0; names && parent?.entries && permits(caller, parent, EXECUTE); depth++) {
+    const name = names[depth] ?? '';
+    const inode = inodes.get(parent.entries.get(name) ?? 0);
+    if (inode?.kind === 'symlink' || inode?.mount === '/proc') break;
+    if (depth === names.length - 1) return { path, inode, parent, name };
+    parent = inode;
+  }
+  return undefined;
+}
 
 /** Walks a path as the kernel does. Failure is a value here, because missing files are common and errors are slow. */
 export function locate(world: World, host: Host, caller: Caller, path: Bytes, follow: boolean): Location | Errno {
   if (path === '') return 'ENOENT';
   if (path.length > PATH_BYTES) return 'ENAMETOOLONG';
+  const whole = path.startsWith('/') ? path : joinPath(caller.cwd, path);
+  return locateDirectly(host.disk, caller, whole) ?? walk(world, host, caller, whole, follow);
+}
+
+function walk(world: World, host: Host, caller: Caller, path: Bytes, follow: boolean): Location | Errno {
   const root = inodeAt(host.disk, ROOT_INODE);
   const top: Location = { path: '/', inode: root, parent: root, name: '' };
   const mustBeDirectory = path.endsWith('/');
-  let names = knownNamesIn(path.startsWith('/') ? path : `${caller.cwd}/${path}`);
+  let names = namesIn(path);
   const trail: Location[] = [];
   let hops = 0;
   let next = 0;

@@ -5,7 +5,7 @@ export const LOOPBACK = '127.0.0.1';
 
 const FOUR_OCTETS = /^(?:(?:25[0-5]|2[0-4]\d|[01]?\d?\d)(?:\.(?=\d)|$)){4}$/;
 
-export const isAddress = (text: string): boolean => FOUR_OCTETS.test(text);
+export const isAddress = memoized((text) => FOUR_OCTETS.test(text));
 
 export const isLoopback = (address: string): boolean => address.startsWith('127.');
 

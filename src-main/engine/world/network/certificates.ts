@@ -1,5 +1,6 @@
 import { decodeBase64, encodeBase64 } from '../../text/base64.ts';
 import type { Bytes } from '../../text/bytes.ts';
+import { memoizedByParts } from '../../text/memoized.ts';
 import { DAY, HOUR, SECOND, strftime } from '../../text/time.ts';
 import { Dice } from '../chance.ts';
 
@@ -69,7 +70,7 @@ function bodiesIn(text: Bytes, label: string): Bytes[] {
   return [...blocks].map(([, digits = '']) => decodeBase64(digits.replace(/[\s=]/g, '')));
 }
 
-export const signatureOf = (fields: string, digits: number): string => new Dice(1, fields).hex(digits);
+export const signatureOf = memoizedByParts((fields: string, digits: number): string => new Dice(1, fields).hex(digits));
 
 const fieldsOf = ({ subject, issuer, notBefore, notAfter, key, isAuthority }: Certificate): string =>
   [key, subject, issuer, notBefore, notAfter, isAuthority].join('|');

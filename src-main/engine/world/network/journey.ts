@@ -29,7 +29,9 @@ export function travel(world: World, network: Network, from: Host, packet: Packe
     host = hop.host;
     if (++made === hops.length && end === 'arrived') break;
     if (host.sysctl.get(IP_FORWARD) !== '1') return stop('dropped');
-    const verdict = filter(host.firewall.FORWARD, { ...packet, interface: hop.far.device }, count);
+    const chain = host.firewall.FORWARD;
+    // Few routers have a rule, and only a rule looks at the packet.
+    const verdict = filter(chain, chain.rules.length > 0 ? { ...packet, interface: hop.far.device } : packet, count);
     if (verdict !== 'ACCEPT') return stop(verdict === 'DROP' ? 'dropped' : 'rejected');
   }
   return { hops, host, end };
@@ -49,7 +51,7 @@ export function answer(
   if (back.end !== 'arrived') return undefined;
   let roundTripMs = 0;
   let surviving = 1;
-  for (const { link, near } of [...hops, ...back.hops]) {
+  for (const { link, near } of hops.concat(back.hops)) {
     roundTripMs += link.latencyMs / 2 + queueMs(link, near);
     surviving *= 1 - lossOf(link, near);
   }

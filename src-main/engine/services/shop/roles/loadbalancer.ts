@@ -1,4 +1,5 @@
 import { type Bytes, linesOf, wordsOf } from '../../../text/bytes.ts';
+import { memoized } from '../../../text/memoized.ts';
 import { SECOND } from '../../../text/time.ts';
 import { attempt } from '../../../world/errno.ts';
 import { parseOnce } from '../../../world/files/disk.ts';
@@ -40,17 +41,20 @@ function rebuildSessions(self: Member): void {
   logEvent(self, 'info', 'built a new session table');
 }
 
+const prefixOf = memoized((path) => `/${path.split(/[/?]/)[1]}`);
+const serviceAt = memoized((name) => name.split('.', 1)[0] ?? '');
+
 function forward(self: Member, flow: Flow): unknown {
   const { method, path } = flow.request;
   const backends = backendsOf(self);
-  const backend = backends.get(`/${path.split(/[/?]/)[1]}`);
+  const backend = backends.get(prefixOf(path));
   if (!backend)
     return flow.fail(backends.size === 0 ? NO_BACKENDS : { status: 404, message: 'no backend serves this path' });
   flow.call('gateway', 'GET /admit');
   if (sessionDamage(filesOf(self))) flow.call('auth', 'POST /login');
   const found = flow.call('dns', `GET /resolve?name=${backend.name}`);
   const address = found && { name: String(jsonIn(found).address), port: backend.port };
-  return flow.call(backend.name.split('.', 1)[0] ?? '', `${method} ${path}`, flow.alive, address);
+  return flow.call(serviceAt(backend.name), `${method} ${path}`, flow.alive, address);
 }
 
 /** Where customers come in. It asks the gateway for leave, looks the backend up in dns, and passes the request on. */
