@@ -9,7 +9,7 @@ function wordingOf(content: readonly Segment[]): string[] {
   const tables = new Set<LineTable>();
   for (const segment of content) {
     if (typeof segment === 'string' || typeof segment.body === 'string') texts.push(bodyOf(segment));
-    else for (const { table } of segment.body.runs) tables.add(table);
+    else for (const { table } of runsOf(segment.body)) tables.add(table);
   }
   return [...texts, ...[...tables].flatMap((table) => table.templates.join(''))];
 }
