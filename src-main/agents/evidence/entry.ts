@@ -31,6 +31,7 @@ const CHANGES = [
   /\b(?:restart_service|deploy\.sh|sed -i|nginx -s|ledger-reconcile.* --apply)\b|^(?:fix:|drain\b)/,
   /\bconfig \w+ \w+=|\bqueue (?:pause|resume|drain)\b|-X ?(?:POST|PUT|DELETE)\b/,
   /\biptables +-[AIDF]\b|\bip +\w+ +(?:add|del|replace|set)\b|\btc +qdisc +(?:add|del|replace|change)\b/,
+  /\b(?:deploy (?:to|rollback)|flags set)\b/,
   /\bpatronictl +(?!list|history|show-config|topology)|\bhdfs\b.* -(?:reconfig|set)/,
   /\b(?:pg_terminate_backend|pg_reload_conf|alter system|config set|flush(?:all|db))\b/i,
 ];

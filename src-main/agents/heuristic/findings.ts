@@ -16,8 +16,12 @@ export class Findings {
     if (!this.#suspected.some((each) => inWords(each) === inWords(diagnosis))) this.#suspected.push(diagnosis);
   }
 
+  /** A second fix to one component means that the first did not find the cause. */
   confirm(diagnosis: Diagnosis): void {
-    this.#confirmed.push(diagnosis);
+    const earlier = this.#confirmed.findIndex(({ component }) => component === diagnosis.component);
+    const corrects = earlier >= 0 && !SELDOM_FIRST.includes(diagnosis.cause);
+    if (corrects) this.#confirmed[earlier] = diagnosis;
+    else this.#confirmed.push(diagnosis);
   }
 
   /** Takes from a colleague's report each component that is followed by a cause, as in `postgres crashed` or `nginx was stopped`. */

@@ -39,6 +39,9 @@ it.each([
   'death_spiral_dns_cascade',
   'multi_cascade_db_queue_auth',
   'split_brain',
+  'bad_flag',
+  'stale_pidfile',
+  'poison_message',
 ])('solves %s alone, with a reason for each step and no hint', async (id) => {
   const { outcome, steps, commands } = await play(id);
   expect(outcome).toBe('solved');

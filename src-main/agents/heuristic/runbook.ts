@@ -1,11 +1,14 @@
 import type { Page, Steps, Symptom } from './page.ts';
+import { changes } from './pages/changes.ts';
 import { disks } from './pages/disks.ts';
 import { hdfs } from './pages/hdfs.ts';
 import { healthChecks } from './pages/health-checks.ts';
 import { lastResort } from './pages/last-resort.ts';
 import { ledger } from './pages/ledger.ts';
+import { locks } from './pages/locks.ts';
 import { logins } from './pages/logins.ts';
 import { memory } from './pages/memory.ts';
+import { openFiles } from './pages/open-files.ts';
 import { proxy } from './pages/proxy.ts';
 import { releases } from './pages/releases.ts';
 import { routes } from './pages/routes.ts';
@@ -23,6 +26,9 @@ const PAGES: readonly Page[] = [
   ledger,
   hdfs,
   sessionStore,
+  locks,
+  openFiles,
+  changes,
   proxy,
   healthChecks,
   scheduledJobs,

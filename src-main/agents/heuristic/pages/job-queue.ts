@@ -27,10 +27,27 @@ export function* holdBacklog(situation: Situation, service: string): Steps {
     });
 }
 
+/** A drain made no headway: set aside a job that the worker cannot read. */
+function* setAsidePoison(situation: Situation, component: string): Steps {
+  const log = yield* situation.look(
+    'tail -n 1 /var/log/worker/error.log',
+    'The queue does not move, so ask the worker why.',
+  );
+  const [, job] = /([\w-]+\.json): cannot decode/.exec(log) ?? [];
+  if (job)
+    yield* situation.fix({
+      run: `sudo mv /data/queue/${job} /data/queue-dead/`,
+      why: `Every job waits behind ${job}. Among the dead letters it is kept, and blocks nothing.`,
+      diagnosis: { component, cause: 'bad-data' },
+      settles: 6,
+    });
+}
+
 /** Jobs pile up: work them off at a bearable rate, and then deliver as usual. */
 export function* workOff(situation: Situation, component: string): Steps {
   const state = yield* queueState(situation);
   if (!state) return;
+  if (situation.notebook.lastRun(/^queue drain/)?.status) yield* setAsidePoison(situation, component);
   const wasLeftPaused = state.isPaused && !situation.hasRun(/^queue pause/);
   const diagnosis = { component, cause: wasLeftPaused ? 'stopped' : 'overload' } as const;
   if (state.depth >= CAUGHT_UP)

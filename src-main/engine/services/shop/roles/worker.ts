@@ -177,6 +177,7 @@ export const worker = defineRole({
     const files = filesOf(self);
     const depth = waitingJobs(files).size;
     if (self.state.timedOut) return unavailable(`overloaded: jobs time out, and ${depth} wait`);
+    if (self.state.attempts > 0) return unavailable(`${depth} jobs wait behind one that keeps failing`);
     if (controlOf(files).paused) return unavailable(`the queue is paused with ${depth} jobs waiting`);
     return depth > safeBatch(self) ? unavailable(`${depth} jobs wait in the queue`) : undefined;
   },
