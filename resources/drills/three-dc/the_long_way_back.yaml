@@ -22,7 +22,7 @@ stakeholders:
   - {
       after: 5,
       from: VP of engineering,
-      asks: "The runbook has a one-line way to put the leader back. Why has nobody run it?",
+      asks: "I hear that the runbook has a one-line way to put the leader back. Is it as simple as that?",
     }
   - {
       after: 12,

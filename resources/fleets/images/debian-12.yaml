@@ -140,7 +140,6 @@ files:
       UsePAM yes
   /usr/sbin/cron: { program: cron }
   /usr/sbin/rsyslogd: { program: rsyslogd }
-  /usr/sbin/sshd: { program: sshd }
   /usr/lib/systemd/system/cron.service:
     text: |
       [Unit]

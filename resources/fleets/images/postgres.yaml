@@ -61,6 +61,8 @@ files:
       [Install]
       WantedBy=multi-user.target
       Alias=postgresql.service
+      Alias=postgresql@15-main.service
+  /etc/systemd/system/postgresql@15-main.service: { link: /etc/systemd/system/postgres.service }
   /etc/systemd/system/postgresql.service: { link: /etc/systemd/system/postgres.service }
   /etc/systemd/system/multi-user.target.wants/postgres.service: { link: /etc/systemd/system/postgres.service }
 clusters:

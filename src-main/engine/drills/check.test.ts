@@ -34,6 +34,12 @@ describe('an unsound drill', () => {
     ]);
   });
 
+  it('is caught when its story sends the player to a file that is not there', () => {
+    expect(claimsFailedBy('', (source) => source.replace('released today.', 'released. See ~/handover.txt.'))).toEqual([
+      "what the story names in the player's home is there",
+    ]);
+  });
+
   it('is caught when its set-up breaks something else', () => {
     expect(claimsFailedBy('setup: [systemctl stop redis]')).toContain('the fleet is healthy without the faults');
   });

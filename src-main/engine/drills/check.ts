@@ -10,6 +10,8 @@ import { sentenceFor } from '../grading/scorecard.ts';
 import { judge } from '../grading/verdict.ts';
 import { leftAlone } from '../grading/yardsticks.ts';
 import { MINUTE } from '../text/time.ts';
+import { filesAsRoot } from '../world/files/files.ts';
+import { firstHost } from '../world/world.ts';
 import { type Drill, quietDay } from './drill.ts';
 import { commandsOf, type Finding, finding, scoreOf, summary, tryOut } from './findings.ts';
 import { misstatementsIn } from './misstatements.ts';
@@ -90,6 +92,19 @@ function nothingGivenAway(scenario: Scenario, opening: readonly LiveEvent[]): Fi
   );
 }
 
+/** A story may name a file that a fault has removed, but what it sends the player to read must be there. */
+function storyPointsAtFiles({ drill, world }: Scenario): Finding {
+  const files = filesAsRoot(world, firstHost(world));
+  const named = drill.story.match(/~\/[\w./-]*\w/g) ?? [];
+  const missing = named.filter((path) => !files.peek(path.replace('~', '/home/user')));
+  return finding(
+    'story',
+    "what the story names in the player's home is there",
+    missing.length === 0,
+    missing.length > 0 ? `missing: ${missing.join(', ')}` : 'nothing is missing',
+  );
+}
+
 /** What a drill must pass before it is offered: it shows, the reference solves it, and waiting does not. */
 function essentials(scenario: Scenario, waiting: Finding, reference: Scorecard): Finding[] {
   const unseen = scenario.drill.solution ? [] : reference.clues.filter((clue) => clue.step === null);
@@ -131,6 +146,7 @@ function prove(scenario: Scenario): Finding[] {
     ),
     finding('heals', 'doing nothing does not solve it', idle.outcome === 'unsolved', summary(idle)),
     nothingGivenAway(scenario, Episode.scripted(scenario, []).drain()),
+    storyPointsAtFiles(scenario),
     ...shortcutFindings(scenario, solution),
     ...faults.flatMap((fault) => fault.moves).flatMap((move) => moveFindings(scenario, move, solution, reference)),
   ];

@@ -15,6 +15,7 @@ const ADVICE = {
   clues: 'Setup or another fault hides this evidence. Put the faults in another order, or leave their logs alone.',
   heals: 'Something repairs the fault by itself, such as a cron job or a restart policy from setup. Take it out.',
   chance: 'This is a fault of Brownout, not of your drill. Please report it with the file.',
+  story: 'Make the file in setup, or take it out of the story.',
   leak: "Reword the text that is named, or change the drill's id.",
   move: 'Setup, the fleet or another fault changes what this move does, so players would be graded wrongly. Take them out in turn to see which.',
   cheat: 'Setup or the fleet lets this pass for a fix. Take out what allows it, or choose another fault.',

@@ -85,7 +85,8 @@ export class Stage {
   /** Leaves the trace that a colleague's `sudo` would. */
   traceSudo(user: string, command: Bytes, time = this.world.now): void {
     const message = sudoMessage(user, command);
-    log(this.world, this.host, { tag: 'sudo', facility: 'auth', priority: 'notice', message, time });
+    const pid = this.host.nextPid++;
+    log(this.world, this.host, { tag: 'sudo', pid, facility: 'auth', priority: 'notice', message, time });
   }
 
   mainProcess(unit: string): Process {

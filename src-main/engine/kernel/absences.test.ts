@@ -4,7 +4,7 @@ import { sandbox } from '../testing/sandbox.ts';
 const { sh } = sandbox();
 
 it.each([
-  ['blkid', 'blkid is not simulated'],
+  ['dumpe2fs', 'dumpe2fs is not simulated'],
   ['sudo tcpdump -i any', 'tcpdump is not simulated'],
   ['timeout 1 strace -p 1', 'strace is not simulated'],
   ['echo 1 | xargs perl', 'perl is not simulated'],

@@ -1,3 +1,4 @@
+import { encodeBase64 } from '../text/base64.ts';
 import { type Bytes, linesOf, lowerCase, wordsOf } from '../text/bytes.ts';
 import { MIB } from '../text/sizes.ts';
 import { MINUTE } from '../text/time.ts';
@@ -8,6 +9,7 @@ import { ANY_ADDRESS } from '../world/network/addresses.ts';
 import { connect } from '../world/network/connect.ts';
 import { listen } from '../world/network/sockets.ts';
 import { type Instance, type Placed, readSettings, report, type ServiceKind, StartFailure } from './service.ts';
+import { mistakesIn } from './sshd-keywords.ts';
 
 export const SSHD_CONFIG = '/etc/ssh/sshd_config';
 export const SSH_BANNER = 'SSH-2.0-OpenSSH_9.2p1 Debian-2+deb12u6\r\n';
@@ -23,7 +25,9 @@ interface State {
 type Sshd = Instance<Config, State>;
 
 export function parseSshdConfig(text: Bytes): Config {
-  const lines = linesOf(text).map(wordsOf).reverse();
+  const lines = linesOf(text)
+    .map((line) => wordsOf(line.replace('=', ' ')))
+    .reverse();
   return new Map(
     lines.flatMap(([key, value]) => (key && value && !key.startsWith('#') ? [[lowerCase(key), value]] : [])),
   );
@@ -32,6 +36,8 @@ export function parseSshdConfig(text: Bytes): Config {
 function load(placed: Placed): Config {
   const text = attempt(() => readSettings(placed, SSHD_CONFIG));
   if (text instanceof SystemError) throw new StartFailure(`${SSHD_CONFIG}: ${text.message}`);
+  const [mistake] = mistakesIn(text, SSHD_CONFIG);
+  if (mistake) throw new StartFailure(mistake);
   return parseSshdConfig(text);
 }
 
@@ -67,13 +73,14 @@ function logAttempt(self: Sshd, user: string, address: string, result: Attempt):
   const from = `from ${address} port ${dice.between(32_768, 60_999)} ssh2`;
   const account = new Accounts(world, host).user(user);
   const say = (message: Bytes): void => report(self, message, { facility: 'auth', pid });
+  if (!account) say(`Invalid user ${user} ${from.replace(' ssh2', '')}`);
   if (result !== 'key' && daemon.config.get('passwordauthentication') === 'no') {
     say(`Connection closed by authenticating user ${user} ${address} [preauth]`);
   } else if (result === 'wrong-password' || !account) {
     say(`Failed password for ${account ? '' : 'invalid user '}${user} ${from}`);
     daemon.state.failedAt.push(world.now);
   } else {
-    const fingerprint = new Dice(0, user).hex(43);
+    const fingerprint = encodeBase64(new Dice(0, user).bytes(32)).replace('=', '');
     say(
       result === 'key'
         ? `Accepted publickey for ${user} ${from}: ED25519 SHA256:${fingerprint}`
@@ -101,6 +108,11 @@ export const sshd: ServiceKind<Config, State> = {
     report(self, 'Received SIGHUP; restarting.', { facility: 'auth' });
     const text = attempt(() => readSettings(self, SSHD_CONFIG));
     if (text instanceof SystemError) return false;
+    const [mistake] = mistakesIn(text, SSHD_CONFIG);
+    if (mistake) {
+      report(self, mistake, { facility: 'auth' });
+      return false;
+    }
     self.daemon.config = Object.freeze(parseSshdConfig(text));
     for (const listener of self.host.listeners)
       if (listener.pid === self.process.pid) listener.port = portOf(self.daemon.config);

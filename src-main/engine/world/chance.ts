@@ -45,6 +45,15 @@ export class Dice {
     return item;
   }
 
+  /** As a string with one character for each. */
+  bytes(count: number): string {
+    return Array.from({ length: count }, () => String.fromCharCode(this.between(0, 255))).join('');
+  }
+
+  uuid(): string {
+    return [this.hex(8), this.hex(4), `4${this.hex(3)}`, `a${this.hex(3)}`, this.hex(12)].join('-');
+  }
+
   hex(digits: number): string {
     let text = '';
     while (text.length < digits) text += this.between(0, 15).toString(16);

@@ -7,12 +7,14 @@ import { df } from './df.ts';
 import { du } from './du.ts';
 import { file } from './file.ts';
 import { find } from './find/find.ts';
+import { getfacl } from './getfacl.ts';
 import { install } from './install.ts';
 import { ln } from './ln.ts';
 import { ls } from './ls/ls.ts';
+import { lsblk } from './lsblk.ts';
 import { mkdir } from './mkdir.ts';
 import { mktemp } from './mktemp.ts';
-import { findmnt, lsblk, mount } from './mount.ts';
+import { findmnt, mount } from './mount.ts';
 import { mv } from './mv.ts';
 import { namei } from './namei.ts';
 import { basename, dirname, readlink, realpath } from './names.ts';
@@ -40,6 +42,7 @@ export const FILE_COMMANDS: readonly Command[] = [
   file,
   find,
   findmnt,
+  getfacl,
   install,
   ln,
   ls,

@@ -2,21 +2,15 @@ import { NotSimulated } from '../../errors.ts';
 import { defineCommand } from '../../kernel/command.ts';
 import type { Proc } from '../../kernel/proc.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
-import { type Bytes, encodeUtf8, joinLines } from '../../text/bytes.ts';
-import { humanSize } from '../../text/sizes.ts';
+import { type Bytes, joinLines } from '../../text/bytes.ts';
 import { table } from '../../text/table.ts';
-import { availableBytes, type Mount, usedShare } from '../../world/files/disk.ts';
+import type { Mount } from '../../world/files/disk.ts';
 import { absolutePath } from '../../world/files/paths.ts';
-import { kernelName, uuidOf, volumesOf } from '../../world/files/volumes.ts';
-import { SWAP_DEVICE } from '../../world/procfs/platform.ts';
-import { numbersOfMount } from './numbers.ts';
+import { fstabOf, volumeNamed } from '../../world/files/volumes.ts';
 import { MOUNT_FAILURE, mountDevice, mountFromFstab } from './volumes.ts';
 
 const optionsOf = ({ readOnly, device }: Mount): string =>
   `${readOnly ? 'ro' : 'rw'}${device.startsWith('/dev/') ? '' : ',nosuid'},noatime`;
-
-/** The mark before one of several entries in a drawn tree. */
-const branch = (isLast: boolean): Bytes => encodeUtf8(isLast ? '└─' : '├─');
 
 function mountsOf(proc: Proc): Mount[] {
   proc.consulted('mounts');
@@ -47,6 +41,16 @@ function remount(proc: Proc, name: Bytes, readOnly: boolean): void {
   proc.changed('file', `remounted ${readOnly ? 'read-only' : 'read-write'}`, mount.path);
 }
 
+/** What -v says: of the file system that was named, or for -a of every line of fstab. */
+function whatWasMounted(proc: Proc, before: ReadonlySet<Bytes>, name: Bytes | undefined): Bytes[] {
+  const named = name === undefined ? undefined : mountNamed(proc, name);
+  if (name !== undefined) return named ? [`mount: ${named.device} mounted on ${named.path}.`] : [];
+  return fstabOf(proc.world, proc.host).map(({ path }) => {
+    const isIgnored = path === '/' || !proc.host.disk.mounts.has(path);
+    return `${path.padEnd(25)}: ${isIgnored ? 'ignored' : `${before.has(path) ? 'already' : 'successfully'} mounted`}`;
+  });
+}
+
 export const mount = defineCommand({
   name: 'mount',
   summary: 'list file systems, or mount one',
@@ -55,14 +59,17 @@ export const mount = defineCommand({
     all: { flags: '-a --all', help: 'mount what /etc/fstab lists' },
     options: { flags: '-o --options', value: 'LIST', repeats: true, help: 'remount, ro, rw, defaults and noatime' },
     types: { flags: '-t --types', value: 'LIST', help: 'list these types only' },
+    readOnly: { flags: '-r --read-only', help: 'as -o ro' },
+    verbose: { flags: '-v --verbose', help: 'say what is done' },
   },
-  notSimulated: `-B --bind -c -f --fake -F --fork -i -l -L --label -m --mkdir -M --move -n --no-mtab -N -O -r
-    --read-only -R --rbind -s -T --fstab -U --uuid -v --verbose -w --rw --source --target -h -V`,
+  notSimulated: `-B --bind -c -f --fake -F --fork -i -l -L --label -m --mkdir -M --move -n --no-mtab -N -O
+    -R --rbind -s -T --fstab -U --uuid -w --rw --source --target -h -V`,
   *run(proc, { options, operands }): Run {
     const words = options.options.flatMap((list) => list.split(','));
     const [first, second] = operands;
     const unknown = words.find((word) => !/^(remount|r[ow]|defaults|noatime)$/.test(word));
-    const readOnly = words.findLast((word) => /^r[ow]$/.test(word)) === 'ro';
+    const readOnly = options.readOnly || words.findLast((word) => /^r[ow]$/.test(word)) === 'ro';
+    const before = new Set(proc.host.disk.mounts.keys());
     if (unknown !== undefined) throw new NotSimulated(`the mount option ${unknown}`);
     if (first === undefined && !options.all) {
       const mounts = mountsOf(proc).filter(({ type }) => options.types?.split(',').includes(type) ?? true);
@@ -72,6 +79,8 @@ export const mount = defineCommand({
     else if (first !== undefined && words.includes('remount')) remount(proc, second ?? first, readOnly);
     else if (first !== undefined && second !== undefined) mountDevice(proc, first, second, readOnly);
     else mountFromFstab(proc, first, readOnly);
+    if (options.verbose && (first !== undefined || options.all))
+      proc.print(joinLines(whatWasMounted(proc, before, second ?? first)));
     return 0;
   },
 });
@@ -83,6 +92,35 @@ const FINDMNT_COLUMNS: ReadonlyMap<string, (mount: Mount) => string> = new Map([
   ['OPTIONS', optionsOf],
 ]);
 
+/** Holds each line of fstab against the disks, as the next boot would. */
+function verifyFstab(proc: Proc): number {
+  const { world, host } = proc;
+  proc.consulted('mounts');
+  let errors = 0;
+  let warnings = 0;
+  for (const { source, path, type, options } of fstabOf(world, host)) {
+    const volume = volumeNamed(world, host, source);
+    const isOptional = options.includes('noauto');
+    const problems = [
+      !proc.files.peek(path) && `unreachable${isOptional ? '' : ' on boot required'} target: No such file or directory`,
+      !volume &&
+        /^(\/dev\/|\w+=)/.test(source) &&
+        `unreachable${isOptional ? '' : ' on boot required'} source: ${source}`,
+      volume && type !== 'auto' && type !== volume.type && `${type} does not match with on-disk ${volume.type}`,
+    ].filter(Boolean);
+    if (isOptional) warnings += problems.length;
+    else errors += problems.length;
+    if (problems.length > 0)
+      proc.print(joinLines([path, ...problems.map((text) => `   [${isOptional ? 'W' : 'E'}] ${text}`)]));
+  }
+  if (errors + warnings === 0) proc.print('Success, no errors or warnings detected\n');
+  else
+    proc.printError(
+      `\n0 parse errors, ${errors} error${errors === 1 ? '' : 's'}, ${warnings} warning${warnings === 1 ? '' : 's'}\n`,
+    );
+  return errors > 0 ? 1 : 0;
+}
+
 export const findmnt = defineCommand({
   name: 'findmnt',
   summary: 'find a file system',
@@ -92,15 +130,17 @@ export const findmnt = defineCommand({
     target: { flags: '-T --target', value: 'PATH', help: 'the mount that holds this path' },
     types: { flags: '-t --types', value: 'LIST', help: 'these types only' },
     output: { flags: '-o --output', value: 'LIST', help: 'any of TARGET, SOURCE, FSTYPE and OPTIONS' },
+    verify: { flags: '-x --verify', help: 'check /etc/fstab' },
     noHeadings: { flags: '-n --noheadings', help: 'leave out the headings' },
     list: { flags: '-l --list', help: 'a list, not a tree, as always here' },
   },
   notSimulated: `-A -a -b -C -c -D --df -d -e -F -f -i -J --json -k -M --mountpoint -m -N -O --options -P -p -R -r --raw
-    -S --source -s --fstab -U -u -v -w -x --verify --real --pseudo -h -V`,
+    -S --source -s --fstab -U -u -v -w --real --pseudo -h -V`,
   *run(
     proc,
-    { options: { target, types, output = 'TARGET,SOURCE,FSTYPE,OPTIONS', noHeadings }, operands: [name] },
+    { options: { target, types, output = 'TARGET,SOURCE,FSTYPE,OPTIONS', noHeadings, verify }, operands: [name] },
   ): Run {
+    if (verify) return verifyFstab(proc);
     const headings = output.toUpperCase().split(',');
     const unknown = headings.find((heading) => !FINDMNT_COLUMNS.has(heading));
     if (unknown !== undefined) throw new NotSimulated(`the column ${unknown}`);
@@ -111,63 +151,6 @@ export const findmnt = defineCommand({
     if (mounts.length === 0) return 1;
     const rows = mounts.map((one) => headings.map((heading) => FINDMNT_COLUMNS.get(heading)?.(one) ?? ''));
     proc.print(table(noHeadings ? rows : [headings, ...rows], ''));
-    return 0;
-  },
-});
-
-function describeFileSystems(proc: Proc): Bytes {
-  const mounted = mountsOf(proc);
-  const rows = volumesOf(proc.host.disk).map((one) => {
-    const use = [humanSize(availableBytes(one)), `${Math.round(usedShare(one) * 100)}%`, one.path];
-    const identity = [kernelName(one.device), one.type, '1.0', one.label ?? '', uuidOf(proc.world, one.device)];
-    return [...identity, ...(mounted.includes(one) ? use : [])];
-  });
-  return table([['NAME', 'FSTYPE', 'FSVER', 'LABEL', 'UUID', 'FSAVAIL', 'FSUSE%', 'MOUNTPOINTS'], ...rows], 'lllllrrl');
-}
-
-export const lsblk = defineCommand({
-  name: 'lsblk',
-  summary: 'list block devices',
-  usage: '[OPTION]...',
-  options: {
-    bytes: { flags: '-b --bytes', help: 'sizes in bytes' },
-    fileSystems: { flags: '-f --fs', help: 'a list of file systems, with labels and UUIDs' },
-  },
-  notSimulated: `-A -a --all -D -d --nodeps -E -e -I -i -J --json -l --list -M -m -n --noheadings -O -o --output -P
-    -p --paths -r -S -s -T -t -w -x -z -h -V`,
-  *run(proc, { options, operands }): Run {
-    if (operands.length > 0) throw new NotSimulated('naming a device');
-    const unmounted = [...(proc.host.disk.unmounted?.values() ?? [])].map(({ mount: one }) => ({ ...one, path: '' }));
-    if (options.fileSystems) {
-      proc.print(describeFileSystems(proc));
-      return 0;
-    }
-    const swap = { device: SWAP_DEVICE, totalBytes: proc.host.swapBytes, path: '[SWAP]' };
-    const parts = [...mountsOf(proc), ...unmounted, swap].filter(
-      ({ device, totalBytes }) => device.startsWith('/dev/') && totalBytes > 0,
-    );
-    const diskOf = ({ device }: Pick<Mount, 'device'>): string => device.replace(/\d+$/, '');
-    const row = (mark: string, device: string, bytes: number, path: string): string[] => {
-      const [major, minor] = numbersOfMount({ device, path });
-      const size = options.bytes ? String(bytes) : humanSize(bytes).replace('.0', '');
-      const numbers = `${String(major).padStart(3)}:${minor}`;
-      return [mark + device.slice('/dev/'.length), numbers, '0', size, '0', mark ? 'part' : 'disk', path];
-    };
-    const rows = [...new Set(parts.map(diskOf))].flatMap((disk) => {
-      const own = parts.filter((part) => diskOf(part) === disk);
-      const whole = row(
-        '',
-        disk,
-        own.reduce((sum, part) => sum + part.totalBytes, 0),
-        '',
-      );
-      return [
-        whole,
-        ...own.map((part) => row(part === own.at(-1) ? '`-' : '|-', part.device, part.totalBytes, part.path)),
-      ];
-    });
-    const text = table([['NAME', 'MAJ:MIN', 'RM', 'SIZE', 'RO', 'TYPE', 'MOUNTPOINTS'], ...rows], 'llrrrll');
-    proc.print(text.replace(/^[`|]-/gm, (mark) => branch(mark === '`-')));
     return 0;
   },
 });

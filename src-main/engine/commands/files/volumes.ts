@@ -78,9 +78,9 @@ export const umount = defineCommand({
   summary: 'unmount a file system',
   usage: 'DIRECTORY|DEVICE...',
   notes: 'The file systems that a host was installed with cannot be unmounted.',
-  options: {},
-  notSimulated: '-a --all -A -c -d -f --force -i -l --lazy -n -O -q -r -R --recursive -t -v --verbose -h -V',
-  *run(proc, { operands }): Run {
+  options: { verbose: { flags: '-v --verbose', help: 'say what is done' } },
+  notSimulated: '-a --all -A -c -d -f --force -i -l --lazy -n -O -q -r -R --recursive -t -h -V',
+  *run(proc, { options, operands }): Run {
     if (operands.length === 0) throw new UsageError('bad usage');
     for (const name of operands) {
       const path = absolutePath(proc.process.cwd, name);
@@ -91,6 +91,7 @@ export const umount = defineCommand({
       if (mount.covers === undefined) throw new NotSimulated(`unmounting ${mount.path}`);
       unmountVolume(proc.world, proc.host, mount, mount.covers);
       proc.changed('file', 'unmounted', mount.path);
+      if (options.verbose) proc.warn(`${mount.path} unmounted`);
     }
     return 0;
   },

@@ -7,7 +7,7 @@ import { type Bytes, joinLines, linesOf, lowerCase, wordsOf } from '../../text/b
 import { attempt, SystemError } from '../../world/errno.ts';
 import { filesAsRoot } from '../../world/files/files.ts';
 import { isAddress } from '../../world/network/addresses.ts';
-import { hostsFile } from '../../world/network/names.ts';
+import { hostsFile, resolverSettings } from '../../world/network/names.ts';
 import { listedNames, pointerNames } from './labels.ts';
 import { lookUp } from './web.ts';
 
@@ -35,6 +35,13 @@ function listedWith(proc: Proc, name: Bytes): Bytes[] {
   return names.find((each) => each.map(lowerCase).includes(name)) ?? [];
 }
 
+/** The name that was answered. It does not follow from the address, which a cache may have kept too long. */
+function fullName({ world, host }: Proc, key: Bytes): Bytes {
+  const name = lowerCase(key).replace(/\.$/, '');
+  const tried = [name, ...resolverSettings(world, host).search.map((domain) => `${name}.${domain}`)];
+  return tried.find((each) => world.fleet.dns.records.has(each)) ?? name;
+}
+
 function* hostLines(proc: Proc, database: string, key: Bytes | undefined): Run<Bytes[]> {
   if (key === undefined)
     return [...new Set(hostsFile(proc.world, proc.host).values())].map((address) =>
@@ -45,9 +52,7 @@ function* hostLines(proc: Proc, database: string, key: Bytes | undefined): Run<B
   const { address } = resolved;
   const listed = listedNames(proc, address);
   const isListed = isAddress(key) ? listed.length > 0 : listed.includes(lowerCase(key));
-  const served = pointerNames(proc, address).filter(
-    (name) => isAddress(key) || name.startsWith(lowerCase(key).replace(/\.$/, '')),
-  );
+  const served = isAddress(key) ? pointerNames(proc, address) : [fullName(proc, key)];
   const names = isListed ? listedWith(proc, isAddress(key) ? (listed[0] ?? '') : lowerCase(key)) : served.slice(0, 1);
   if (database === 'hosts') return names.length > 0 ? [hostLine(address, names)] : [];
   return [`STREAM ${isAddress(key) ? key : names[0]}`, 'DGRAM  ', 'RAW    '].map((kind) => hostLine(address, [kind]));

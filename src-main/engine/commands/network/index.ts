@@ -11,6 +11,7 @@ import { ifconfig } from './ifconfig.ts';
 import { ip } from './ip/ip.ts';
 import { tc } from './ip/tc.ts';
 import { iptables } from './iptables/iptables.ts';
+import { netfilterPersistent } from './iptables/persistent.ts';
 import { iptablesRestore, iptablesSave } from './iptables/save.ts';
 import { mtr } from './mtr.ts';
 import { nc } from './nc.ts';
@@ -41,6 +42,7 @@ export const NETWORK_COMMANDS: readonly Command[] = [
   iptablesSave,
   mtr,
   nc,
+  netfilterPersistent,
   netstat,
   nslookup,
   openssl,

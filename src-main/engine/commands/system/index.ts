@@ -8,8 +8,9 @@ import { hostname } from './hostname.ts';
 import { groups, id, whoami } from './identity.ts';
 import { iostat } from './iostat.ts';
 import { killall } from './killall.ts';
-import { last } from './last.ts';
+import { last, lastlog } from './last.ts';
 import { lsof } from './lsof/lsof.ts';
+import { mail } from './mail.ts';
 import { mpstat } from './mpstat.ts';
 import { pgrep, pkill } from './pgrep.ts';
 import { pidof } from './pidof.ts';
@@ -17,6 +18,7 @@ import { pidstat } from './pidstat.ts';
 import { prlimit } from './prlimit.ts';
 import { ps } from './ps/ps.ts';
 import { pstree } from './pstree.ts';
+import { uuidgen } from './random.ts';
 import { nologin, runuser, su } from './su.ts';
 import { sudo } from './sudo/sudo.ts';
 import { sysctl } from './sysctl.ts';
@@ -38,8 +40,10 @@ export const SYSTEM_COMMANDS: readonly Command[] = [
   iostat,
   killall,
   last,
+  lastlog,
   lscpu,
   lsof,
+  mail,
   mpstat,
   nologin,
   nproc,
@@ -58,6 +62,7 @@ export const SYSTEM_COMMANDS: readonly Command[] = [
   top,
   uname,
   uptime,
+  uuidgen,
   vmstat,
   w,
   who,

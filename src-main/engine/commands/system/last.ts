@@ -2,7 +2,7 @@ import { defineCommand } from '../../kernel/command.ts';
 import type { Arguments } from '../../kernel/options.ts';
 import type { Proc } from '../../kernel/proc.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
-import { type Bytes, joinLines } from '../../text/bytes.ts';
+import { type Bytes, joinLines, linesOf } from '../../text/bytes.ts';
 import { parseDate } from '../../text/dates.ts';
 import { strftime } from '../../text/time.ts';
 import { baseName } from '../../world/files/paths.ts';
@@ -103,6 +103,33 @@ export const last = defineCommand({
     proc.spend(visits.length * VISIT_WORK);
     proc.print(joinLines(visits.map((visit) => describe(visit, options))));
     proc.print(`\n${wantsFailures ? 'btmp' : 'wtmp'} begins ${strftime('%c', proc.host.bootedAt)}\n`);
+    return 0;
+  },
+});
+
+export const lastlog = defineCommand({
+  name: 'lastlog',
+  summary: "show each account's latest login",
+  usage: '[-u USER]',
+  options: { user: { flags: '-u --user', value: 'USER', help: 'only this account' } },
+  notSimulated: '-b --before -C --clear -R --root -S --set -t --time -h',
+  *run(proc, { options: { user } }): Run {
+    if (user !== undefined && !proc.accounts.user(user)) throw new CommandError(`Unknown user or range: ${user}`);
+    const names =
+      user === undefined ? linesOf(proc.files.read('/etc/passwd')).map((line) => line.split(':')[0] ?? '') : [user];
+    const visits = logins(proc).sort((a, b) => a.time - b.time);
+    const latest = new Map(visits.map((visit) => [visit.user, visit]));
+    proc.spend((visits.length + names.length) * VISIT_WORK);
+    const rows = names.map((name) => {
+      const visit = latest.get(name);
+      const when = visit ? strftime('%a %b %e %T %z %Y', visit.time) : '**Never logged in**';
+      return [name, visit?.line ?? '', visit?.from ?? '', when];
+    });
+    const widths = [16, 8, 42, 0];
+    const lines = [['Username', 'Port', 'From', 'Latest'], ...rows].map((row) =>
+      row.map((cell, index) => cell.padEnd(widths[index] ?? 0)).join(' '),
+    );
+    proc.print(joinLines(lines));
     return 0;
   },
 });

@@ -15,14 +15,16 @@ export const who = defineCommand({
   summary: 'show who is logged in',
   usage: '[OPTION]... [am i]',
   options: {
+    all: { flags: '-a --all', help: 'the boot, and each login with its process' },
+    users: { flags: '-u --users', help: "add each login's process" },
     boot: { flags: '-b --boot', help: 'when the host booted' },
     heading: { flags: '-H --heading', help: 'print headings' },
     count: { flags: '-q --count', help: 'only the names, and how many' },
     own: { flags: '-m', help: 'only this terminal' },
     short: { flags: '-s --short', help: 'name, line and time, as is usual' },
   },
-  notSimulated: `-a --all -d --dead --ips -l --login --lookup -p --process -r --runlevel -t --time -T -w --mesg
-    -u --users --message --writable`,
+  notSimulated: `-d --dead --ips -l --login --lookup -p --process -r --runlevel -t --time -T -w --mesg
+    --message --writable`,
   *run(proc, { options, operands }): Run {
     if (operands.length === 1) throw new NotSimulated('reading a file of logins');
     const isOwnOnly = options.own || operands.length > 0;
@@ -34,9 +36,12 @@ export const who = defineCommand({
       return 0;
     }
     if (options.heading) proc.print(line('NAME', 'LINE', 'TIME             COMMENT'));
-    if (options.boot) proc.print(line('', 'system boot', strftime('%F %R', proc.host.bootedAt)));
-    for (const shell of options.boot ? [] : shells)
-      proc.print(line(nameOf(shell), shell.tty ?? '', `${strftime('%F %R', shell.startedAt)} (${BASTION})`));
+    if (options.boot || options.all) proc.print(line('', 'system boot', strftime('%F %R', proc.host.bootedAt)));
+    const isLong = options.all || options.users;
+    for (const shell of options.boot && !isLong ? [] : shells) {
+      const process = isLong ? `   .   ${String(shell.pid).padStart(11)}` : '';
+      proc.print(line(nameOf(shell), shell.tty ?? '', `${strftime('%F %R', shell.startedAt)}${process} (${BASTION})`));
+    }
     return 0;
   },
 });

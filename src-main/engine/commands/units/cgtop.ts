@@ -15,8 +15,8 @@ export const cgtop = defineCommand({
     byMemory: { flags: '-m', help: 'order by memory' },
     byTasks: { flags: '-t', help: 'order by the number of tasks' },
     byPath: { flags: '-p', help: 'order by name' },
-    usual: { flags: '-c -b --batch -1', help: 'once, and ordered by CPU, as is done anyway' },
-    iterations: { flags: '-n --iterations', value: 'N', help: 'one table is printed, as is done anyway' },
+    usual: { flags: '-c -b --batch -1', help: 'once, and ordered by CPU, as always' },
+    iterations: { flags: '-n --iterations', value: 'N', help: 'one table is printed, as always' },
   },
   notSimulated: '-i -r --raw --cpu -P -k --recursive -d --delay --depth --order -M --machine -h',
   *run(proc, { options }): Run {

@@ -77,7 +77,7 @@ export const chronyc = defineCommand({
   image: 'chrony',
   options: {
     numeric: { flags: '-n', help: 'addresses instead of names' },
-    authenticate: { flags: '-a', help: 'ignored, as by the real one' },
+    authenticate: { flags: '-a', help: 'changes nothing, as with the real one' },
     verbose: { flags: '-v', help: 'after sources: the same table as always, with no legend' },
   },
   notSimulated: '-4 -6 -c -d -e -f -h -m -N -p',

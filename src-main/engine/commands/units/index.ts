@@ -1,4 +1,5 @@
 import type { Command } from '../../kernel/command.ts';
+import { systemdAnalyze } from './analyze.ts';
 import { cgtop } from './cgtop.ts';
 import { chronyc } from './chronyc.ts';
 import { hostnamectl, reboot } from './host-settings.ts';
@@ -6,6 +7,7 @@ import { journalctl } from './journalctl/journalctl.ts';
 import { logger } from './logger.ts';
 import { nginx } from './nginx.ts';
 import { service } from './service.ts';
+import { sshd } from './sshd.ts';
 import { systemctl } from './systemctl/systemctl.ts';
 import { timedatectl } from './timedatectl.ts';
 
@@ -18,6 +20,8 @@ export const UNIT_COMMANDS: readonly Command[] = [
   nginx,
   reboot,
   service,
+  sshd,
   systemctl,
+  systemdAnalyze,
   timedatectl,
 ];

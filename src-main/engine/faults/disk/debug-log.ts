@@ -34,7 +34,9 @@ function nginxDebugLines(): LineTable {
   ];
   return lineTable(
     ERROR_STAMP,
-    steps.map((step) => `${STAMP} [debug] 1025#1025: *48211 ${step}\n`),
+    [48211, 48214, 48215, 48219].flatMap((connection, worker) =>
+      steps.map((step) => `${STAMP} [debug] ${1025 + worker}#${1025 + worker}: *${connection} ${step}\n`),
+    ),
   );
 }
 

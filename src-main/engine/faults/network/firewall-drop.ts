@@ -65,7 +65,8 @@ export const firewallDrop = defineFault({
       repair: {
         goal: 'Every server reaches db-1, now and once its saved rules are next loaded',
         isDone: (now) => letsAllIn(now, port) && savedRulesLetAllIn(now, port),
-        shortfall: (now) => (letsAllIn(now, port) ? 'the saved rules would shut them out again' : 'no'),
+        shortfall: (now) =>
+          letsAllIn(now, port) ? 'the saved rules would shut them out again' : 'some of them are still shut out',
       },
       clues: [
         serversComplain(`web-2 and web-3 time out on port ${port}, and web-1 does not`, /timed out|timeout expired/),
@@ -95,6 +96,13 @@ export const firewallDrop = defineFault({
       ],
       moves: [
         { kind: 'fix', command: on('db-1', `sudo iptables ${allow} && sudo iptables-save -f ${RULES}`) },
+        {
+          kind: 'fix',
+          command: on(
+            'db-1',
+            `sudo iptables ${allow.replace('-s 10.0.2.12/31', '-m iprange --src-range 10.0.2.11-10.0.2.13')} && sudo netfilter-persistent save`,
+          ),
+        },
         { kind: 'stopgap', command: on('db-1', `sudo iptables ${allow}`) },
         { kind: 'stopgap', command: on('db-1', `sudo iptables ${allow}; sudo rm /etc/cron.d/firewall`) },
         { kind: 'useless', command: on('db-1', `sudo systemctl restart ${service}`) },

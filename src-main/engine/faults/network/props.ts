@@ -7,6 +7,8 @@ import { APP_LOG } from '../signs.ts';
 import type { Stage } from '../stage.ts';
 import { WEB_HOSTS } from './tier.ts';
 
+const RUNBOOKS = '/home/user/runbooks';
+
 export const WEB_APPS = ['app-1', 'app-2', 'app-3'] as const;
 
 /** The two stores on db-1, as the app knows them. */
@@ -36,9 +38,10 @@ export function addToReadme({ files }: Stage, text: string): void {
 }
 
 export function addRunbook(stage: Stage, name: string, text: string): void {
-  const path = `/home/user/runbooks/${name}.md`;
+  const path = `${RUNBOOKS}/${name}.md`;
+  stage.files.makeDirectories(RUNBOOKS);
   stage.files.write(path, text);
-  stage.sh(`chown user:user ${path}; touch -d '200 days ago' ${path}`);
+  stage.sh(`chown user:user ${RUNBOOKS} ${path}; touch -d '200 days ago' ${path}`);
 }
 
 export const withEachServer = (command: string): string =>

@@ -7,6 +7,7 @@ import { log, logKernel } from '../../world/journal.ts';
 import { attachmentAt } from '../../world/network/links.ts';
 import { firstHost, hostNamed, type World } from '../../world/world.ts';
 import { type Clue, defineFault, NO_PARAMS } from '../fault.ts';
+import { addRunbook } from '../network/props.ts';
 import { installWebhooks, setWebhooks, WEBHOOKS_FILE, WEBHOOKS_URL } from './merchants.ts';
 import { isWhole } from './split-brain.ts';
 
@@ -20,6 +21,16 @@ const SWITCH_BACK = 'patronictl switchover --candidate dc1 --force';
 const FAIL_BACK = 'patronictl failover --candidate dc1 --force';
 const SPEED_UP = setWebhooks('per_second', GATEWAY_PER_SECOND - 2);
 const WAIT_FOR_BACKLOG = `for _ in {1..20}; do curl -s ${WEBHOOKS_URL}/metrics | grep -qE '^webhooks_waiting [0-9]{1,2}$' && break; sleep 30; done`;
+
+/** It is right for the case that its author had met, in which the far leader has taken no writes. */
+const RUNBOOK = `# The ledger's leader is in dc2
+
+The leader belongs in dc1, beside the business accounts. To put it back:
+
+    ${FAIL_BACK}
+
+Last tried in the autumn exercise, with customers' traffic turned off. It took ten seconds.
+`;
 
 /** Takes the light off both of dc1's routed links, or gives it back. */
 function setCut(world: World, isCut: boolean): void {
@@ -100,6 +111,7 @@ export const farFailover = defineFault({
     stage.on(FAR).sh(`sed -i 's/use_pg_rewind:.*/use_pg_rewind: true/' ${PATRONI_FILE}; systemctl reload patroni`);
     stage.pass(MINUTE / 2);
     installWebhooks(stage);
+    addRunbook(stage, 'ledger-leader', RUNBOOK);
   },
   inject(stage) {
     const { world, dice } = stage;

@@ -81,7 +81,7 @@ export const app: ServiceKind<AppConfig, AppState> = {
       logFailing: false,
       openPhotos: 0,
       cannotFork: false,
-      waitingMs: 0,
+      computedMs: 0,
       connectedPhones: 0,
     };
   },
@@ -105,14 +105,11 @@ export const app: ServiceKind<AppConfig, AppState> = {
     const workers = config['server.workers'];
     const runnable = runnableWorkers(self);
     runRenderers(self);
-    const computing = 1 - state.waitingMs / Math.max(1, state.queue.arrivedWorkMs);
-    state.waitingMs = 0;
+    const computing = Math.min(runnable, state.computedMs / (seconds * 1000));
+    state.computedMs = 0;
     workOff(state.queue, runnable, config['server.backlog'], seconds);
     process.memoryBytes = BASE_BYTES + workers * BYTES_PER_WORKER + state.leakedBytes;
-    process.cpu = Math.min(
-      host.cores,
-      ((state.queue.utilisation * runnable * computing) / Math.sqrt(thrashing(host))) * CORES_PER_WORKER,
-    );
+    process.cpu = Math.min(host.cores, (computing / Math.sqrt(thrashing(host))) * CORES_PER_WORKER);
     if (Math.floor(world.now / MINUTE) > Math.floor(world.tickedAt / MINUTE)) {
       logEvent(
         self,

@@ -74,7 +74,6 @@ function work(self: App, route: Route, request: Request, send: Send): Reply[] {
   const accepted = request.count - rejected;
   const extrasMs = recommendationsMs(self, request, accepted, send);
   offer(queue, rejected, cpuMs + extrasMs);
-  daemon.state.waitingMs += rejected * extrasMs;
   daemon.state.leakedBytes += accepted * (world.builds.get(daemon.build)?.leakBytesPerRequest ?? 0);
   const replies = [answer(self, request, rejected, 1, OVERLOADED, 'accept queue is full')];
   if (accepted === 0) return replies;
@@ -90,7 +89,7 @@ function work(self: App, route: Route, request: Request, send: Send): Reply[] {
     sound -= count;
   }
   if (sound === 0) return replies;
-  daemon.state.waitingMs += sound * extrasMs;
+  daemon.state.computedMs += sound * cpuMs;
   for (const { count, ms: dataMs, error } of callDependencies(self, route, sound)) {
     const ms = dataMs + extrasMs;
     offer(queue, count, cpuMs + ms);

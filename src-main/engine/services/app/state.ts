@@ -15,8 +15,8 @@ export interface AppState {
   openPhotos: number;
   /** The last receipt renderer could not be started. */
   cannotFork: boolean;
-  /** The part of this tick's work in which workers only wait for the recommender. */
-  waitingMs: number;
+  /** The part of this tick's work that needs a processor. A worker that waits for an answer uses none. */
+  computedMs: number;
   connectedPhones: number;
 }
 

@@ -77,8 +77,10 @@ const errorLine = memoizedByParts(
     const via = upstream ? `, upstream: "${escaped(upstream)}"` : '';
     const context = `server: ${escaped(server)}, request: "${asked}"${via}, host: "${escaped(host)}"`;
     const printable = problem.replace(/[^ -~]/g, escaped);
+    // A failed connect() is an error only if the reason lies at the other end.
+    const level = problem.includes('(99: ') ? 'crit' : 'error';
     return ({ address, connection }) =>
-      `${STAMP} [error] ${pid}#${pid}: *${connection} ${printable}, client: ${address}, ${context}\n`;
+      `${STAMP} [${level}] ${pid}#${pid}: *${connection} ${printable}, client: ${address}, ${context}\n`;
   },
 );
 

@@ -82,6 +82,8 @@ export interface Catalogue {
   connectionLimit: number;
   settings: Settings;
   tables: Map<Bytes, Relation>;
+  /** What a role's new tables and sequences are granted with. */
+  defaultGrants: Record<'table' | 'sequence', Map<Bytes, Grants>>;
   totals: { commits: number; rollbacks: number; deadlocks: number };
 }
 
@@ -156,7 +158,8 @@ export function newRole(oid: number, own: Partial<Role>): Role {
 
 export function newCatalogue(oid: number, owner: Bytes): Catalogue {
   const totals = { commits: 0, rollbacks: 0, deadlocks: 0 };
-  return { oid, owner, connectionLimit: -1, settings: new Map(), tables: new Map(), totals };
+  const defaultGrants = { table: new Map(), sequence: new Map() };
+  return { oid, owner, connectionLimit: -1, settings: new Map(), tables: new Map(), defaultGrants, totals };
 }
 
 /** With the two templates, which are listed and never change. */

@@ -34,10 +34,7 @@ export const volumesOf = ({ mounts, unmounted }: Disk): Mount[] =>
     device.startsWith('/dev/'),
   );
 
-export function uuidOf({ seed }: World, device: string): string {
-  const dice = new Dice(seed, device);
-  return [dice.hex(8), dice.hex(4), `4${dice.hex(3)}`, `a${dice.hex(3)}`, dice.hex(12)].join('-');
-}
+export const uuidOf = ({ seed }: World, device: string): string => new Dice(seed, device).uuid();
 
 /** The file system that a device's name, `UUID=…` or `LABEL=…` stands for. */
 export function volumeNamed(world: World, host: Host, source: Bytes): Mount | undefined {

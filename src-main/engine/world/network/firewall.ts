@@ -1,4 +1,4 @@
-import { inNetwork } from './addresses.ts';
+import { asNumber, inNetwork } from './addresses.ts';
 
 export type Verdict = 'ACCEPT' | 'DROP' | 'REJECT';
 
@@ -7,6 +7,9 @@ export interface Rule {
   protocol?: 'tcp' | 'udp' | 'icmp';
   source?: string;
   destination?: string;
+  /** The first and the last address. */
+  sourceRange?: [string, string];
+  destinationRange?: [string, string];
   /** Destination ports, as ranges with both ends included. */
   ports?: [number, number][];
   interface?: string;
@@ -39,12 +42,17 @@ export interface Packet {
   isReply?: true;
 }
 
+const inRange = (address: string, [first, last]: [string, string]): boolean =>
+  asNumber(address) >= asNumber(first) && asNumber(address) <= asNumber(last);
+
 function matches(rule: Rule, packet: Packet): boolean {
   return (
     (!rule.protocol || rule.protocol === packet.protocol) &&
     (!rule.interface || rule.interface === packet.interface) &&
     (!rule.states || rule.states.includes(packet.isReply ? 'ESTABLISHED' : 'NEW')) &&
     (!rule.ports || rule.ports.some(([first, last]) => packet.port >= first && packet.port <= last)) &&
+    (!rule.sourceRange || inRange(packet.source, rule.sourceRange)) &&
+    (!rule.destinationRange || inRange(packet.destination, rule.destinationRange)) &&
     (!rule.source || inNetwork(packet.source, rule.source)) &&
     (!rule.destination || inNetwork(packet.destination, rule.destination))
   );

@@ -14,6 +14,7 @@ export const BACKSLASH_HELP = `  \\q                     quit
   \\dt  \\di [PATTERN]     list tables, indexes; with +, their sizes
   \\d NAME                describe a table, sequence or view
   \\ds  \\dp [PATTERN]     list sequences, access privileges
+  \\ddp                   list default privileges
   \\drds                  list the settings of roles and databases
   \\x [on|off|auto]       expanded output
   \\t  \\a  \\f SEP         rows only, unaligned output, its separator

@@ -121,6 +121,15 @@ const privileges: Describer = (backend, pattern) => {
   return [listing('Access privileges', 'Schema,Name,Type,Access privileges,Column privileges,Policies', rows)];
 };
 
+const defaultPrivileges: Describer = ({ catalogue }) => {
+  const rows = (['sequence', 'table'] as const).flatMap((kind) =>
+    [...catalogue.defaultGrants[kind]]
+      .filter(([, grants]) => grants.size > 0)
+      .map(([owner, grants]) => [owner, 'public', kind, accessList(owner, grants, kind).slice(1).join('\n')]),
+  );
+  return [listing('Default access privileges', 'Owner,Schema,Type,Access privileges', rows)];
+};
+
 const definitions: Describer = (backend, pattern, detailed) => {
   if (pattern === undefined) return relations('table')(backend, pattern, detailed);
   const tables = matching(backend, backend.tables, pattern);
@@ -181,6 +190,7 @@ export const DESCRIBERS: ReadonlyMap<string, Describer> = new Map(
     di: relations('index'),
     ds: sequences,
     dp: privileges,
+    ddp: defaultPrivileges,
     z: privileges,
     du: roles,
     dg: roles,

@@ -18,6 +18,15 @@ describe('iptables', () => {
     expect(sh(`iptables ${saved.replace('-A', '-C')}`).status).toBe(1);
   });
 
+  it('matches a range of addresses with both of its ends, and keeps it through netfilter-persistent', () => {
+    const { sh } = sandbox();
+    const isOpenWith = (range) =>
+      sh(`iptables -I INPUT -m iprange --src-range ${range} -j REJECT; netfilter-persistent save; iptables -D INPUT 1
+        netfilter-persistent reload; nc -z localhost 80; result=$?; iptables -D INPUT 1; exit $result`).status === 0;
+    const ranges = ['127.0.0.1-127.0.0.9', '126.0.0.9-127.0.0.1', '127.0.0.2-127.0.0.9', '126.0.0.9-127.0.0.0'];
+    expect(ranges.map(isOpenWith)).toEqual([false, false, true, true]);
+  });
+
   it('counts what a rule matches', () => {
     const script =
       'iptables -I INPUT -p tcp --dport 81 -j REJECT; nc -z localhost 81 81; iptables -nvL INPUT 1 -Z; iptables -nvL INPUT 1';
@@ -39,6 +48,9 @@ describe('iptables', () => {
     ['-A INPUT -j LOG', 'the target LOG is not simulated'],
     ['-A INPUT --dport 80 -j DROP', 'unknown option "--dport"'],
     ['-A INPUT -s 10.0.0.1/33 -j DROP', "invalid mask `33' specified"],
+    ['-R INPUT 1 -s 10.0.0.1,10.0.0.2 -j DROP', 'does not specify a unique address'],
+    ['-A INPUT -m iprange --src-range 10.0.0.1-x -j DROP', 'Bad value'],
+    ['-A INPUT --src-range 10.0.0.1-10.0.0.2 -j DROP', 'unknown option "--src-range"'],
     ['-A input -j DROP', 'No chain/target/match by that name.'],
     ['-D INPUT 99', 'Index of deletion too big.'],
     ['-F INPUT -s 10.0.0.1', 'Illegal option'],

@@ -35,8 +35,8 @@ const GRAMMAR = {
   },
   notSimulated: `-N --new-chain -X --delete-chain -E --rename-chain -g --goto -f --fragment -c --set-counters -4 -6 -h -W
     --sport --source-port --sports --source-ports --ports --syn --tcp-flags --icmp-type --limit --limit-burst --log-prefix
-    --log-level --connlimit-above --connlimit-mask --set --update --rcheck --seconds --hitcount --name --src-range
-    --dst-range --match-set --uid-owner --to-destination --to-port --to-ports --to-source --mac-source --modprobe`,
+    --log-level --connlimit-above --connlimit-mask --set --update --rcheck --seconds --hitcount --name
+    --match-set --uid-owner --to-destination --to-port --to-ports --to-source --mac-source --modprobe`,
 } as const;
 
 type Parsed = Arguments<typeof GRAMMAR.options>;
@@ -102,6 +102,7 @@ function actOnRule(proc: Proc, firewall: Firewall, action: string, { options, op
   }
   if (options.delete && number) return void rules.splice(number - 1, 1);
   const given = rulesOf(proc, options, name);
+  if (options.replace && given.length > 1) throw new UsageError('Replacement rule does not specify a unique address');
   if (options.delete || options.check) {
     for (const text of given.map((rule) => ruleText(name, rule))) {
       const index = rules.findIndex((rule) => ruleText(name, rule) === text);

@@ -33,6 +33,9 @@ export function ruleText(chain: ChainName, rule: Rule): Bytes {
     destination && `-d ${withBits(destination)}`,
     rule.interface && `${chain === 'OUTPUT' ? '-o' : '-i'} ${rule.interface}`,
     protocol && `-p ${protocol}`,
+    (rule.sourceRange ?? rule.destinationRange) && '-m iprange',
+    rule.sourceRange && `--src-range ${rule.sourceRange.join('-')}`,
+    rule.destinationRange && `--dst-range ${rule.destinationRange.join('-')}`,
     rule.ports && `${rule.multiport ? '-m multiport --dports' : `-m ${protocol} --dport`} ${portList(rule, true)}`,
     states && `${rule.stateModule === 'state' ? '-m state --state' : '-m conntrack --ctstate'} ${states.join(',')}`,
     comment && `-m comment --comment ${quoted(comment)}`,
@@ -46,6 +49,8 @@ function details(rule: Rule, numeric: boolean): Bytes {
   const ports = portList(rule, numeric);
   const single = `${rule.protocol} ${ports.includes(':') ? 'dpts' : 'dpt'}:`;
   const parts = [
+    rule.sourceRange && `source IP range ${rule.sourceRange.join('-')}`,
+    rule.destinationRange && `destination IP range ${rule.destinationRange.join('-')}`,
     ports && (rule.multiport ? 'multiport dports ' : single) + ports,
     rule.states && `${rule.stateModule === 'state' ? 'state' : 'ctstate'} ${rule.states.join(',')}`,
     rule.comment && `/* ${rule.comment} */`,

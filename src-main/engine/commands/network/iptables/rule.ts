@@ -17,10 +17,12 @@ export const RULE_OPTIONS = {
     flags: '-m --match',
     value: 'NAME',
     repeats: true,
-    help: 'tcp, udp, multiport, state, conntrack, comment',
+    help: 'tcp, udp, multiport, iprange, state, conntrack, comment',
   },
   port: { flags: '--dport --destination-port', value: 'PORT[:PORT]', help: 'the port they go to' },
   ports: { flags: '--dports --destination-ports', value: 'LIST', help: 'several ports, with -m multiport' },
+  sourceRange: { flags: '--src-range', value: 'FIRST-LAST', help: 'a run of sources, with -m iprange' },
+  destinationRange: { flags: '--dst-range', value: 'FIRST-LAST', help: 'a run of destinations, with -m iprange' },
   state: { flags: '--state', value: 'LIST', help: 'connection states, with -m state' },
   ctstate: { flags: '--ctstate', value: 'LIST', help: 'connection states, with -m conntrack' },
   comment: { flags: '--comment', value: 'TEXT', help: 'a note, with -m comment' },
@@ -33,7 +35,7 @@ type RuleOptions = Arguments<typeof RULE_OPTIONS>['options'];
 export const USUAL_REJECTION = 'icmp-port-unreachable';
 export const PROTOCOL_NUMBERS = { all: '0', icmp: '1', tcp: '6', udp: '17' } as const;
 
-const MODULES = ['tcp', 'udp', 'icmp', 'multiport', 'state', 'conntrack', 'comment'];
+const MODULES = ['tcp', 'udp', 'icmp', 'multiport', 'iprange', 'state', 'conntrack', 'comment'];
 const STATES = ['INVALID', 'NEW', 'RELATED', 'ESTABLISHED', 'UNTRACKED'];
 const VERDICTS: readonly Verdict[] = ['ACCEPT', 'DROP', 'REJECT'];
 const COMMENT_BYTES = 255;
@@ -73,6 +75,13 @@ function portRange(text: Bytes): [number, number] {
   return [first, last];
 }
 
+function addressRange(text: Bytes | undefined): [string, string] | undefined {
+  if (text === undefined) return undefined;
+  const [first = '', last = first, ...rest] = text.split('-');
+  if (!isAddress(first) || !isAddress(last) || rest.length > 0) throw new UsageError(`iprange: Bad value "${text}"`);
+  return [networkBase(first, 32), networkBase(last, 32)];
+}
+
 function statesOf(list: Bytes | undefined, verdict: Verdict): string[] | undefined {
   if (list === undefined) return undefined;
   const given = upperCase(list).split(',');
@@ -91,6 +100,8 @@ function checkModules(options: RuleOptions, protocol: Rule['protocol']): void {
   const needs: [flag: string, value: Bytes | undefined, isMet: boolean][] = [
     ['--dport', options.port, hasPorts],
     ['--dports', options.ports, options.modules.includes('multiport')],
+    ['--src-range', options.sourceRange, options.modules.includes('iprange')],
+    ['--dst-range', options.destinationRange, options.modules.includes('iprange')],
     ['--state', options.state, options.modules.includes('state')],
     ['--ctstate', options.ctstate, options.modules.includes('conntrack')],
     ['--comment', options.comment, options.modules.includes('comment')],
@@ -122,6 +133,8 @@ export function rulesOf(proc: Proc, options: RuleOptions, chain: string): Rule[]
     protocol,
     interface: interfaceOf(options, chain),
     ports: options.port === undefined ? options.ports?.split(',').map(portRange) : [portRange(options.port)],
+    sourceRange: addressRange(options.sourceRange),
+    destinationRange: addressRange(options.destinationRange),
     multiport: options.ports !== undefined,
     states: statesOf(options.state ?? options.ctstate, verdict),
     stateModule: options.state === undefined ? 'conntrack' : 'state',

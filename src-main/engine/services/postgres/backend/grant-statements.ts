@@ -64,6 +64,48 @@ function changeReaders(backend: Backend, words: Words): Outcome {
   return { tag: `${verb} ROLE` };
 }
 
+const readGrantees = (backend: Backend, words: Words): Bytes[] =>
+  words.list(() => (words.take('public') ? EVERYONE : roleNamed(backend, words.name())));
+
+function setRights(
+  { kind, owner, grants }: Guarded,
+  grantees: readonly Bytes[],
+  letters: string,
+  gives: boolean,
+): void {
+  for (const grantee of grantees.filter((role) => role !== owner)) {
+    const isHeld = (letter: string): boolean =>
+      letters.includes(letter) ? gives : (grants.get(grantee) ?? '').includes(letter);
+    const held = [...ALL_RIGHTS[kind]].filter(isHeld).join('');
+    if (held === '') grants.delete(grantee);
+    else grants.set(grantee, held);
+  }
+}
+
+/** It changes no table that exists. There is one schema, so naming it makes no difference. */
+export function alterDefaultRights(backend: Backend, words: Words): Outcome {
+  const { session, catalogue, caller } = backend;
+  words.take('in schema public');
+  const owner = words.take('for role', 'for user') ? roleNamed(backend, words.name()) : session.user;
+  words.take('in schema public');
+  if (words.take('in schema')) throw new SqlError(`schema "${words.name()}" does not exist`);
+  const gives = words.need('grant', 'revoke') === 'grant';
+  const asked = words.take('all privileges', 'all') ? undefined : words.list(() => words.name());
+  const on = words.take('on tables', 'on sequences');
+  if (!on) throw new NotSimulated('a default privilege on anything but tables and sequences');
+  words.need(gives ? 'to' : 'from');
+  const grantees = readGrantees(backend, words);
+  if (words.next === 'with') throw new NotSimulated('WITH GRANT OPTION');
+  words.end();
+  if (owner !== session.user) backend.needSuperuser(`must be member of role "${owner}"`);
+  const kind = on === 'on tables' ? 'table' : 'sequence';
+  const future: Guarded = { kind, name: '', owner, grants: catalogue.defaultGrants[kind].get(owner) ?? new Map() };
+  setRights(future, grantees, lettersFor(future, asked), gives);
+  catalogue.defaultGrants[kind].set(owner, future.grants);
+  caller.changed('setting', 'altered the default privileges of', owner);
+  return { tag: backend.verb };
+}
+
 /** GRANT and REVOKE. They take no lock, and open sessions feel them at once. */
 export function changeRights(backend: Backend, words: Words): Outcome {
   const { verb, session, caller } = backend;
@@ -73,7 +115,7 @@ export function changeRights(backend: Backend, words: Words): Outcome {
   if (!words.take('on')) throw new NotSimulated(`${verb} of a role or of single columns`);
   const objects = readObjects(backend, words).map((object) => ({ ...object, letters: lettersFor(object, asked) }));
   words.need(gives ? 'to' : 'from');
-  const grantees = words.list(() => (words.take('public') ? EVERYONE : roleNamed(backend, words.name())));
+  const grantees = readGrantees(backend, words);
   if (words.next === 'with') throw new NotSimulated('WITH GRANT OPTION');
   words.take('cascade', 'restrict');
   words.end();
@@ -81,15 +123,9 @@ export function changeRights(backend: Backend, words: Words): Outcome {
     if (owner !== session.user) backend.needSuperuser(`permission denied for ${kind} ${name}`);
     if (!gives && grantees.includes(owner)) throw new NotSimulated("revoking an owner's rights");
   }
-  for (const { kind, name, owner, grants, letters } of objects) {
-    for (const grantee of grantees.filter((role) => role !== owner)) {
-      const isHeld = (letter: string): boolean =>
-        letters.includes(letter) ? gives : (grants.get(grantee) ?? '').includes(letter);
-      const held = [...ALL_RIGHTS[kind]].filter(isHeld).join('');
-      if (held === '') grants.delete(grantee);
-      else grants.set(grantee, held);
-    }
-    caller.changed('setting', gives ? 'granted rights on' : 'revoked rights on', name);
+  for (const object of objects) {
+    setRights(object, grantees, object.letters, gives);
+    caller.changed('setting', gives ? 'granted rights on' : 'revoked rights on', object.name);
   }
   return { tag: verb };
 }

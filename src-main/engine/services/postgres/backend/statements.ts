@@ -8,7 +8,7 @@ import { checkpoint } from '../wal.ts';
 import { alterTable } from './alter-table.ts';
 import type { Backend, Outcome } from './backend.ts';
 import { explain } from './explain.ts';
-import { changeRights } from './grant-statements.ts';
+import { alterDefaultRights, changeRights } from './grant-statements.ts';
 import { createIndex, dropIndex, reindex } from './index-statements.ts';
 import { alterDatabase, alterRole, createRole, dropRole } from './role-statements.ts';
 import { alterSequence } from './sequence-statements.ts';
@@ -48,7 +48,8 @@ const changingCatalogue =
   (backend, words) => {
     backend.needWriting();
     // Only changes to rows can be rolled back, so this takes effect at once.
-    if (backend.transaction.explicit) backend.caller.notice(`WARNING:  rolling back ${backend.verb} is not simulated`);
+    if (backend.transaction.explicit)
+      backend.caller.notice(`WARNING:  ${backend.verb} takes effect at once: rolling it back is not simulated`);
     return handler(backend, words);
   };
 
@@ -82,6 +83,7 @@ const HANDLERS = new Map([
   ['checkpoint', forceCheckpoint],
   ['alter table', changingCatalogue(alterTable)],
   ['alter sequence', changingCatalogue(alterSequence)],
+  ['alter default privileges', changingCatalogue(alterDefaultRights)],
   ['alter system', alterSystem],
   ['alter database', changingCatalogue(alterDatabase)],
   ['create database', changingCatalogue(createDatabase)],

@@ -68,7 +68,10 @@ export function createTable(backend: Backend, { text }: Words): Outcome {
     precious: false,
     rowBytes: ROW_HEADER_BYTES + COLUMN_BYTES * columns.length,
   };
-  catalogue.tables.set(name, newRelation(cluster, countedTable(name, columns, 0, backend.now), own));
+  const table = newRelation(cluster, countedTable(name, columns, 0, backend.now), own);
+  table.grants = new Map(catalogue.defaultGrants.table.get(session.user));
+  if (table.sequence) table.sequence.grants = new Map(catalogue.defaultGrants.sequence.get(session.user));
+  catalogue.tables.set(name, table);
   backend.caller.changed('data', 'created the table', name);
   return { tag: 'CREATE TABLE' };
 }
