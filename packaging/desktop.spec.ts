@@ -16,7 +16,8 @@ test('a fresh clone is packaged, and the build works without it', async ({ machi
   await machine.run('git', ['clone', ROOT, clone]);
   await machine.run('npm', ['run', 'package'], clone);
   const brownout = (...args: string[]) => machine.run('node', ['bin/brownout.js', ...args], clone);
-  const { id } = JSON.parse(await brownout('run', 'disk_space_crisis', '--agent', 'reference', '--json'));
+  await machine.run('sh', ['-c', 'echo incident giveup | node bin/brownout.js play disk_space_crisis'], clone);
+  const [{ id }] = JSON.parse(await brownout('history', '--json'));
   await brownout('export', id, '--format', 'bundle', '--output', bundle);
   renameSync(`${clone}/dist/linux${process.arch === 'x64' ? '' : `-${process.arch}`}-unpacked`, machine.path('app'));
   for (const name of ['clone', 'cache', 'home']) rmSync(machine.path(name), { recursive: true });
