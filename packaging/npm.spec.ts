@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from '@playwright/test';
@@ -16,7 +16,10 @@ const NODES = new Map(
 
 const SOURCES: Record<string, (machine: Machine) => Promise<string>> = {
   async 'a tarball'(machine) {
-    const name = await machine.run('npm', ['pack', '--silent', '--pack-destination', machine.folder], ROOT);
+    const clone = machine.path('clone');
+    await machine.run('git', ['clone', ROOT, clone]);
+    const name = await machine.run('npm', ['pack', '--silent', '--pack-destination', machine.folder], clone);
+    for (const used of [clone, machine.path('cache')]) rmSync(used, { recursive: true });
     return machine.path(name.trim());
   },
   'a git URL': async () => `git+${pathToFileURL(ROOT)}`,

@@ -2,6 +2,7 @@
 import { delimiter, join } from 'node:path';
 import { build, installPackages } from './setup/checkout.js';
 import { builderOptions } from './setup/electron.js';
+import { undoGlobalLink } from './setup/git-install.js';
 import { prepareLlama } from './setup/llama.js';
 import { runOnSupportedNode } from './setup/node.js';
 import { handOver, ROOT, SetupError } from './setup/system.js';
@@ -62,6 +63,10 @@ await runOnSupportedNode(async () => {
   await installPackages();
   switch (task) {
     case 'build':
+      await build();
+      return 0;
+    case 'prepare':
+      undoGlobalLink();
       await build();
       return 0;
     case 'package':
