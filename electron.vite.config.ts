@@ -19,8 +19,9 @@ export default defineConfig({
           'batch-worker': 'src-main/api/batch-worker.ts',
           'training-worker': 'src-main/api/training-worker.ts',
         },
-        // Two folders deep, like the sources, so that one relative path finds resources/ from both.
-        output: { chunkFileNames: '[name]-[hash].js' },
+        // Two folders deep, like the sources, so that one relative path finds resources/ from both. With no hash
+        // in the names, a new build replaces the old one in Node's compile cache.
+        output: { chunkFileNames: 'chunk-[name].js' },
       },
     },
   },

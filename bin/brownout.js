@@ -1,11 +1,22 @@
 #!/usr/bin/env node
+import module from 'node:module';
+import { join } from 'node:path';
 import { build } from '../scripts/setup/checkout.js';
 import { runOnSupportedNode } from '../scripts/setup/node.js';
-import { handOver, IS_ROOT, ROOT } from '../scripts/setup/system.js';
+import { CACHE, handOver, IS_ROOT, ROOT } from '../scripts/setup/system.js';
 import { hasDisplay, prepareWindow } from '../scripts/setup/window.js';
 
 const NO_DISPLAY =
   'There is no display, so the app is served to a browser. "brownout play DRILL" plays in this terminal.';
+
+/**
+ * Saves compiling the build again at each start. Threads and the app learn of the folder from the environment.
+ * @returns {void}
+ */
+function keepCompiledCode() {
+  process.env.NODE_COMPILE_CACHE ||= join(CACHE, 'compiled');
+  module.enableCompileCache?.();
+}
 
 /** @returns {Promise<number>} */
 async function openApp() {
@@ -19,6 +30,7 @@ async function openApp() {
 await runOnSupportedNode(async () => {
   const args = process.argv.slice(2);
   await build();
+  keepCompiledCode();
   if (args.length === 0 && hasDisplay()) return openApp();
   if (args.length === 0) console.error(NO_DISPLAY);
   const { main } = await import(new URL('../out/main/cli.js', import.meta.url).href);

@@ -28,6 +28,8 @@ export interface Shelf {
 export class Library {
   readonly #folders: readonly string[];
   readonly #fleets = new Map<string, Fleet>();
+  readonly #builtIns = new Map<string, Drill>();
+  #builtInFiles: ReadonlyMap<string, string> | undefined;
   #shelf: Shelf | undefined;
   #stamp = '';
 
@@ -51,6 +53,8 @@ export class Library {
 
   /** Only a generated drill depends on the seed and the split. */
   drill(id: string, seed = 1, split?: Split): Drill {
+    const builtIn = this.#builtIn(id);
+    if (builtIn) return builtIn;
     const { drills, broken } = this.shelf;
     const drill = drills.find((candidate) => candidate.id === id);
     if (drill) return drill;
@@ -93,6 +97,17 @@ export class Library {
     this.#fleets.clear();
   }
 
+  /** Brownout's own drills are named like their files and claim their ids first, so one is read without the shelf. */
+  #builtIn(id: string): Drill | undefined {
+    const known = this.#builtIns.get(id);
+    if (known || this.#folders[0] !== RESOURCES) return known;
+    this.#builtInFiles ??= new Map(yamlFiles(join(RESOURCES, 'drills'), true).map((path) => [stemOf(path), path]));
+    const path = this.#builtInFiles.get(id);
+    const drill = path === undefined ? undefined : readDrill(path);
+    if (drill) this.#builtIns.set(id, drill);
+    return drill;
+  }
+
   #stampNow(): string {
     const paths = this.#folders
       .filter((folder) => folder !== RESOURCES)
@@ -126,7 +141,7 @@ export class Library {
       const surroundings = folder === RESOURCES ? undefined : { claim, fleet: (name: string) => this.fleet(name) };
       if (surroundings) readAll(join(folder, 'fleets'), false, (path) => this.#readOwnFleet(path));
       readAll(join(folder, 'drills'), true, (path) => {
-        const drill = readDrill(path, surroundings);
+        const drill = (!surroundings && this.#builtIn(stemOf(path))) || readDrill(path, surroundings);
         claim(drill.id);
         owners.set(drill.id, path);
         drills.push(drill);

@@ -15,7 +15,9 @@ const TYPES: Record<string, string> = {
 
 /** The interface has an origin of its own, since a `file:` page may read any file. Call this before the app is ready. */
 export function declarePageScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
 }
 
 export function servePages(): void {

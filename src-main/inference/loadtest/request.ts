@@ -1,5 +1,4 @@
-import { type IncomingMessage, request as plainRequest } from 'node:http';
-import { request as secureRequest } from 'node:https';
+import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import type { LoadTurn } from '#shared/loadtest.ts';
@@ -23,7 +22,8 @@ export type Answer = Omit<LoadTurn, 'agent' | 'turn_index' | 'started_at' | 'dur
 function post({ address, key }: Target, body: object, signal: AbortSignal): Promise<IncomingMessage> {
   const url = urlOf(address, 'chat/completions');
   const headers = { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) };
-  const request = url.protocol === 'https:' ? secureRequest : plainRequest;
+  // Importing these would load all of `fetch` with them, at every start of Brownout.
+  const { request } = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
   return new Promise((resolve, reject) => {
     request(url, { method: 'POST', headers, signal, agent: false }, resolve)
       .on('error', reject)
