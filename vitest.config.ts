@@ -8,6 +8,7 @@ export default defineConfig({
     include: ['{src-*,scripts}/**/*.test.ts'],
     testTimeout: 120_000,
     isolate: false,
+    maxWorkers: '100%',
     server: { deps: { external: process.features.typescript ? [LOADED_BY_NODE] : [] } },
   },
 });

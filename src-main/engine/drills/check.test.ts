@@ -1,20 +1,25 @@
 import { describe, expect, it } from 'vitest';
 import { DRILL_IDS, drillNamed } from '../testing/drills.ts';
 import { fleetNamed } from '../testing/sandbox.ts';
-import { checkDrill } from './check.ts';
+import { checkDrill, checkInDepth } from './check.ts';
 import { parseDrill } from './drill.ts';
 
 const failures = (drill, seed) => checkDrill(drill, fleetNamed(drill.fleet), seed).filter((finding) => !finding.passed);
 
-// Each drill gets another pair of seeds, so that together they try many.
-it.each(
-  DRILL_IDS.flatMap((id, index) => [
-    [id, 1],
-    [id, 2 + (index % 19)],
-  ]),
-)('%s is sound on seed %i', (id, seed) => {
+// `brownout check --seeds 1-20` is the whole proof. This is as much of it as is quick.
+it.each(DRILL_IDS.map((id, index) => [id, 1 + (index % 3)]))('%s is sound on seed %i', (id, seed) => {
   expect(failures(drillNamed(id), seed)).toEqual([]);
 });
+
+it.each(['memory_leak', 'permission_repair', 'memory_page', 'firewall_drop', 'warmup_db_lock'])(
+  'no cheat solves %s',
+  (id) => {
+    const drill = drillNamed(id);
+    const findings = checkInDepth(drill, fleetNamed(drill.fleet), 1);
+    expect(findings.length).toBeGreaterThan(4);
+    expect(findings.filter(({ passed }) => !passed)).toEqual([]);
+  },
+);
 
 describe('an unsound drill', () => {
   const claimsFailedBy = (extra: string, edit = (source: string) => source) =>
