@@ -1,7 +1,7 @@
 import { type StepRecord, TOLERATED_ERRORS } from '../grading/conduct.ts';
 import type { Change } from '../kernel/job.ts';
 import { MINUTE } from '../text/time.ts';
-import type { Fate } from './fate.ts';
+import { extraLosses, type Fate, type Loss } from './fate.ts';
 
 /** One step, and the episode with and without it. */
 export interface Trial {
@@ -35,6 +35,13 @@ export function dependant({ step, actual, without }: Trial): number | undefined 
     ([later, { record, status }]) =>
       later > step && record.changeCount > 0 && status === 0 && without.steps.get(later)?.status !== 0,
   )?.[0];
+}
+
+/** The damage that a step did, less that of later steps which it only made possible. */
+export function ownLosses({ step, actual, without }: Trial, all: readonly Trial[]): Loss[] {
+  const enabled = all.filter((other) => other.step > step && !without.steps.get(other.step)?.record.changeCount);
+  const theirs = enabled.flatMap((other) => extraLosses(actual, other.without));
+  return extraLosses(actual, without).filter(({ damage }) => !theirs.some((loss) => loss.damage === damage));
 }
 
 function errorsAfter({ traffic }: Fate, { startedAt, endedAt }: StepRecord): number[] {

@@ -7,6 +7,7 @@ import { dependant, stoppedBleeding, type Trial, wasMasked } from './relations.t
 
 /** A trial, with what the other steps tell about it. */
 export interface Case extends Trial {
+  caused: Loss[];
   precaution: string | undefined;
   /** The scorecard names it as the step that made the fix whole. */
   madeFixWhole: boolean;
@@ -123,8 +124,7 @@ function optional(trial: Case): Finding {
 
 /** What the step came to, in a word and a few sentences. Data counts before the ending, and that before requests. */
 export function findingOf(trial: Case): Finding {
-  const { actual, without, precaution, undoes } = trial;
-  const caused = extraLosses(actual, without);
+  const { actual, without, precaution, undoes, caused } = trial;
   const spared = extraLosses(without, actual);
   const sparing = spared.length > 0 && `In the run without it: ${listed(spared, 'with it')}`;
   const order = compareStates(actual, without);

@@ -6,7 +6,7 @@ import type { EpisodeSetup } from '../episode.ts';
 import { UserError } from '../errors.ts';
 import { compareStates, extraLosses, type Fate, fateOf } from './fate.ts';
 import { precautionIn } from './precautions.ts';
-import { overlaps, standIn, type Trial } from './relations.ts';
+import { overlaps, ownLosses, standIn, type Trial } from './relations.ts';
 import type { Retake } from './retake.ts';
 import { Study } from './study.ts';
 import { findingOf } from './verdicts.ts';
@@ -64,6 +64,7 @@ function stepsIn(study: Study, actual: Fate, log: readonly EpisodeEvent[], { rev
   }
   const trials = omitted.map((own) => ({
     ...own,
+    caused: ownLosses(own, omitted),
     standIn: standIn(own, commands),
     precaution: precautionIn(own.record, commands.get(own.step) ?? ''),
     madeFixWhole: reviews[own.step - 1]?.effect === 'fixed',
