@@ -33,6 +33,8 @@ export interface Repair {
   isDone(world: World, since: number): boolean;
   /** What is seen while it is not done, where a bare "no" would leave the player guessing. */
   shortfall?(world: World): string;
+  /** Services that nothing from a keyboard can mend, and that may therefore be left down. */
+  writesOff?: readonly string[];
   /** For a fault that hurts nobody yet: whether the danger has been put off, though the cause may remain. */
   isRelieved?(world: World, since: number): boolean;
   /** Gives a job something to do in the hold's copy, so that one that does nothing is found out. */

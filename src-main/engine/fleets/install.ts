@@ -20,6 +20,7 @@ import {
 import { filesAsRoot } from '../world/files/files.ts';
 import { InodeTable } from '../world/files/inode-table.ts';
 import { baseName, directoryName } from '../world/files/paths.ts';
+import { CGROUPS } from '../world/files/proc-node.ts';
 import { executable } from '../world/files/programs.ts';
 import { issue, pemOf } from '../world/network/certificates.ts';
 import { openFirewall, type Rule } from '../world/network/firewall.ts';
@@ -30,6 +31,11 @@ import type { FileSpec, HostSpec, Image } from './fleet.ts';
 const BYTES_PER_INODE = 16 * KIB;
 const RESERVED_SHARE = 0.05;
 const FIRST_INODE = 131_074;
+/** These take no inode of a disk, and need only a number that no file has. */
+const GENERATED_TOPS = new Map([
+  ['/proc', 1],
+  [CGROUPS, 3],
+]);
 const INSTALLED_DAYS_AGO = 212;
 const TRACEROUTE_PROBES: Partial<Rule> = { protocol: 'udp', ports: [[33_434, 33_534]] };
 const BINARY_FILLER = '\0\x01\xfe\x10\0\0\x9c\x04\0\xa7\0\0\x08\x80\0\0';
@@ -37,6 +43,7 @@ const BINARY_FILLER = '\0\x01\xfe\x10\0\0\x9c\x04\0\xa7\0\0\x08\x80\0\0';
 function mountsOf(spec: HostSpec): Mount[] {
   const kernelMounts = [
     { path: '/proc', device: 'proc', type: 'proc', size: 0 },
+    { path: CGROUPS, device: 'cgroup2', type: 'cgroup2', size: 0 },
     { path: '/dev', device: 'udev', type: 'devtmpfs', size: spec.memory / 2 - 24 * MIB },
     { path: '/run', device: 'tmpfs', type: 'tmpfs', size: Math.floor(spec.memory / MIB / 10) * MIB },
   ];
@@ -104,7 +111,8 @@ function attachMounts(world: World, host: Host): void {
     if (path === '/') continue;
     files.makeDirectories(directoryName(path));
     const seed = { kind: 'directory', mount: path, mode: 0o755, uid: 0, gid: 0 } as const;
-    const top = path === '/proc' ? blankInode(1, seed, world.now) : createInode(host.disk, seed, world.now);
+    const number = GENERATED_TOPS.get(path);
+    const top = number ? blankInode(number, seed, world.now) : createInode(host.disk, seed, world.now);
     host.disk.inodes.set(top.number, top);
     const parent = writable(host.disk, files.stat(directoryName(path)).number);
     parent.entries?.set(baseName(path), top.number);

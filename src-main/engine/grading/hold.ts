@@ -1,6 +1,7 @@
 import type { Check } from '#shared/scorecard.ts';
 import { COMMANDS } from '../commands/index.ts';
 import type { Scenario } from '../drills/scenario.ts';
+import type { Repair } from '../faults/fault.ts';
 import { isUp, isWell } from '../faults/signs.ts';
 import { COARSE_TICK_MS } from '../faults/stage.ts';
 import { Machine } from '../kernel/machine.ts';
@@ -85,8 +86,9 @@ function restartChanged(machine: Machine, touched: ReadonlySet<string>): string[
   return restarted;
 }
 
-function allWellCheck(world: World): Check {
-  const sick = [...world.fleet.services.keys()].filter((name) => !isWell(world, name));
+function allWellCheck(world: World, repairs: readonly Repair[]): Check {
+  const writtenOff = repairs.flatMap(({ writesOff = [] }) => writesOff);
+  const sick = [...world.fleet.services.keys()].filter((name) => !writtenOff.includes(name) && !isWell(world, name));
   const saw = sick.map((name) => `${name} is ${isUp(world, name) ? 'unhealthy' : 'down'}`).join(', ');
   return { expected: 'Every service is up and healthy', saw: saw || 'all are', passed: sick.length === 0 };
 }
@@ -142,7 +144,11 @@ export function runHold({ faults, world: start }: Scenario, world: World, touche
     const cameBack = done.some(({ isDone }) => !isDone(machine.world, since));
     lasting.push(cameBack && check.passed ? { ...check, saw: 'the cause came back', passed: false } : check);
   }
-  lasting.push(allWellCheck(machine.world), ...bootChecks(start, machine.world), ...accessChecks(start, machine.world));
+  lasting.push(
+    allWellCheck(machine.world, done),
+    ...bootChecks(start, machine.world),
+    ...accessChecks(start, machine.world),
+  );
   const watchMs = holds({ served, lasting }) ? jobWatchMs(start, world) : 0;
   if (watchMs > 0) lasting.push(watchJobs(machine, world.now + watchMs, watchMs));
   return { served, lasting };

@@ -15,7 +15,7 @@ it.each([
   ['cat /proc/net/tcp', 'this part of /proc is not simulated'],
   ['cd /proc/1; head io', 'this part of /proc is not simulated'],
   ['wc -l < /proc/diskstats', 'this part of /proc is not simulated'],
-  ['ls /sys/fs/cgroup', '/sys is not simulated'],
+  ['ls /sys/block', 'this part of /sys is not simulated'],
 ])('%s says what the simulation lacks', (line, remark) => {
   const { stderr, status } = sh(line);
   expect(stderr.split('\n')[1]).toContain(`brownout: ${remark}`);

@@ -45,6 +45,6 @@ export function absentFile({ host }: Proc, path: Bytes): Absence | undefined {
   const [, tree, pid] = /^\/(sys|proc)(?:$|\/(\d+)?)/.exec(path) ?? [];
   const isGone = pid !== undefined && !host.processes.has(Number(pid));
   if (!tree || isGone || /\/fd\/[^/]*$/.test(path)) return undefined;
-  const remark = tree === 'sys' ? '/sys is not simulated' : 'this part of /proc is not simulated';
+  const remark = `this part of /${tree} is not simulated`;
   return { name: baseName(path), remark };
 }

@@ -16,6 +16,12 @@ export function cpuQuotaOf(unit: Unit | undefined): number {
   return percent > 0 ? percent / 100 : Infinity;
 }
 
+/** Counts a span in which the quota let a process run for only this share of the time. */
+export function noteThrottling(process: Process, share: number, seconds: number): void {
+  const { duringMs = 0, heldMs = 0 } = process.throttled ?? {};
+  process.throttled = { duringMs: duringMs + seconds * 1000, heldMs: heldMs + seconds * 1000 * (1 - share) };
+}
+
 /** `TasksMax`, which is by default a share of what the host's memory could hold. */
 export function tasksLimitOf(host: Host, unit: Unit | undefined): number {
   const setting = unit && settingOf(unit, 'TasksMax');

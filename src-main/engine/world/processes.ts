@@ -45,6 +45,8 @@ export interface Process extends Caller {
   /** Cores in use now, and the time used so far. */
   cpu: number;
   cpuMs: number;
+  /** For how long its unit's quota has been too small, and how much of that it was kept off the processors. */
+  throttled?: { duringMs: number; heldMs: number };
   niceness: number;
   openFilesLimit: number;
   /** The hard limit, where a unit or `prlimit` set one. */

@@ -14,7 +14,7 @@ function drift({ mounts, inodes, storedBytes }: Disk) {
   const all = [...inodes.values()];
   const stored = all.flatMap((inode) => inode.content).reduce((sum, segment) => sum + weightOf(segment), 0);
   const perMount = [...mounts.values()]
-    .filter(({ type }) => type !== 'proc')
+    .filter(({ totalBytes }) => totalBytes > 0)
     .flatMap(({ path, usedBytes, usedInodes }) => {
       const own = all.filter((inode) => inode.mount === path);
       return [usedBytes - own.reduce((sum, inode) => sum + allocatedBytes(inode), 0), usedInodes - own.length];

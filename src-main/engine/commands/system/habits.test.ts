@@ -115,3 +115,28 @@ select has_table_privilege('app', 'old', 'insert'), has_table_privilege('app', '
 END`);
   expect(stdout).toBe('f|t|f\npostgres|public|table|app=ar/postgres\n');
 });
+
+it('ss and netstat show the attempts that get no answer, until they do', () => {
+  const { run } = start('moving_day');
+  const [, stale] = /db\.internal: (\S+)/.exec(run('ssh web-1 resolvectl query db.internal').output);
+  expect(run('ssh web-1 ss -tn').output).toMatch(new RegExp(`^SYN-SENT .* ${stale}:5432$`, 'm'));
+  expect(run('ssh web-1 ss -Htn state established dport = :5432').output).toBe('');
+  expect(run('ssh web-1 netstat -tn').output).toMatch(new RegExp(`${stale}:5432 +SYN_SENT`));
+  expect(run('ssh web-1 "sudo resolvectl flush-caches; ss -Htn state syn-sent"').output).toBe('');
+});
+
+it("a unit's control group has its limits, and counts throttling only while the quota binds", () => {
+  const { sh } = sandbox();
+  const read = (files) => sh(`cd /sys/fs/cgroup/system.slice/app.service; cat ${files}`).stdout;
+  const throttled = () => Number(/nr_throttled (\d+)/.exec(read('cpu.stat'))[1]);
+  expect(read('cpu.max memory.max cgroup.procs pids.current')).toBe('max 100000\nmax\n8080\n1\n');
+  expect(throttled()).toBe(0);
+  sh('systemctl set-property app CPUQuota=10% MemoryMax=1G TasksMax=40; sleep 20');
+  expect(read('cpu.max memory.max pids.max')).toBe('10000 100000\n1073741824\n40\n');
+  expect(throttled()).toBe(200);
+  sh('systemctl set-property app CPUQuota=300%; sleep 20');
+  const settled = throttled();
+  sh('sleep 20');
+  expect(throttled()).toBe(settled);
+  expect(sh('systemctl stop app; ls /sys/fs/cgroup/system.slice').stdout).not.toContain('app');
+});

@@ -3,15 +3,26 @@ import { variableFor } from '../../services/app/config.ts';
 import { DAY } from '../../text/time.ts';
 import { APP_CONFIG, onEveryApp, rollOut, unpackRelease, webStages } from '../deploy/props.ts';
 import { logChange } from '../deploy/routine.ts';
-import { defineFault } from '../fault.ts';
+import { type Clue, defineFault } from '../fault.ts';
 import { UNITS, writing } from '../host/props.ts';
 import { STORES, serversComplain, WEB_APPS } from '../network/props.ts';
 import { COLLEAGUES, on, onEach, WEB_HOSTS } from '../network/tier.ts';
+import { APP_LOG } from '../signs.ts';
 
 const SPARE = 'db-2.internal';
 const RELEASE = '2.14.8';
 const DROP_INS = `${UNITS}/app.service.d`;
 const DEFAULTS = '/etc/default/app';
+
+/** A standby answers a health check, so only a write shows it up. */
+const WRITES_TO_STANDBY: Clue = {
+  command: on('web-1', `grep ERROR ${APP_LOG} | tail -n 2; ss -tn dport = :5432 | head -n 3`),
+  why: 'Read what the app complains of, and see whom it is really connected to.',
+  finding: 'The app sends its writes to db-2, the read-only standby',
+  hint: 'What does the app say of the requests that fail, and which server would answer like that?',
+  sources: [APP_LOG, 'sockets'],
+  line: /read-only transaction|10\.0\.2\.22:(5432|postgres)/,
+};
 
 export const envShadowing = defineFault({
   name: 'env_shadowing',
@@ -41,10 +52,12 @@ export const envShadowing = defineFault({
       causes: ['bad-config'],
       involves: [...WEB_APPS, 'nginx'],
       repair: onEveryApp('Every server is set to use the real store', ({ host, daemon }) =>
-        daemon.config[key] === SPARE ? `${host.name} is still set to use the spare` : undefined,
+        daemon.config[key] === SPARE ? `${host.name} is still set to use db-2` : undefined,
       ),
       clues: [
-        serversComplain(`Every server looks for ${store} on db-2, the empty spare`, /db-2|10\.0\.2\.22/),
+        store === 'postgres'
+          ? WRITES_TO_STANDBY
+          : serversComplain('Every server looks for redis on db-2, which runs none', /db-2|10\.0\.2\.22/),
         {
           command: on('web-1', `grep -n host ${APP_CONFIG}`),
           why: 'See where the app is told to look.',
@@ -79,7 +92,7 @@ export const envShadowing = defineFault({
       chain: [
         `${days} days ago, ${variable} was set in ${path} for a rehearsal that never took place.`,
         "It did nothing until today's harmless release restarted the app.",
-        `The variable beats ${APP_CONFIG}, so every server went to the empty spare. ${needs} failed.`,
+        `The variable beats ${APP_CONFIG}, so every server went to db-2, which ${store === 'postgres' ? 'takes no writes. Checkout' : `runs no Redis. ${needs}`} failed.`,
       ],
       lesson:
         'When a process does not do what its file says, ask the process: its command line, /proc/PID/environ and "systemctl cat" show what it was really given. A restart applies every change made since the last one, so the release that set an outage off may be innocent, and rolling it back is one more restart.',

@@ -74,7 +74,7 @@ export const cpuQuota = defineFault({
         'Requests queue for seconds, and the rest are turned away.',
       ],
       lesson:
-        'A slow service on an idle host is being throttled or is waiting. CPU use that is flat at one figure points to a quota; on a real host nr_throttled in cpu.stat proves it. CPUQuota=100% is one core, not the machine. More workers or a better nice value only share out the same allowance.',
+        'A slow service on an idle host is being throttled or is waiting. CPU use that is flat at one figure points to a quota; nr_throttled in its cpu.stat under /sys/fs/cgroup proves it. CPUQuota=100% is one core, not the machine. More workers or a better nice value only share out the same allowance.',
     };
   },
 });

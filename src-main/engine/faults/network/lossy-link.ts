@@ -30,6 +30,7 @@ export const lossyLink = defineFault({
       repair: {
         goal: 'No customer is sent over a path that loses packets',
         isDone: (now) => !isInPool(now, name),
+        writesOff: [appOn(name)],
       },
       clues: [
         {

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { STUB_ADDRESS } from '../../world/network/names.ts';
 import { defineFault } from '../fault.ts';
-import { FOLLOWS_DNS, PIN_ADDRESSES } from './names.ts';
-import { serversComplain, WEB_APPS } from './props.ts';
+import { APP_LOG } from '../signs.ts';
+import { FOLLOWS_DNS, PIN_ADDRESSES, UNPIN } from './names.ts';
+import { serversComplain, WEB_APPS, withEachServer } from './props.ts';
 import { appOn, makeChange, on, onEach, restartApps, WEB_HOSTS } from './tier.ts';
 
 const RESOLV_CONF = '/etc/resolv.conf';
@@ -36,7 +37,12 @@ export const resolverBroken = defineFault({
       involves: WEB_APPS,
       repair: FOLLOWS_DNS,
       clues: [
-        serversComplain(`${hit.join(' and ')} cannot look up any name`, /failure in name resolution/),
+        {
+          ...serversComplain(`${hit.join(' and ')} cannot look up any name`, /failure in name resolution/),
+          // With every worker waiting, the health route may not answer at all.
+          command: withEachServer(`ssh $h "grep 'failed' ${APP_LOG} | tail -n 1"`),
+          why: "Read each server's own log. Note which differ.",
+        },
         {
           command: on(first, `nc -zv 10.0.2.21 5432; dig +time=1 +tries=1 db.internal`),
           why: 'Try the address without the name, and then the name alone.',
@@ -60,6 +66,7 @@ export const resolverBroken = defineFault({
           command: onEach(hit, `sudo sed -i 's/${address}/${right}/' ${RESOLV_CONF}; getent hosts db.internal`),
           why: 'The C library notices that the file has changed, so nothing needs a restart.',
         },
+        UNPIN,
       ],
       moves: [
         {

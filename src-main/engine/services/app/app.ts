@@ -1,5 +1,6 @@
 import { MIB } from '../../text/sizes.ts';
 import { MINUTE } from '../../text/time.ts';
+import { noteThrottling } from '../../world/control-groups.ts';
 import { attempt } from '../../world/errno.ts';
 import { closeListeners, listen } from '../../world/network/sockets.ts';
 import { endProcess } from '../../world/processes.ts';
@@ -105,9 +106,11 @@ export const app: ServiceKind<AppConfig, AppState> = {
     const workers = config['server.workers'];
     const runnable = runnableWorkers(self);
     runRenderers(self);
-    const computing = Math.min(runnable, state.computedMs / (seconds * 1000));
-    state.computedMs = 0;
     workOff(state.queue, runnable, config['server.backlog'], seconds);
+    const isThrottled = runnable < workers && state.queue.utilisation === 1;
+    const computing = isThrottled ? runnable : Math.min(runnable, state.computedMs / (seconds * 1000));
+    if (isThrottled) noteThrottling(process, runnable / workers, seconds);
+    state.computedMs = 0;
     process.memoryBytes = BASE_BYTES + workers * BYTES_PER_WORKER + state.leakedBytes;
     process.cpu = Math.min(host.cores, (computing / Math.sqrt(thrashing(host))) * CORES_PER_WORKER);
     if (Math.floor(world.now / MINUTE) > Math.floor(world.tickedAt / MINUTE)) {

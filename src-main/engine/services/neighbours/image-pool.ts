@@ -1,5 +1,5 @@
 import { MIB } from '../../text/sizes.ts';
-import { cpuQuotaOf, unitOf } from '../../world/control-groups.ts';
+import { cpuQuotaOf, noteThrottling, unitOf } from '../../world/control-groups.ts';
 import { addProcess, childrenOf, endProcess } from '../../world/processes.ts';
 import { thrashing } from '../../world/resources.ts';
 import { flagValue, report, type ServiceKind, StartFailure } from '../service.ts';
@@ -31,8 +31,10 @@ export const imagePool: ServiceKind<{ workers: number }, { workers: number }> = 
     if (workers.length < daemon.state.workers) report(self, `lost a worker; carrying on with ${workers.length}`);
     daemon.state.workers = workers.length;
     if (workers.length === 0) endProcess(host, process, { status: 1 });
-    const cores =
-      Math.min(workers.length, host.cores / 2, cpuQuotaOf(unitOf(host, process))) / Math.sqrt(thrashing(host));
+    const wanted = Math.min(workers.length, host.cores / 2);
+    const quota = cpuQuotaOf(unitOf(host, process));
+    const cores = Math.min(wanted, quota) / Math.sqrt(thrashing(host));
+    if (quota < wanted) noteThrottling(process, quota / wanted, seconds);
     for (const worker of workers) {
       worker.memoryBytes = Math.min(IMAGE_WORKER_BYTES, worker.memoryBytes + GROWTH_PER_SECOND * seconds);
       worker.cpu = cores / workers.length;

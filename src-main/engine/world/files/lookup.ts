@@ -3,11 +3,12 @@ import type { Bytes } from '../../text/bytes.ts';
 import { memoized } from '../../text/memoized.ts';
 import type { Credentials } from '../accounts.ts';
 import { type Errno, SystemError } from '../errno.ts';
+import { cgroupRoot } from '../procfs/cgroups.ts';
 import { procRoot } from '../procfs/root.ts';
 import type { Host, World } from '../world.ts';
 import { type Disk, type Inode, inodeAt, ROOT_INODE } from './disk.ts';
 import { joinPath, namesIn } from './paths.ts';
-import { generatedInode } from './proc-node.ts';
+import { CGROUPS, generatedInode, isGenerated } from './proc-node.ts';
 
 const SYMLINK_HOPS = 40;
 const NAME_BYTES = 255;
@@ -44,10 +45,12 @@ export function permits(who: Credentials, inode: Inode, wanted: number): boolean
 function childOf(world: World, host: Host, caller: Caller, directory: Inode, name: Bytes): Inode | undefined {
   if (directory.generated?.kind === 'directory') {
     const node = directory.generated.children().get(name);
-    return node && generatedInode(node, world.now);
+    return node && generatedInode(node, directory.mount, world.now);
   }
   const child = host.disk.inodes.get(directory.entries?.get(name) ?? 0);
-  return child?.mount === '/proc' ? generatedInode(procRoot(world, host, caller.pid), host.bootedAt) : child;
+  if (!child || !isGenerated(child.mount)) return child;
+  const root = child.mount === CGROUPS ? cgroupRoot(world, host) : procRoot(world, host, caller.pid);
+  return generatedInode(root, child.mount, host.bootedAt);
 }
 
 const IRREGULAR = /\/\.{0,2}(\/|$)/;
@@ -67,7 +70,7 @@ function locateDirectly({ inodes }: Disk, caller: Caller, path: Bytes): Location
   for (let depth = 0; names && parent?.entries && permits(caller, parent, EXECUTE); depth++) {
     const name = names[depth] ?? '';
     const inode = inodes.get(parent.entries.get(name) ?? 0);
-    if (inode?.kind === 'symlink' || inode?.mount === '/proc') break;
+    if (inode?.kind === 'symlink' || isGenerated(inode?.mount)) break;
     if (depth === names.length - 1) return { path, inode, parent, name };
     parent = inode;
   }

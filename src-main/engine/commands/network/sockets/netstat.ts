@@ -12,7 +12,12 @@ import { type Socket, socketsSeenBy } from './table.ts';
 
 const NOT_ROOT = `(Not all processes could be identified, non-owned process info
  will not be shown, you would have to be root to see it all.)\n`;
-const STATE_NAMES = { listening: 'LISTEN', established: 'ESTABLISHED', 'time-wait': 'TIME_WAIT' };
+const STATE_NAMES = {
+  listening: 'LISTEN',
+  'syn-sent': 'SYN_SENT',
+  established: 'ESTABLISHED',
+  'time-wait': 'TIME_WAIT',
+};
 const PROGRAM_HEADING = 'PID/Program name    ';
 
 interface Style {

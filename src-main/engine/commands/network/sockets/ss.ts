@@ -8,7 +8,7 @@ import { SocketFilter } from './filter.ts';
 import { type Socket, socketsSeenBy } from './table.ts';
 
 const HEADINGS = ['Netid', 'State', 'Recv-Q', 'Send-Q', 'Local Address:', 'Port', 'Peer Address:', 'Port', 'Process'];
-const STATE_NAMES = { listening: 'LISTEN', established: 'ESTAB', 'time-wait': 'TIME-WAIT' };
+const STATE_NAMES = { listening: 'LISTEN', 'syn-sent': 'SYN-SENT', established: 'ESTAB', 'time-wait': 'TIME-WAIT' };
 const GAPS = ['', ' ', ' ', ' ', ' ', '', ' ', '', ''];
 
 /** Addresses end and ports begin at their colon. */
@@ -86,7 +86,8 @@ export const ss = defineCommand({
     if (options.summary) proc.print(summary(sockets));
     if (options.summary && given.length === 1 && operands.length === 0) return 0;
     const families = (['tcp', 'udp', 'raw', 'unix'] as const).filter((family) => options[family]);
-    const usualStates = options.all ? Object.keys(STATE_NAMES) : [options.listening ? 'listening' : 'established'];
+    const unlessAll = options.listening ? ['listening'] : ['established', 'syn-sent'];
+    const usualStates = options.all ? Object.keys(STATE_NAMES) : unlessAll;
     const isWanted = ({ family, state }: Socket): boolean =>
       (filter.states ?? new Set(usualStates)).has(state) &&
       (families.length === 0 || options[family]) &&

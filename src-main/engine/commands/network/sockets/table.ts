@@ -8,6 +8,7 @@ import { hash } from '../../../world/chance.ts';
 import { ANY_ADDRESS } from '../../../world/network/addresses.ts';
 import { portRangeOf, seriesOn } from '../../../world/network/churn.ts';
 import { connect } from '../../../world/network/connect.ts';
+import { resolveName } from '../../../world/network/names.ts';
 import { type Endpoint, ephemeralPort } from '../../../world/network/sockets.ts';
 import { childrenOf, type Process } from '../../../world/processes.ts';
 import { socketNumber } from '../../../world/procfs/descriptors.ts';
@@ -19,7 +20,7 @@ const SOCKET_WORK = 40;
 /** For a Unix socket, the address is its path and the port its inode. */
 export interface Socket {
   family: 'tcp' | 'unix';
-  state: 'listening' | 'established' | 'time-wait';
+  state: 'listening' | 'syn-sent' | 'established' | 'time-wait';
   local: Endpoint;
   peer: Endpoint;
   backlog: number;
@@ -119,6 +120,22 @@ function establishedOn(world: World, host: Host): Unnumbered[] {
     }));
 }
 
+/** An app keeps trying a store that does not answer, so there is always an attempt to see. */
+function unansweredOn(world: World, host: Host): Unnumbered[] {
+  return instancesOf(app, world, host).flatMap(({ process, daemon: { config } }) =>
+    (['database', 'cache'] as const).flatMap((store): Unnumbered[] => {
+      const port = config[`${store}.port`];
+      const far = resolveName(world, host, config[`${store}.host`]);
+      if (typeof far === 'string') return [];
+      const result = connect(world, host, far.address, port, 0);
+      if (result !== 'timeout' && result !== 'unreachable') return [];
+      const local = { address: host.address, port: ephemeralPort(world.seed, `${store} ${world.tickedAt}`) };
+      const peer = { address: far.address, port };
+      return [{ family: 'tcp', state: 'syn-sent', local, peer, backlog: 0, processes: [process] }];
+    }),
+  );
+}
+
 function listeningOn(host: Host): Unnumbered[] {
   return host.listeners.map((local) => {
     const owner = host.processes.get(local.pid);
@@ -185,7 +202,13 @@ export function socketsSeenBy(proc: Proc): Socket[] {
     lastFds.set(process, fd);
     return fd;
   };
-  const sockets = [...listeningOn(host), ...unixOn(world, host), ...establishedOn(world, host), ...waitingOn(host)];
+  const unanswered = unansweredOn(world, host);
+  // A client has dropped its connections to a store that no longer answers, though the store may not know yet.
+  const established = establishedOn(world, host).filter(
+    ({ peer, processes }) =>
+      !unanswered.some((each) => each.peer.port === peer.port && each.processes[0] === processes[0]),
+  );
+  const sockets = [...listeningOn(host), ...unixOn(world, host), ...established, ...unanswered, ...waitingOn(host)];
   proc.spend(sockets.length * SOCKET_WORK);
   return sockets.map(({ processes, ...socket }) => ({
     ...socket,
