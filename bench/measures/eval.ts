@@ -3,7 +3,7 @@ import type { Measure } from '../figure.ts';
 import { BROWNOUT, inNewHome, reportOf } from '../product.ts';
 import { wallMs } from '../timing.ts';
 
-const EVAL = [...BROWNOUT, 'eval', '--agent', 'heuristic', '--drills', 'single-host', '--seeds', '1-2', '--json'];
+const EVAL = [...BROWNOUT, 'eval', '--agent', 'heuristic', '--drills', 'single-host', '--seeds', '1-6', '--json'];
 
 /** Without `taskset`, the collector and the compiler still run on the other cores. */
 const on = (cores: number): string[] =>

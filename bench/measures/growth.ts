@@ -24,28 +24,31 @@ const hours: Job = (times) => {
   return () => takeSteps(episode, 6 * times, ['sleep 600; date >> notes']);
 };
 
-/** The fleet with copies of its hosts, each with its own services. */
+/** The fleet with copies of its hosts, each with its own services and customers. */
 function multiplied(fleet: Fleet, times: number): Fleet {
   const hosts = new Map(fleet.hosts);
   const services = new Map(fleet.services);
   const serviceNames = new Map(fleet.serviceNames);
+  const routes = [...fleet.traffic.routes];
   for (let copy = 1; copy < times; copy++) {
     const named = (name: string): string => `${name}-${copy}`;
     for (const [name, host] of fleet.hosts) {
-      hosts.set(named(name), { ...host, address: host.address.replace(/^10\.\d+/, `10.${100 + copy}`) });
+      const address = host.address.replace(/^10\.\d+/, `10.${100 + copy}`);
+      hosts.set(named(name), { ...host, address });
+      routes.push(...fleet.traffic.routes.map((route) => ({ ...route, site: address, https: false })));
       const units = [...(fleet.serviceNames.get(name) ?? [])];
       serviceNames.set(named(name), new Map(units.map(([unit, service]) => [unit, named(service)])));
     }
     for (const [name, spec] of fleet.services)
       services.set(named(name), { ...spec, host: named(spec.host), needs: spec.needs.map(named) });
   }
-  return Object.freeze({ ...fleet, hosts, services, serviceNames });
+  return Object.freeze({ ...fleet, hosts, services, serviceNames, traffic: { ...fleet.traffic, routes } });
 }
 
 const services: Job = (times) => {
-  const drill = library.drill(ID);
+  const drill = { ...library.drill(ID), faults: [] };
   const episode = startEpisode(buildScenario(drill, multiplied(library.fleet(drill.fleet), times), 1));
-  return () => takeSteps(episode, 200);
+  return () => takeSteps(episode, 1, ['sleep 600']);
 };
 
 const logLines: Job = (times) => {

@@ -7,7 +7,7 @@ const STEPS = 400;
 export const measure: Measure = () =>
   Object.entries(DRILLS).map(([fleet, id]) => {
     const scenario = scenarioOf(id);
-    const ms = warmMedian(7, () => {
+    const ms = warmMedian(12, () => {
       const episode = startEpisode(scenario);
       return cpuMs(() => takeSteps(episode, STEPS));
     });

@@ -8,23 +8,26 @@ const LINES = 12;
 const KEY_GAP_MS = 41;
 
 /**
- * Runs in the page. The clock starts when the browser gets a key, and stops when the terminal's rows hold it.
+ * Runs in the page. Both clocks start when the browser gets a key. One stops when the page is free again, and the other
+ * when the terminal's rows hold the key, which is at the display's next frame.
  * @returns {void}
  */
 function watchEchoes() {
   const rows = document.activeElement.closest('.xterm').querySelector('.xterm-rows');
   let waiting = [];
   let typed = '';
-  window.echoes = [];
+  window.echoes = { handled: [], shown: [] };
   const onKey = ({ key, timeStamp }) => {
     typed = key === 'Enter' ? '' : typed + key;
-    if (key !== 'Enter' && key !== ' ') waiting.push({ typed, timeStamp });
+    if (key === 'Enter' || key === ' ') return;
+    waiting.push({ typed, timeStamp });
+    scheduler.postTask(() => window.echoes.handled.push(performance.now() - timeStamp), { priority: 'user-blocking' });
   };
   window.addEventListener('keydown', onKey, { capture: true });
   new MutationObserver(() => {
     const line = rows.textContent.split('$ ').at(-1);
     const shown = waiting.filter((key) => line.startsWith(key.typed));
-    window.echoes.push(...shown.map((key) => performance.now() - key.timeStamp));
+    window.echoes.shown.push(...shown.map((key) => performance.now() - key.timeStamp));
     waiting = waiting.filter((key) => !shown.includes(key));
   }).observe(rows, { childList: true, subtree: true, characterData: true });
 }
@@ -51,5 +54,6 @@ const echoes = await withApp(async (page) => {
     throw new Error('the match or the training ended before the typing did');
   return page.evaluate(() => window.echoes);
 });
-if (echoes.length !== LINES * LINE.replaceAll(' ', '').length) throw new Error('some keys were not seen to appear');
+if (echoes.shown.length !== LINES * LINE.replaceAll(' ', '').length)
+  throw new Error('some keys were not seen to appear');
 console.log(JSON.stringify(echoes));

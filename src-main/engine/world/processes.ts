@@ -109,10 +109,11 @@ export const asNiceness = (wanted: number): number => Math.max(-20, Math.min(19,
 export const childrenOf = (host: Host, pid: number): Process[] =>
   [...host.processes.values()].filter((process) => process.parent === pid);
 
-export function holdFile(process: Process, file: Omit<OpenFile, 'fd'>): OpenFile {
+export function holdFile(process: Process, { inode, path, access }: Omit<OpenFile, 'fd'>): OpenFile {
+  const taken = new Set(process.files.map((held) => held.fd));
   let fd = 3;
-  while (process.files.some((held) => held.fd === fd)) fd++;
-  const open = { ...file, fd };
+  while (taken.has(fd)) fd++;
+  const open = { inode, path, access, fd };
   process.files.push(open);
   return open;
 }

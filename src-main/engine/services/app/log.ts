@@ -1,8 +1,9 @@
 import type { Bytes } from '../../text/bytes.ts';
+import { memoizedByParts } from '../../text/memoized.ts';
 import { strftime } from '../../text/time.ts';
 import { Dice } from '../../world/chance.ts';
 import { timeOn } from '../../world/clock.ts';
-import { ID, type LineTable, STAMP } from '../../world/files/burst.ts';
+import { ID, type LineTable, lineTable, STAMP } from '../../world/files/burst.ts';
 import type { Request } from '../http.ts';
 import { cachedTable, printable, writeLines, writeLog } from '../logs.ts';
 import { type Placed, report } from '../service.ts';
@@ -68,6 +69,18 @@ export function reconnectLines(problem: string): LineTable {
   return cachedTable(`app reconnect ${problem}`, STAMP_FORMAT, () => [lines.join('\n')]);
 }
 
+const typical = (ms: number): number => Number(ms.toPrecision(ms < 100 ? 1 : 2));
+
+const requestLines = memoizedByParts(
+  (level: Level, method: string, path: Bytes, status: number, typicalMs: number, error: string | undefined) => {
+    const head = `${STAMP} ${label(level)} [http] ${printable(`${method} ${path}`)} ${status}`;
+    const tail = error ? ` error="${printable(error)}"` : '';
+    const dice = new Dice(0, head);
+    const line = (): Bytes => `${head} ${Math.ceil(typicalMs * (0.7 + 0.6 * dice.fraction()))}ms req=${ID}${tail}\n`;
+    return lineTable(STAMP_FORMAT, Array.from({ length: VARIANTS }, line));
+  },
+);
+
 /** Logs `count` requests that ended alike. False means that the disk is full. */
 export function logRequests(
   self: App,
@@ -83,15 +96,6 @@ export function logRequests(
   if (isLogged(config, 'debug'))
     writeLines(self, path, debugLines(), count * DEBUG_LINES_PER_REQUEST, request.windowMs);
   if (!isLogged(config, level)) return true;
-  const head = `${STAMP} ${label(level)} [http] ${printable(`${request.method} ${request.path}`)} ${status}`;
-  const tail = error ? ` error="${printable(error)}"` : '';
-  const typicalMs = Number(ms.toPrecision(ms < 100 ? 1 : 2));
-  const table = cachedTable(`${head} ${typicalMs}${tail}`, STAMP_FORMAT, () => {
-    const dice = new Dice(0, head);
-    return Array.from(
-      { length: VARIANTS },
-      () => `${head} ${Math.ceil(typicalMs * (0.7 + 0.6 * dice.fraction()))}ms req=${ID}${tail}\n`,
-    );
-  });
+  const table = requestLines(level, request.method, request.path, status, typical(ms), error);
   return writeLines(self, path, table, count, request.windowMs);
 }
