@@ -82,9 +82,9 @@ describe('skills', () => {
     expect(disks([{ ...run('inodes_full', false), drill: 'generated_single_host_3' }]).standing).toBe('weak');
   });
 
-  it('never suggest the drill just played, and clear for anyone who then solves what is suggested', () => {
+  it('never suggest the drill just played, and clear for anyone who then solves what is suggested', async () => {
     const attempt = fc.tuple(fc.constantFrom(...drills.map(({ id }) => id)), fc.boolean());
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(attempt, { minLength: 1, maxLength: 12 }), (played) => {
         const past = played.map(([id, solved]) => run(id, solved));
         const taken = follow(past, 60).map(({ drill }) => run(drill));

@@ -11,11 +11,11 @@ describe('Tab', () => {
   it.each([
     ['journalc', 0, ['journalctl ']],
     ['ls | sudo -u app jct', 17, ['jctl ']],
-    ['./r', 0, ['./reports/', './run.sh ']],
+    ['./r', 0, ['./reports/', './run.sh ', './runbooks/']],
     ['tail --fol', 5, ['--follow ']],
     ['cat re', 4, ['read\\ me ', 'reports/']],
     ["cat 'rea", 4, ["'read me' "]],
-    ['cd r', 3, ['reports/']],
+    ['cd r', 3, ['reports/', 'runbooks/']],
     ['cat ~/rep', 4, ['~/reports/']],
     ['echo > /etc/hostn', 7, ['/etc/hostname ']],
     ['dd if=/etc/hostn', 6, ['/etc/hostname ']],
