@@ -131,6 +131,7 @@ it("a unit's control group has its limits, and counts throttling only while the 
   const throttled = () => Number(/nr_throttled (\d+)/.exec(read('cpu.stat'))[1]);
   expect(read('cpu.max memory.max cgroup.procs pids.current')).toBe('max 100000\nmax\n8080\n1\n');
   expect(throttled()).toBe(0);
+  expect(sh('find /sys -name cpu.stat').stdout).toContain('/app.service/cpu.stat\n');
   sh('systemctl set-property app CPUQuota=10% MemoryMax=1G TasksMax=40; sleep 20');
   expect(read('cpu.max memory.max pids.max')).toBe('10000 100000\n1073741824\n40\n');
   expect(throttled()).toBe(200);

@@ -23,7 +23,7 @@ function* searchFrom(search: Search, start: Bytes, follow: Follow, expression: P
     }
     const { inode, depth, kind } = visit;
     // /proc is made up as it is read, so a search goes through it only if it starts there.
-    const isElsewhere = inode.mount !== mount && (search.oneFileSystem || inode.generated !== null);
+    const isElsewhere = inode.mount !== mount && (search.oneFileSystem || inode.mount === '/proc');
     visit.skip = depth >= search.maxDepth || inode.kind !== 'directory' || isElsewhere;
     const isItsTurn = search.contentsFirst ? kind === 'leave' || visit.skip : kind === 'enter';
     if (isItsTurn && depth >= search.minDepth) yield* holds(expression, { visit, start });
