@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Locator, type Page } from '@playwright/test';
+import { ROOT } from '../scripts/setup/system.js';
 import { type App, test } from './app.ts';
 import { audit } from './audit.ts';
 import { press } from './terminal.ts';
@@ -44,7 +45,7 @@ async function expectCleanQuit({ electron }: App): Promise<void> {
 test('two agents are compared, and ranked on the leaderboard', async ({ launch }) => {
   const { page } = await launch();
   await press(page, 'Palette');
-  await page.getByRole('option', { name: 'Agents' }).click();
+  await page.getByRole('option', { name: 'Agents', exact: true }).click();
   await expect(rowOf(page.getByRole('list', { name: 'Agents' }), 'heuristic')).toContainText('Ready');
   await audit(page, 'Roster');
   await openTab(page, 'Leaderboard');
@@ -53,17 +54,18 @@ test('two agents are compared, and ranked on the leaderboard', async ({ launch }
   await page.getByLabel('Rival').selectOption('idle');
   await page.getByLabel('Fleet').selectOption('three-dc');
   await page.getByLabel('Seeds').fill('1');
-  await expect(page.getByRole('dialog')).toContainText('That is 10 episodes');
+  const drills = readdirSync(join(ROOT, 'resources/drills/three-dc')).length;
+  await expect(page.getByRole('dialog')).toContainText(`That is ${2 * drills} episodes`);
   await audit(page, 'Evaluate');
   await press(page, 'Start');
 
   const comparison = page.getByRole('region', { name: 'Comparison' });
   await expect(comparison).toContainText('reference scores higher than idle', PLAYED);
-  await expect(comparison).toContainText('On the same 5 episodes, reference won 5, lost 0 and tied 0');
+  await expect(comparison).toContainText(`On the same ${drills} episodes, reference won ${drills}, lost 0 and tied 0`);
   await audit(page, 'Comparison');
   await press(page, 'See the leaderboard');
   const table = page.getByRole('table', { name: 'Leaderboard' });
-  await expect(table.getByRole('row')).toHaveText([/^Agent/, /^reference100%57–100%/, /^idle0%0–43%/]);
+  await expect(table.getByRole('row')).toHaveText([/^Agent/, /^reference100%\d\d–100%/, /^idle0%0–\d\d%/]);
   await press(page, 'reference');
   await expect(table.getByRole('row', { name: 'Three datacenters' })).toContainText('100%');
   await audit(page, 'Leaderboard');

@@ -79,7 +79,7 @@ test('an assignment goes out to two trainees, and the instructor replays, mends 
   await expect(page.getByRole('rowheader', { name: NAME })).toHaveCount(2);
   await expect(page.getByRole('region', { name: 'Commonest harmful moves' })).toContainText(HARM);
   await audit(page, 'class');
-  await auditDialog(page, NAME);
+  await auditDialog(page, await page.getByRole('rowheader', { name: NAME }).first().innerText());
 
   await page.getByRole('button', { name: `${DRILL}: Unsolved` }).click();
   await page.getByRole('button', { name: /^Harmful, step 2/ }).click();

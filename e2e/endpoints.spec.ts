@@ -32,7 +32,7 @@ const test = base.extend<{ address: string }>({
 
 async function goTo(page: Page, place: string): Promise<void> {
   await press(page, 'Palette');
-  await page.getByRole('option', { name: place }).click();
+  await page.getByRole('option', { name: place, exact: true }).click();
 }
 
 test('an endpoint is tested, saved and put under load', async ({ launch, address }) => {

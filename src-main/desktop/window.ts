@@ -22,7 +22,9 @@ export function openWindow(fragment = '', shape = USUAL_SHAPE): BrowserWindow {
   confinePage(window.webContents);
   // The drill runs in this process, so a new page can attach to it again.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason !== 'clean-exit' && reason !== 'launch-failed') window.reload();
+    if (reason === 'clean-exit' || reason === 'launch-failed') return;
+    // Chromium is still clearing the old page away, and a reload from within that ends the whole app.
+    setTimeout(() => window.isDestroyed() || window.reload());
   });
   void window.loadURL(`${PAGE_ORIGIN}/index.html${fragment}`);
   return window;

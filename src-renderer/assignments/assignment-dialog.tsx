@@ -32,9 +32,9 @@ function DrillPicker({ drills, recipes, chosen, onAdd }: DrillPickerProps): Reac
     .filter(({ id, fleet }) => holdsWords([id, fleet, GENERATED_TITLE], search))
     .toSorted((a, b) => a.id.localeCompare(b.id))
     .map((recipe) => ({ ...recipe, title: GENERATED_TITLE }));
-  const shown = [...written.flatMap((shelf) => shelf.drills), ...generated].filter(({ id }) =>
-    chosen.every(({ drill }) => drill !== id),
-  );
+  const found = [...written.flatMap((shelf) => shelf.drills), ...generated];
+  const shown = found.filter(({ id }) => chosen.every(({ drill }) => drill !== id));
+  const whyNone = found.length === 0 ? 'No drill matches. Try fewer words.' : 'Every match has been added.';
   return (
     // Enter in the search must not submit the form.
     <search
@@ -43,7 +43,7 @@ function DrillPicker({ drills, recipes, chosen, onAdd }: DrillPickerProps): Reac
     >
       <SearchBox label="Search drills to add" value={search} onChange={setSearch} />
       <ScrollRegion label="Drills to add">
-        {shown.length === 0 && <p className="muted">No drill matches. Try fewer words.</p>}
+        {shown.length === 0 && <p className="muted">{whyNone}</p>}
         {shown.map((drill) => (
           <button key={drill.id} type="button" className="row" onClick={() => onAdd(drill)}>
             <Plus className="accent" />

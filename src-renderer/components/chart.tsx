@@ -74,6 +74,10 @@ function dataOf({ times, values, rivals = [] }: Pick<ChartProps, 'times' | 'valu
   return [times, values, ...rivals.map((rival) => rival.values)];
 }
 
+/** One value makes no line, so it is drawn as a dot. */
+const hasLonePoint = ({ data }: UPlot, series: number): boolean =>
+  data[series]?.filter((value) => typeof value === 'number').length === 1;
+
 function optionsFor(props: () => ChartProps): UPlot.Options {
   const { colour, rivals = [], leastMax, format, cursorKey } = props();
   const axis = { stroke: token('--muted'), font: `10px ${token('--sans')}`, ticks: { show: false }, gap: 3 };
@@ -102,7 +106,7 @@ function optionsFor(props: () => ChartProps): UPlot.Options {
     ],
     series: [
       {},
-      { stroke: token(colour), fill: `${token(colour)}22`, width: 1.5, points: { show: false } },
+      { stroke: token(colour), fill: `${token(colour)}22`, width: 1.5, points: { show: hasLonePoint } },
       ...rivals.map((rival) => ({ stroke: token(rival.colour), dash: rival.dash, width: 2, points: { show: false } })),
     ],
     hooks: {
