@@ -1,6 +1,6 @@
 import { expect, type Locator, type Page } from '@playwright/test';
 import { test } from './app.ts';
-import { audit } from './audit.ts';
+import { audit, auditDialog } from './audit.ts';
 import { press, run } from './terminal.ts';
 
 /** An outcome and a score. Which they are depends on the policy, and is no concern of the arena's. */
@@ -54,6 +54,7 @@ test('a person plays against ppo, and the match is kept', async ({ launch }) => 
   await audit(page, 'verdict');
 
   await press(page, 'New match');
+  await auditDialog(page, 'Delete');
   await page.getByRole('list', { name: 'Matches' }).getByRole('button', { name: 'Replay' }).click();
   await expect(side(page, 'A')).toContainText('0 steps');
   await press(page, 'Go to the end');

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { test } from './app.ts';
-import { audit } from './audit.ts';
+import { audit, auditDialog } from './audit.ts';
 import { atPrompt, press, run, screen, startDrill, submit, type } from './terminal.ts';
 
 test('the nginx site is repaired in vi, and the save replays', async ({ launch }) => {
@@ -26,11 +26,13 @@ test('the nginx site is repaired in vi, and the save replays', async ({ launch }
   await press(page, 'Step forward');
   await expect(page.getByRole('deletion')).toContainText('127.0.0.1:9999');
   await expect(page.getByRole('insertion')).toContainText('127.0.0.1:8080');
+  await audit(page, 'A saved edit');
 });
 
 test('nano saves a file, and less and top give the screen back', async ({ launch }) => {
   const { page } = await launch();
-  await startDrill(page, 'Old exports are piling up');
+  await startDrill(page, 'Carts failed for a while');
+  await auditDialog(page, 'Answer');
   await submit(page, 'nano notes.txt');
   await expect(page.getByLabel('Contents of')).toBeFocused();
   await page.keyboard.type('remember the milk');

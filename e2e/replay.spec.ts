@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { test } from './app.ts';
-import { audit } from './audit.ts';
+import { audit, auditDialog } from './audit.ts';
 import { atPrompt, press, run, screen, startDrill, submit } from './terminal.ts';
 
 const caption = (page: Page) => page.locator('.replay-step');
@@ -70,6 +70,7 @@ test('an instructor finds the harmful step, searches, projects, and writes notes
   await press(page, 'Orders are being refused');
   await expect(page.getByRole('region', { name: 'Outcome' })).toContainText('45 of 100');
   await expect(page.getByLabel('Overall comment')).toHaveValue('Slow down.');
+  await auditDialog(page, 'Delete the note on step 4');
   await page.getByRole('list', { name: 'Pinned notes' }).getByRole('button', { name: 'Step 4', exact: true }).click();
   await expect(page.getByRole('region', { name: 'About this step' })).toContainText('What is in here?');
 });

@@ -76,7 +76,7 @@ function dataOf({ times, values, rivals = [] }: Pick<ChartProps, 'times' | 'valu
 
 /** One value makes no line, so it is drawn as a dot. */
 const hasLonePoint = ({ data }: UPlot, series: number): boolean =>
-  data[series]?.filter((value) => typeof value === 'number').length === 1;
+  [...(data[series] ?? [])].filter((value) => typeof value === 'number').length === 1;
 
 function optionsFor(props: () => ChartProps): UPlot.Options {
   const { colour, rivals = [], leastMax, format, cursorKey } = props();
