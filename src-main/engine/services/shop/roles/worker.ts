@@ -84,11 +84,12 @@ function takeBatch(self: Worker, tick: Tick): Batch | null {
   if (waiting === 0 && drain) attempt(() => setControl(files, { drain: null }));
   const allowed = drain ? Math.min(drain.perSecond, drain.left) : Number(!paused) * QUEUE_LIMIT;
   const offered = Math.min(waiting, self.config.prefetch, allowed);
-  const poison = firstPoison(self.world, self.host, offered);
-  if (poison?.ahead === 0) retryPoison(self, tick, poison.name);
+  const blocking = firstPoison(self.world, self.host, Math.min(1, offered));
+  if (blocking) retryPoison(self, tick, blocking.name);
   else self.state.attempts = 0;
-  const size = poison?.ahead ?? offered;
-  if (size === 0 || (self.state.stalledBy !== null && runJobs(self, tick, 1) === 0)) return null;
+  if (blocking || offered === 0 || (self.state.stalledBy !== null && runJobs(self, tick, 1) === 0)) return null;
+  // Only now are the others read, since a stalled worker would read a full queue on every tick.
+  const size = firstPoison(self.world, self.host, offered)?.ahead ?? offered;
   return { size, ageMs: 0, started: 0, succeeded: 0 };
 }
 
