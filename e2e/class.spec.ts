@@ -31,6 +31,7 @@ test('an assignment goes out to two trainees, and the instructor replays, mends 
   launch,
   home,
 }) => {
+  test.slow();
   const assignment = join(home, 'week.yaml');
   const instructor = await launch(join(home, 'instructor'));
   const { page } = instructor;

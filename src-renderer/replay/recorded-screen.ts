@@ -86,7 +86,12 @@ export class RecordedScreen {
 
   #deepen(then: () => void): void {
     this.#isDeep = true;
-    this.#afterDrawing = then;
+    // Keys that come while the scrollback is being drawn all count.
+    const earlier = this.#afterDrawing;
+    this.#afterDrawing = () => {
+      earlier?.();
+      then();
+    };
     this.#draw();
   }
 
