@@ -8,7 +8,7 @@ const LINES = 12;
 const KEY_GAP_MS = 41;
 
 /**
- * Runs in the page. Both clocks start when the browser gets a key. One stops when the page is free again, and the other
+ * Runs in the page. Both clocks start when the browser gets a key. One stops when the page hears of it, and the other
  * when the terminal's rows hold the key, which is at the display's next frame.
  * @returns {void}
  */
@@ -16,12 +16,12 @@ function watchEchoes() {
   const rows = document.activeElement.closest('.xterm').querySelector('.xterm-rows');
   let waiting = [];
   let typed = '';
-  window.echoes = { handled: [], shown: [] };
+  window.echoes = { waits: [], shown: [] };
   const onKey = ({ key, timeStamp }) => {
     typed = key === 'Enter' ? '' : typed + key;
     if (key === 'Enter' || key === ' ') return;
     waiting.push({ typed, timeStamp });
-    scheduler.postTask(() => window.echoes.handled.push(performance.now() - timeStamp), { priority: 'user-blocking' });
+    window.echoes.waits.push(performance.now() - timeStamp);
   };
   window.addEventListener('keydown', onKey, { capture: true });
   new MutationObserver(() => {
