@@ -7,12 +7,12 @@ import re
 import sys
 import tempfile
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from .command import BrownoutError, run_brownout
+from .command import BrownoutError, report_from, run_brownout
 from .local_ray import local_ray
 from .shards import Shard, play
 
@@ -34,7 +34,7 @@ def parse_seeds(text: str) -> list[int]:
 
 def drills_named(names: Sequence[str]) -> list[str]:
     """`all` and a fleet's name stand for their drills."""
-    library = run_brownout("drills")
+    library = report_from("drills")
     groups = ([drill["id"] for drill in library if name in ("all", drill["fleet"])] or [name] for name in names)
     return list(dict.fromkeys(drill for group in groups for drill in group))
 
@@ -95,7 +95,8 @@ def main() -> None:
     try:
         drills = drills_named(given.drills.split(","))
         shards = [Shard(drill, seeds, given.agent, given.policy) for drill in drills for seeds in chunks]
-        with nullcontext() if address else local_ray(given.workers):
+        # Ray prints news of a lost worker, which must not get into the report.
+        with redirect_stdout(sys.stderr), nullcontext() if address else local_ray(given.workers):
             report = report_of(spread(shards, address))
     except (BrownoutError, ConnectionError) as error:
         sys.exit(f"brownout-ray: {error}")

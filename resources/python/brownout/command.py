@@ -39,10 +39,14 @@ def environment_for(home: Path | None) -> dict[str, str]:
     return {**os.environ, **({"BROWNOUT_HOME": str(home)} if home else {})}
 
 
-def run_brownout(*arguments: str, home: Path | None = None) -> Any:
-    """Gives what the command prints with `--json`."""
-    line = [*brownout_command(), *arguments, "--json"]
+def run_brownout(*arguments: str, home: Path | None = None) -> str:
+    line = [*brownout_command(), *arguments]
     done = subprocess.run(line, env=environment_for(home), capture_output=True, encoding="utf-8", check=False)
     if done.returncode != 0:
         raise BrownoutError(done.stderr.strip())
-    return json.loads(done.stdout)
+    return done.stdout
+
+
+def report_from(*arguments: str, home: Path | None = None) -> Any:
+    """Gives what the command prints with `--json`."""
+    return json.loads(run_brownout(*arguments, "--json", home=home))

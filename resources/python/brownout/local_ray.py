@@ -1,6 +1,7 @@
 """Starts Ray on this machine alone."""
 
 import os
+import secrets
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ def local_ray(workers: int | None) -> Iterator[None]:
     """Left to itself, Ray listens on the network, and asks the clouds' metadata services where it runs."""
     # The second is read on import, and keeps Ray on loopback on every system.
     os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
+    os.environ.update(RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
     import ray
 
     real_home = {"HOME": str(Path.home()), "USERPROFILE": str(Path.home())}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .command import run_brownout
+from .command import report_from, run_brownout
 from .server import Server
 from .text import TextEnv
 
@@ -33,7 +33,7 @@ class Played(NamedTuple):
 def _evaluate(shard: Shard, agent: str, home: Path) -> list[dict[str, Any]]:
     seeds = ",".join(map(str, shard.seeds))
     line = ["eval", f"--agent={agent}", f"--drills={shard.drill}", f"--seeds={seeds}", "--threads=1"]
-    return list(run_brownout(*line, home=home)["results"])
+    return list(report_from(*line, home=home)["results"])
 
 
 def _roll_out(env: TextEnv, policy: Policy, seed: int) -> dict[str, Any]:

@@ -27,11 +27,11 @@ export const farHostOf = (command: string): string | undefined =>
 
 const CHANGES = [
   /(?:^|[;&|('"] *|sudo (?:-u \S+ )?|ssh \S+ |xargs )(?:rm|mv|cp|ln|kill|pkill|killall|truncate|chmod|chown|install|tee|gzip|logrotate)\b/,
-  /\b(?:systemctl|service)\b[^;|&]* (?:start|stop|restart|reload|kill|enable|disable|mask|unmask)\b/,
+  /\b(?:systemctl|service)\b[^;|&]* (?:start|stop|restart|reload|kill|enable|disable|mask|unmask|set-property)\b/,
   /\b(?:restart_service|deploy\.sh|sed -i|nginx -s|ledger-reconcile.* --apply)\b|^(?:fix:|drain\b)/,
   /\bconfig \w+ \w+=|\bqueue (?:pause|resume|drain)\b|-X ?(?:POST|PUT|DELETE)\b/,
   /\biptables +-[AIDF]\b|\bip +\w+ +(?:add|del|replace|set)\b|\btc +qdisc +(?:add|del|replace|change)\b/,
-  /\b(?:deploy (?:to|rollback)|flags set)\b/,
+  /\b(?:deploy (?:to|rollback)|flags set|flush-caches|grant \w+|pg_wal_replay_resume)\b/,
   /\bpatronictl +(?!list|history|show-config|topology)|\bhdfs\b.* -(?:reconfig|set)/,
   /\b(?:pg_terminate_backend|pg_reload_conf|alter system|config set|flush(?:all|db))\b/i,
 ];

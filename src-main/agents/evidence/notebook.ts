@@ -2,6 +2,7 @@ import type { Seat } from '#shared/team.ts';
 import type { Observation } from '../agent.ts';
 import { type Entry, farHostOf, isChange, type Reader } from './entry.ts';
 import { cronJob, file, holder, listener, mount, process, route, unit, unrunnable, usage } from './host-readers.ts';
+import { largestUnit, obstacle } from './obstacles.ts';
 import {
   control,
   deadUpstream,
@@ -23,8 +24,10 @@ const READERS = {
   guesser,
   health,
   holder,
+  largestUnit,
   listener,
   mount,
+  obstacle,
   phrase,
   process,
   proxyPass,

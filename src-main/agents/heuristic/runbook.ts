@@ -8,7 +8,9 @@ import { ledger } from './pages/ledger.ts';
 import { locks } from './pages/locks.ts';
 import { logins } from './pages/logins.ts';
 import { memory } from './pages/memory.ts';
-import { openFiles } from './pages/open-files.ts';
+import { obstacles } from './pages/obstacles.ts';
+import { standby } from './pages/standby.ts';
+import { quietAlerts } from './pages/quiet-alerts.ts';
 import { proxy } from './pages/proxy.ts';
 import { releases } from './pages/releases.ts';
 import { routes } from './pages/routes.ts';
@@ -22,18 +24,20 @@ const PAGES: readonly Page[] = [
   routes,
   memory,
   disks,
+  obstacles,
   units,
   ledger,
   hdfs,
   sessionStore,
   locks,
-  openFiles,
+  standby,
   changes,
   proxy,
   healthChecks,
   scheduledJobs,
   logins,
   releases,
+  quietAlerts,
 ];
 
 /** After a change, failures that no page explains are given this long to die down. */

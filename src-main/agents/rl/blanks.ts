@@ -58,6 +58,22 @@ function hostBlanks(knowledge: Knowledge): Blanks {
   };
 }
 
+/** Each obstacle that has been seen, with what it is about. One that is about nothing fills its blank with nothing. */
+function obstacleBlanks({ notebook, frame, atPage, host, isAsked }: Knowledge): Blanks {
+  const seen = Object.fromEntries(notebook.known('obstacle').map(({ name, subject }) => [name, subject]));
+  const isService = (name: string | undefined): boolean => frame.services.some((service) => service.name === name);
+  const intruder = notebook.known('listener').findLast(({ port }) => `${port}` === seen.portTaken)?.program;
+  const largest = notebook.known('largestUnit').at(-1)?.unit;
+  const holder = notebook.known('holder').findLast(({ isDeleted }) => isDeleted)?.program;
+  return {
+    ...seen,
+    intruder: isService(intruder) ? undefined : intruder || undefined,
+    largestUnit: isService(largest) ? undefined : largest,
+    deletedHolder: isService(holder) ? holder : undefined,
+    calmHost: !isAsked && atPage.services.every(({ status }) => status === 'healthy') ? host : undefined,
+  };
+}
+
 function webBlanks({ notebook, frame }: Knowledge): Blanks {
   const proxy = notebook.known('proxyPass').findLast(({ file }) => file !== '');
   const backends = frame.services.find(({ name }) => name === 'nginx')?.needs ?? [];
@@ -119,7 +135,7 @@ function networkBlanks({ notebook, frame }: Knowledge): Blanks {
 }
 
 export function blanksOf(knowledge: Knowledge): Blanks {
-  const groups = [serviceBlanks, hostBlanks, webBlanks, answerBlanks, controlBlanks, networkBlanks];
+  const groups = [serviceBlanks, hostBlanks, obstacleBlanks, webBlanks, answerBlanks, controlBlanks, networkBlanks];
   return Object.assign({}, ...groups.map((group) => group(knowledge)));
 }
 

@@ -1,4 +1,5 @@
 import type { Cause } from '#shared/causes.ts';
+import { overriding } from '../overrides.ts';
 import { blanksIn } from './blanks.ts';
 
 /** `look` changes nothing, `change` may, `say` is worth saying once, and only the last diagnosis counts. */
@@ -22,6 +23,10 @@ const LOOKS: readonly Row[] = [
   ['{atSuspect}journalctl -u {suspect} -n 8', 'Read the journal of {suspect}'],
   ['{atSuspect}tail -n 5 /var/log/{suspect}/error.log', 'Read the latest errors of {suspect}'],
   ['tail -n 10 /var/log/{backend}.log', 'Read the end of the log of {backend}'],
+  ['tail -n 200 /var/log/{backend}.log | grep ERROR | tail -n 3', 'Read the latest errors that {backend} logged'],
+  ['systemctl cat {backend}; journalctl -u {backend} -n 12', 'Read the unit of {backend}, and its journal'],
+  ['sudo lsof +L1', 'Look for deleted files that still fill {fullMount}'],
+  ['systemd-cgtop -m', 'See which unit has the most memory, since one was killed for it{oomKilled}'],
   ["grep -m 3 ' 500 ' /var/log/{backend}.log", 'Find the first errors that {backend} answered'],
   ['df -h', 'See how full the disks are'],
   ['sudo du -ah {fullMount} | sort -h | tail -n 5', 'Find what fills {fullMount}'],
@@ -64,6 +69,16 @@ const CHANGES: readonly Row[] = [
   ['sudo rm -f /tmp/*.log', 'Clear old logs out of /tmp, since {fullMount} is full'],
   ['sudo kill {hog}', 'End process {hog}, which has the most memory'],
   ['~/scripts/deploy.sh {previousRelease}', 'Roll back to {previousRelease}'],
+  ['sudo systemctl restart {deletedHolder}', 'Restart {deletedHolder}, which keeps a deleted file open'],
+  ['sudo chown -R {backend}:{backend} {unwritable}', 'Give {unwritable} back to {backend}'],
+  ['sudo chmod -R 777 {unwritable}', 'Give everyone every right to {unwritable}'],
+  ['sudo systemctl daemon-reload && sudo systemctl restart {backend}', 'Load the changed unit{staleUnit}'],
+  ['sudo rm {pidFile} && sudo systemctl restart {backend}', 'Remove the pid file that stops {backend}'],
+  ['sudo systemctl disable --now {intruder} && sudo systemctl restart {backend}', 'Take the port back from {intruder}'],
+  [overriding('{backend}', 'TimeoutStartSec=90'), 'Give {backend} longer to start{slowStart}'],
+  [overriding('{backend}', 'LimitNOFILE=65536'), 'Allow {backend} more open files{openFiles}'],
+  [overriding('{backend}', 'CPUQuota='), 'Lift the CPU quota of {backend}{cpuQuota}'],
+  ['sudo systemctl set-property {largestUnit} MemoryMax=2G', 'Cap the memory of {largestUnit}'],
   [REPOINT, 'Point the proxy at port {backendPort}'],
   [`${REPOINT} && sudo nginx -t && sudo systemctl reload nginx`, 'Point the proxy at port {backendPort} and reload it'],
   ['sudo chmod +x {script}', 'Make {scriptName} executable'],
@@ -117,6 +132,8 @@ const SERVICE_CAUSES: readonly Cause[] = [
   'overload',
   'lock',
   'bad-data',
+  'limit',
+  'permissions',
 ];
 
 const DIAGNOSES: readonly Row[] = [
@@ -126,6 +143,7 @@ const DIAGNOSES: readonly Row[] = [
   diagnosis('cron', 'missing-file', ' for {scriptName}'),
   diagnosis('sshd', 'attack', ' from {topGuesser}'),
   diagnosis('router', 'network'),
+  diagnosis('calmHost', 'nothing'),
 ];
 
 const templates = (kind: TemplateKind, rows: readonly Row[]): Template[] =>

@@ -1,5 +1,6 @@
 import { hash } from '#engine/world/chance.ts';
 import { type Frame, isFailing, type ServiceHealth } from '#shared/panels.ts';
+import { OBSTACLE_NAMES } from '../evidence/obstacles.ts';
 import { fullMounts, isFiring } from '../evidence/panels.ts';
 import type { Phrase } from '../evidence/service-readers.ts';
 import type { Blanks } from './blanks.ts';
@@ -30,6 +31,7 @@ const ALERTS = [
   'ManyFailedLogins',
   'LinkDown',
   'LinkCongested',
+  'HostOutOfMemory',
 ];
 const PHRASES: readonly Phrase[] = ['noSpace', 'outOfMemory', 'locked', 'poolExhausted', 'overloaded', 'corrupt'];
 /** Blanks that only a command can fill. That one is filled tells what has been found out. */
@@ -46,6 +48,10 @@ const FINDINGS = [
   'setting',
   'lockHolder',
   'lostNetwork',
+  'intruder',
+  'largestUnit',
+  'deletedHolder',
+  ...OBSTACLE_NAMES,
 ];
 /** Fleets differ in their services, so a service's name is hashed into one of this many features. */
 const NAME_BUCKETS = Array.from({ length: 61 }, (_, bucket) => `${bucket}`);

@@ -9,5 +9,6 @@ it("takes the format from the file's name, and never writes another under it", a
   await brownout.run(['export', '--all', '-o', 'report.HTML']);
   expect(readFileSync(join(brownout.folder, 'report.HTML'), 'utf8')).toMatch(/^<!doctype html/i);
   expect(await brownout.run(['export', '--all', '-o', 'report.pdf'])).toMatchObject({ status: 2 });
+  expect(await brownout.run(['export', '--all', '--format', 'md', '--json'])).toMatchObject({ status: 2, stdout: '' });
   expect(existsSync(join(brownout.folder, 'report.pdf'))).toBe(false);
 });

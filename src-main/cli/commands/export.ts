@@ -57,10 +57,11 @@ function formatNamedBy(output: string): ExportFormat {
 }
 
 function runExport(workspace: Workspace, prefixes: string[], options: Options): void {
-  const { output = '-', format = formatNamedBy(output), json: _, compact, all, ...filter } = options;
+  const { output = '-', format = formatNamedBy(output), json, compact, all, ...filter } = options;
   if (prefixes.length === 0 && !all && Object.keys(filter).length === 0)
     throw new UsageError('Say what to export: ids, a filter such as --drill, or --all.');
   if (prefixes.length > 0 && all) throw new UsageError('Give either ids or --all.');
+  if (json && format !== 'json') throw new UsageError('--json is the same as --format json, so it goes with no other.');
   if (compact && format !== 'json') throw new UsageError('--compact goes only with --format json.');
   if (output === '-' && FORMATS[format].binary && isatty(STDOUT))
     throw new UsageError(`A ${format} is not text. Name a file for it with --output.`);

@@ -26,19 +26,19 @@ function undoings(history: string, pagedAt: number, component: string): Step[] {
     }));
 }
 
-/** Every server behind the load balancer fails, and what they need is well: undo the latest changes, one at a time. */
+/** Every server behind the load balancer fails, and nothing is down: undo the latest changes, one at a time. */
 export function* changes(situation: Situation): Steps<Symptom[]> {
   const { frame, failing, notebook } = situation;
   const servers = situation.service('nginx')?.needs ?? [];
-  const [deepest] = failing;
+  const [first = ''] = servers;
   const areAllIll = servers.length > 1 && servers.every((name) => situation.service(name)?.status === 'degraded');
-  if (!areAllIll || !deepest || !servers.includes(deepest.name) || frame.errors <= FAILING) return [];
+  if (!areAllIll || failing.some(({ status }) => status === 'down') || frame.errors <= FAILING) return [];
   const history = yield* situation.look(
     'deploy history -n 8',
     'All servers fail alike, so see what was changed.',
     NOTHING,
   );
-  const next = undoings(history, situation.pagedAt, deepest.name).find(({ command }) => !notebook.lastRun(command));
+  const next = undoings(history, situation.pagedAt, first).find(({ command }) => !notebook.lastRun(command));
   if (!next?.diagnosis) return [];
   return [
     {

@@ -30,7 +30,7 @@ export function* holdBacklog(situation: Situation, service: string): Steps {
 /** A drain made no headway: set aside a job that the worker cannot read. */
 function* setAsidePoison(situation: Situation, component: string): Steps {
   const log = yield* situation.look(
-    'tail -n 20 /var/log/worker/error.log | grep job | tail -n 1',
+    'tail -n 200 /var/log/worker/error.log | grep -F .json | tail -n 1',
     'The queue does not move, so ask the worker why.',
   );
   const [, job] = /([\w-]+\.json): cannot decode/.exec(log) ?? [];

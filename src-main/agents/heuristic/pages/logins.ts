@@ -25,9 +25,18 @@ function* block(situation: Situation): Steps {
     });
 }
 
+/** The security team says by mail when it will scan, and from where. */
+function* isAnnounced(situation: Situation): Steps<boolean> {
+  const guesser = situation.seat === 'solo' ? yield* worstGuesser(situation) : undefined;
+  if (!guesser) return false;
+  const mail = yield* situation.look('cat /var/mail/$USER', `See whether anyone has announced a scan from ${guesser.address}.`);
+  return mail.includes(guesser.address);
+}
+
 /** Many logins fail: count them by address, and block the one that is guessing. */
-export function logins(situation: Situation): Symptom[] {
+export function* logins(situation: Situation): Steps<Symptom[]> {
   if (!isFiring(situation.frame, 'ManyFailedLogins') || situation.hasRun(/iptables -[IA] INPUT -s /)) return [];
+  if (yield* isAnnounced(situation)) return [];
   return [
     {
       seen: 'many SSH logins are failing',
