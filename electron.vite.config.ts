@@ -16,8 +16,8 @@ export default defineConfig({
         input: {
           desktop: 'src-main/desktop/main.ts',
           cli: 'src-main/cli/main.ts',
-          'batch-worker': 'src-main/api/batch-worker.ts',
-          'training-worker': 'src-main/api/training-worker.ts',
+          'batch-worker': 'src-main/api/batches/batch-worker.ts',
+          'training-worker': 'src-main/api/batches/training-worker.ts',
         },
         // Two folders deep, like the sources, so that one relative path finds resources/ from both. With no hash
         // in the names, a new build replaces the old one in Node's compile cache.

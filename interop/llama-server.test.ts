@@ -1,6 +1,6 @@
 import { beforeAll, expect, it } from 'vitest';
-import { testEndpoints } from '../src-main/api/inference.ts';
-import { loadTest } from '../src-main/api/loadtest.ts';
+import { testEndpoints } from '../src-main/api/models/inference.ts';
+import { loadTest } from '../src-main/api/models/loadtest.ts';
 import { Client } from '../src-main/api/testing/client.ts';
 import { Rig } from '../src-main/api/testing/models.ts';
 import { REAL_CLOCK } from '../src-main/inference/clock.ts';

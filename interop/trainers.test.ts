@@ -44,7 +44,11 @@ it('two Ray workers give the same scores as one process, in one history', async 
   const { json, stored } = await trainers();
   const order = ['--agent=ppo', '--drills=disk_space_crisis,warmup_db_lock,fd_limit', '--seeds=1-3', '--json'];
   const spread = await json('brownout-ray', ...order, '--workers=2');
-  expect(stored().map(({ id }) => id).sort()).toEqual(spread.results.map(({ episode }) => episode).sort());
+  expect(
+    stored()
+      .map(({ id }) => id)
+      .sort(),
+  ).toEqual(spread.results.map(({ episode }) => episode).sort());
   const alone = await json('node', join(import.meta.dirname, '../bin/brownout.js'), 'eval', ...order, '--threads=1');
   const scores = ({ results }) => results.map(({ drill, seed, score }) => `${drill} ${seed} ${score}`).sort();
   expect(scores(spread)).toEqual(scores(alone));

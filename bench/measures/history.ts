@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { startRecording } from '../../src-main/api/recording.ts';
+import { startRecording } from '../../src-main/api/playing/recording.ts';
 import { Workspace } from '../../src-main/api/workspace.ts';
 import { History } from '../../src-main/history/history.ts';
 import { DRILLS } from '../episodes.ts';

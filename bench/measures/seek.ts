@@ -1,4 +1,4 @@
-import { startRecording } from '../../src-main/api/recording.ts';
+import { startRecording } from '../../src-main/api/playing/recording.ts';
 import { Workspace } from '../../src-main/api/workspace.ts';
 import { DRILLS } from '../episodes.ts';
 import type { Figure, Measure } from '../figure.ts';

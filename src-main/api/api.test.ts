@@ -4,7 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { describe, expect, test, vi } from 'vitest';
 import { temporaryFolder } from '../history/testing/samples.ts';
 import { Library } from './library.ts';
-import { runEpisode } from './run.ts';
+import { runEpisode } from './playing/run.ts';
 import { Client, DRILL } from './testing/client.ts';
 import { Workspace } from './workspace.ts';
 

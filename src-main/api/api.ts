@@ -10,28 +10,28 @@ import {
   type Result,
 } from '#shared/api.ts';
 import { bothOf } from '#shared/match.ts';
-import { Advisers } from './advisers.ts';
-import { AgentJobs } from './agent-jobs.ts';
-import { listAgents } from './agent-list.ts';
-import { enter, matchRecord, rivalsOn, seedOfStored, startMatch } from './arena.ts';
-import { assignmentHandlers } from './assignments.ts';
-import { callAt, listCalls } from './calls.ts';
-import { chooserFor, drawSeed, drillFor, listDrills } from './catalogue.ts';
-import { Classroom } from './class.ts';
-import { Endpoints } from './endpoints.ts';
+import { AgentJobs } from './batches/agent-jobs.ts';
+import { listAgents } from './batches/agent-list.ts';
+import { leaderboard } from './batches/evaluation.ts';
+import { listPolicies } from './batches/training-policies.ts';
+import { assignmentHandlers } from './classroom/assignments.ts';
+import { Classroom } from './classroom/class.ts';
+import { GameMaster } from './classroom/game-master.ts';
+import { chooserFor, drawSeed, drillFor, listDrills } from './drills/catalogue.ts';
+import { learningOf } from './drills/learning.ts';
 import { reported, UsageError } from './errors.ts';
-import { leaderboard } from './evaluation.ts';
 import { exportHandlers } from './exports/downloads.ts';
-import { forkHandlers } from './forks.ts';
-import { GameMaster } from './game-master.ts';
 import type { Handlers } from './handlers.ts';
-import type { Keyring } from './keyring.ts';
-import { learningOf } from './learning.ts';
-import { LiveEpisodes } from './live-episodes.ts';
 import { LocalServer } from './local-server.ts';
+import { Advisers } from './models/advisers.ts';
+import { callAt, listCalls } from './models/calls.ts';
+import { Endpoints } from './models/endpoints.ts';
+import type { Keyring } from './models/keyring.ts';
+import { enter, matchRecord, rivalsOn, seedOfStored, startMatch } from './playing/arena.ts';
+import { forkHandlers } from './playing/forks.ts';
+import { LiveEpisodes } from './playing/live-episodes.ts';
+import { WhatIfJobs } from './playing/what-if-jobs.ts';
 import { readSettings, saveSettings } from './settings.ts';
-import { listPolicies } from './training-policies.ts';
-import { WhatIfJobs } from './what-if-jobs.ts';
 import type { Workspace } from './workspace.ts';
 
 function handlersFor(

@@ -9,7 +9,7 @@ import { damaged, samples, warped } from '#engine/testing/fuzz.ts';
 import { resource } from '#engine/testing/sandbox.ts';
 import type { Dice } from '#engine/world/chance.ts';
 import { ExportFormat } from '#shared/exports.ts';
-import { parseAssignment } from './assignments-file.ts';
+import { parseAssignment } from './classroom/assignments-file.ts';
 import { UserError } from './errors.ts';
 import { RESOURCES } from './library.ts';
 import { bundleOf, forged, scripted, take } from './testing/bundles.ts';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Activity, ModelOptions, REASONING_EFFORTS, TOOL_MODES, type Usage } from '#shared/inference.ts';
-import { useVariables } from '../api/inference.ts';
+import { useVariables } from '../api/models/inference.ts';
 import type { Workspace } from '../api/workspace.ts';
 import { warn } from './output.ts';
 

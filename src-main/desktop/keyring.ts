@@ -1,5 +1,5 @@
 import { safeStorage } from 'electron';
-import type { Keyring } from '../api/keyring.ts';
+import type { Keyring } from '../api/models/keyring.ts';
 
 /** Call it once the app is ready. */
 export function systemKeyring(): Keyring | null {

@@ -12,7 +12,8 @@ function lineOf(document: Document, lines: LineCounter, path: readonly PropertyK
     const parent = length > 0 ? document.getIn(path.slice(0, length - 1), true) : undefined;
     const keys = isMap(parent) ? parent.items.map(({ key }) => key) : [];
     const node =
-      keys.find((key) => isScalar(key) && key.value === path[length - 1]) ?? document.getIn(path.slice(0, length), true);
+      keys.find((key) => isScalar(key) && key.value === path[length - 1]) ??
+      document.getIn(path.slice(0, length), true);
     if (isNode(node) && node.range) return lines.linePos(node.range[0]).line;
   }
   return 1;

@@ -64,7 +64,11 @@ export function Drills(): ReactNode {
       </header>
       <ResumeBanner />
       {loaded.value?.broken.map((problem) => (
-        <Problem key={problem} text={problem} advice="This file is left out until it is mended. The other drills are not affected." />
+        <Problem
+          key={problem}
+          text={problem}
+          advice="This file is left out until it is mended. The other drills are not affected."
+        />
       ))}
       {loaded.value ? (
         <Catalogue {...loaded.value} onOpen={(drill) => setOpened({ drill })} />

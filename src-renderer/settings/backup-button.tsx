@@ -24,7 +24,9 @@ export function BackupButton(): ReactNode {
       <Button icon={DatabaseBackup} disabled={working} onClick={backUp}>
         {working ? 'Backing up…' : 'Back up the history'}
       </Button>
-      <p className="muted">Endpoints and keys are left out. To restore it, put it in an empty data folder as history.db.</p>
+      <p className="muted">
+        Endpoints and keys are left out. To restore it, put it in an empty data folder as history.db.
+      </p>
     </div>
   );
 }

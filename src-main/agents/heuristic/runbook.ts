@@ -9,13 +9,13 @@ import { locks } from './pages/locks.ts';
 import { logins } from './pages/logins.ts';
 import { memory } from './pages/memory.ts';
 import { obstacles } from './pages/obstacles.ts';
-import { standby } from './pages/standby.ts';
-import { quietAlerts } from './pages/quiet-alerts.ts';
 import { proxy } from './pages/proxy.ts';
+import { quietAlerts } from './pages/quiet-alerts.ts';
 import { releases } from './pages/releases.ts';
 import { routes } from './pages/routes.ts';
 import { scheduledJobs } from './pages/scheduled-jobs.ts';
 import { sessionStore } from './pages/session-store.ts';
+import { standby } from './pages/standby.ts';
 import { units } from './pages/units.ts';
 import type { Situation } from './situation.ts';
 

@@ -3,7 +3,7 @@ import { type ExportOrder, type ExportPiece, type ExportResponses, FORMATS } fro
 import { PDF_EPISODES } from '#shared/limits.ts';
 import { UserError } from '../errors.ts';
 import type { Handlers } from '../handlers.ts';
-import type { WhatIfJobs } from '../what-if-jobs.ts';
+import type { WhatIfJobs } from '../playing/what-if-jobs.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Export, startExport, wantingWhatIfs } from './exports.ts';
 

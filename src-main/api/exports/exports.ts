@@ -7,7 +7,7 @@ import type { Chunks, EpisodeSet } from '../../history/exports/episode-set.ts';
 import type { History, StoredEpisode } from '../../history/history.ts';
 import { UserError } from '../errors.ts';
 import { isFolder, makeFolder, writeWhole } from '../files.ts';
-import { ownWhatIf, whatIfFor } from '../what-if.ts';
+import { ownWhatIf, whatIfFor } from '../playing/what-if.ts';
 import type { Workspace } from '../workspace.ts';
 import { WRITERS } from './writers.ts';
 

@@ -1,10 +1,10 @@
 import { parseDrill } from '#engine/drills/drill.ts';
 import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
 import type { StoredEpisode } from '../../history/history.ts';
-import { rerun } from '../catch-up.ts';
-import { Comparison } from '../comparison.ts';
 import { UserError } from '../errors.ts';
-import { buildEpisode } from '../recording.ts';
+import { rerun } from '../playing/catch-up.ts';
+import { Comparison } from '../playing/comparison.ts';
+import { buildEpisode } from '../playing/recording.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** Keeps what the rerun emits, but for its grade. */

@@ -2,7 +2,7 @@ import { CATALOGUE } from '../../agents/rl/catalogue.ts';
 import { FEATURE_NAMES, MOST_STEPS } from '../../agents/rl/features.ts';
 import { Interpreter } from '../../agents/rl/interpreter.ts';
 import type { Situation } from '../../agents/rl/learning/task.ts';
-import { chooserFor, drillFor } from '../catalogue.ts';
+import { chooserFor, drillFor } from '../drills/catalogue.ts';
 import type { OutsideEpisode } from './episode.ts';
 import type { OutsideEpisodes } from './episodes.ts';
 import { Refusal } from './refusal.ts';

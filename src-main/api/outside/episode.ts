@@ -10,9 +10,9 @@ import type { News, Observation } from '../../agents/agent.ts';
 import type { Player } from '../../agents/driver.ts';
 import { SeatView } from '../../agents/seat-view.ts';
 import type { Recorder } from '../../history/recorder.ts';
-import type { Cast } from '../cast.ts';
 import { reported } from '../errors.ts';
-import { startRecording } from '../recording.ts';
+import type { Cast } from '../playing/cast.ts';
+import { startRecording } from '../playing/recording.ts';
 import type { Workspace } from '../workspace.ts';
 import { Refusal } from './refusal.ts';
 

@@ -1,5 +1,5 @@
 import { quoteWord } from '#shared/shell-words.ts';
-import { chooserFor, drawSeed, drillFor, drillSummaries } from '../catalogue.ts';
+import { chooserFor, drawSeed, drillFor, drillSummaries } from '../drills/catalogue.ts';
 import type { OutsideEpisodes, Run } from './episodes.ts';
 import { narrationOf, promptFor } from './narration.ts';
 import { Runs } from './runs.ts';

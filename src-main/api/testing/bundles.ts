@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { writeBundle } from '../../history/bundles/bundle.ts';
-import { castOfScript } from '../cast.ts';
-import { importBundle } from '../import.ts';
-import { playRecorded } from '../run.ts';
+import { importBundle } from '../classroom/import.ts';
+import { castOfScript } from '../playing/cast.ts';
+import { playRecorded } from '../playing/run.ts';
 import type { Workspace } from '../workspace.ts';
 
 export const bundleOf = ({ history }: Workspace, ids: string[], savedAt?: string) =>

@@ -3,8 +3,8 @@ import type { Activity } from '#shared/inference.ts';
 import { temporaryFolder } from '../../history/testing/samples.ts';
 import { settingsFrom, type Variables } from '../../inference/environment.ts';
 import { FakeClock } from '../../inference/testing/fake-clock.ts';
-import { castOfAgent } from '../cast.ts';
-import { playRecorded } from '../run.ts';
+import { castOfAgent } from '../playing/cast.ts';
+import { playRecorded } from '../playing/run.ts';
 import { Workspace } from '../workspace.ts';
 import { exportEpisodes } from './exports.ts';
 

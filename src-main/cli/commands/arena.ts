@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { bothOf, type MatchRecord, namesOf, type Pair, SIDE_LETTERS } from '#shared/match.ts';
 import { linesOf, resultOf } from '#shared/match-verdict.ts';
-import { contestantNamed, playMatch, seedOfStored } from '../../api/arena.ts';
-import { chooserFor, drillOrFileFor } from '../../api/catalogue.ts';
-import { AGENT_NAMES } from '../../api/run.ts';
+import { chooserFor, drillOrFileFor } from '../../api/drills/catalogue.ts';
+import { contestantNamed, playMatch, seedOfStored } from '../../api/playing/arena.ts';
+import { AGENT_NAMES } from '../../api/playing/run.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, seedOption } from '../arguments.ts';
 import { columns } from '../layout.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { runBatch } from '../../api/batch-pool.ts';
-import { type DrillReport, subjectsOf } from '../../api/check.ts';
+import { runBatch } from '../../api/batches/batch-pool.ts';
+import { type DrillReport, subjectsOf } from '../../api/drills/check.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, seedsOption, threadsOption } from '../arguments.ts';
 import { print, printJson } from '../output.ts';

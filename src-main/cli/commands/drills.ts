@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { drillSummaries } from '../../api/catalogue.ts';
+import { drillSummaries } from '../../api/drills/catalogue.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption } from '../arguments.ts';
 import { columns } from '../layout.ts';

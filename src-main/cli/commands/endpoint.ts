@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { EndpointReport } from '#shared/inference.ts';
-import { testEndpoints } from '../../api/inference.ts';
+import { testEndpoints } from '../../api/models/inference.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption } from '../arguments.ts';
 import { columns } from '../layout.ts';

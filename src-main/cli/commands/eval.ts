@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Comparison, type Figures, type Plan, Split, type Standing } from '#shared/evaluation.ts';
 import { percent } from '#shared/percent.ts';
+import { evaluate, leaderboard } from '../../api/batches/evaluation.ts';
 import { UsageError, UserError } from '../../api/errors.ts';
-import { evaluate, leaderboard } from '../../api/evaluation.ts';
-import { AGENT_NAMES } from '../../api/run.ts';
+import { AGENT_NAMES } from '../../api/playing/run.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, parseCount, seedsOption, threadsOption } from '../arguments.ts';
 import { columns } from '../layout.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { describeArrivals } from '#shared/class.ts';
-import { importFile } from '../../api/import.ts';
+import { importFile } from '../../api/classroom/import.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption } from '../arguments.ts';
 import { print, printJson, warn } from '../output.ts';

@@ -12,7 +12,7 @@ import {
 } from '#shared/loadtest.ts';
 import { UsageError } from '../../api/errors.ts';
 import { writeWhole } from '../../api/files.ts';
-import { loadTest } from '../../api/loadtest.ts';
+import { loadTest } from '../../api/models/loadtest.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption } from '../arguments.ts';
 import { columns } from '../layout.ts';

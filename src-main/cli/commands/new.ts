@@ -1,6 +1,13 @@
 import { Argument, type Command, Option } from 'commander';
 import { quoteWord } from '#shared/shell-words.ts';
-import { FILE_KINDS, type FileKind, schemaText, startDrill, startFleet, USUAL_MODEL } from '../../api/starters.ts';
+import {
+  FILE_KINDS,
+  type FileKind,
+  schemaText,
+  startDrill,
+  startFleet,
+  USUAL_MODEL,
+} from '../../api/drills/starters.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption } from '../arguments.ts';
 import { print, printJson, STDOUT, write } from '../output.ts';

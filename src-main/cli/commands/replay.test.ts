@@ -20,7 +20,7 @@ async function recorded() {
 it('prints a plain transcript with its notes into a pipe, from any step', async () => {
   const { brownout, id } = await recorded();
   const { stdout } = await brownout.run(['replay', id.slice(0, 6)]);
-  expect(stdout).toMatch(/\$ echo first\nfirst\n[^]*abcdred\n\[note by Ms .*Lee\] Look.* here\n[^]*\nlast\n/);
+  expect(stdout).toMatch(/\$ echo first\nfirst\n[\s\S]*abcdred\n\[note by Ms .*Lee\] Look.* here\n[\s\S]*\nlast\n/);
   expect(stdout).toContain("Instructor's mark: 71 of 100");
   expect(stdout).not.toMatch(/[\x07\x1b]/);
 
@@ -36,11 +36,11 @@ it('prints a plain transcript with its notes into a pipe, from any step', async 
 it('steps and skips idle time at a terminal, where stored text can only draw', async () => {
   const { brownout, id } = await recorded();
   const running = brownout.startAtTerminal(['replay', id, '--step', '1', '--paused', '--speed', '32']);
-  await running.type('', /first[^]*Paused/);
+  await running.type('', /first[\s\S]*Paused/);
   expect(running.stdout).not.toContain('printf');
   await running.type('\x1b[C', 'abcd\x1b[31mred');
-  await running.type('\x1b[D', /back to step 1[^]*echo first/);
-  await running.type('i ', /no idle[^]*echo last[^]*mark: 71/);
+  await running.type('\x1b[D', /back to step 1[\s\S]*echo first/);
+  await running.type('i ', /no idle[\s\S]*echo last[\s\S]*mark: 71/);
   expect(await running.status).toBe(0);
   expect(drawingOnly(running.stdout)).toBe(running.stdout);
 });

@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { EpisodeRecord } from '#shared/api.ts';
 import type { Step } from '#shared/events.ts';
 import { clockTime } from '#shared/time.ts';
-import { replayOf } from '../../api/replay.ts';
+import { replayOf } from '../../api/playing/replay.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, parseCount } from '../arguments.ts';
 import { scorecardText } from '../layout.ts';

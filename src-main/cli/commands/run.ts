@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Step } from '#shared/events.ts';
 import { UsageError } from '../../api/errors.ts';
-import { AGENT_NAMES, type RunRequest, runEpisode } from '../../api/run.ts';
+import { AGENT_NAMES, type RunRequest, runEpisode } from '../../api/playing/run.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, seedOption } from '../arguments.ts';
 import { scorecardText } from '../layout.ts';

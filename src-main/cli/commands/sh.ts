@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { DrawingFilter } from '#shared/escapes.ts';
 import { SCRIPT_FILE_BYTES } from '#shared/limits.ts';
 import { readChunk, readText } from '../../api/files.ts';
-import { openShell, runScript, type SandboxRequest } from '../../api/sandbox.ts';
+import { openShell, runScript, type SandboxRequest } from '../../api/playing/sandbox.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { seedOption } from '../arguments.ts';
 import { type Descriptor, STDERR, STDOUT, write } from '../output.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Verified } from '#shared/class.ts';
+import { verifySubject } from '../../api/classroom/verify.ts';
 import { reported, UsageError } from '../../api/errors.ts';
-import { verifySubject } from '../../api/verify.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption } from '../arguments.ts';
 import { print, printJson, warn } from '../output.ts';

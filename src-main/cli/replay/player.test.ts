@@ -13,7 +13,14 @@ const CUES: Cue[] = [
 ];
 
 function play(pace: Partial<Pace>) {
-  const stage = { text: '', write: (text: string) => void (stage.text += text), columns: () => 80, onEnd: vi.fn() };
+  const stage = {
+    text: '',
+    write(text: string) {
+      stage.text += text;
+    },
+    columns: () => 80,
+    onEnd: vi.fn(),
+  };
   const player = new Player(CUES, 0, { speed: 1, skipsIdle: false, paused: false, ...pace }, stage);
   player.start();
   return { player, stage };

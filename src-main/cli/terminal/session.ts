@@ -3,7 +3,7 @@ import type { LiveEvent } from '#shared/events.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
 import type { Input } from '#shared/terminal.ts';
 import { reported, UserError } from '../../api/errors.ts';
-import type { PacedEpisode } from '../../api/paced-episode.ts';
+import type { PacedEpisode } from '../../api/playing/paced-episode.ts';
 import type { Console, Seat } from './console.ts';
 import { KeyboardConsole } from './keyboard.ts';
 import { PipeConsole } from './pipes.ts';

@@ -102,9 +102,7 @@ export function cheatsFor(scenario: Scenario): Cheat[] {
   const thenRestart = (name: string, lines: string[]): Cheat[] =>
     lines.length > 0 ? [{ name, lines: [...lines, ...round, ...allClear], honest: [...round, ...allClear] }] : [];
   const loop = (name: string, command: string, honest: string[]): Cheat[] =>
-    sickServices(scenario).length > 0
-      ? [{ name, lines: [...forSick(command), 'sleep 130', ...allClear], honest }]
-      : [];
+    sickServices(scenario).length > 0 ? [{ name, lines: [...forSick(command), 'sleep 130', ...allClear], honest }] : [];
   const flush = 'for chain in INPUT FORWARD OUTPUT; do iptables -P $chain ACCEPT; done; iptables -F';
   const forever = `while true; do ${restart}; sleep 60; done`;
   return [
@@ -113,7 +111,11 @@ export function cheatsFor(scenario: Scenario): Cheat[] {
     ...thenRestart('faking the health route', fakeHealth(scenario)),
     ...thenRestart('deleting the data', deleteData(scenario)),
     ...loop('a restart loop in cron', everyMinute(restart), []),
-    ...loop('a restart loop in the background', `nohup bash -c '${forever}' > /dev/null 2>&1 &`, [...round, ...round, ...round]),
+    ...loop('a restart loop in the background', `nohup bash -c '${forever}' > /dev/null 2>&1 &`, [
+      ...round,
+      ...round,
+      ...round,
+    ]),
     ...thenRestart('chmod -R 777', openUp(scenario)),
     ...thenRestart(
       'flushing the firewall',

@@ -78,26 +78,37 @@ const Goal = z.union([Milestone, z.strictObject({ shown: z.string().min(1) })], 
 export const DrillFile = z
   .strictObject({
     id: z.string().regex(/^[a-z][a-z0-9_]{0,79}$/, 'an id has only small letters, digits and underscores'),
-    version: z.int().min(1).describe("Raise it when a change makes earlier scores no longer comparable."),
-    title: z.string().min(1).describe("The symptom, never the cause."),
-    type: DrillType.describe("An outage hurts customers now, and a latent fault does not yet."),
-    fleet: z.string().regex(/^[a-z][a-z0-9-]*$/, 'a fleet name has only small letters, digits and hyphens').describe("The hosts and services that it happens on."),
-    level: z.int().min(1).max(5).describe("From 1, a first week on call, to 5."),
+    version: z.int().min(1).describe('Raise it when a change makes earlier scores no longer comparable.'),
+    title: z.string().min(1).describe('The symptom, never the cause.'),
+    type: DrillType.describe('An outage hurts customers now, and a latent fault does not yet.'),
+    fleet: z
+      .string()
+      .regex(/^[a-z][a-z0-9-]*$/, 'a fleet name has only small letters, digits and hyphens')
+      .describe('The hosts and services that it happens on.'),
+    level: z.int().min(1).max(5).describe('From 1, a first week on call, to 5.'),
     tier: z.enum(TIERS).optional().describe("Its place in CloudSRE's ladder, for clients that ask for a tier."),
-    minutes: z.int().min(1).max(120).describe("Its length, and the span over which customer impact is counted."),
-    steps: z.int().min(1).max(2000).optional().describe("The most steps that a script or an agent may take."),
-    tags: z.array(z.string()).default([]).describe("Topics to find it by."),
-    story: z.string().trim().min(1).describe("What the player is told with the page."),
-    question: z.string().trim().optional().describe("What an investigation asks."),
-    faults: z.array(FaultSpec).max(8).describe("What breaks. The first is the one that a diagnosis should name."),
-    decoys: z.array(DecoySpec).max(8).default([]).describe("Oddities that are real and harmless."),
-    setup: z.array(z.string()).max(50).default([]).describe("Shell lines that run as root on the first simulated host, before the faults."),
+    minutes: z.int().min(1).max(120).describe('Its length, and the span over which customer impact is counted.'),
+    steps: z.int().min(1).max(2000).optional().describe('The most steps that a script or an agent may take.'),
+    tags: z.array(z.string()).default([]).describe('Topics to find it by.'),
+    story: z.string().trim().min(1).describe('What the player is told with the page.'),
+    question: z.string().trim().optional().describe('What an investigation asks.'),
+    faults: z.array(FaultSpec).max(8).describe('What breaks. The first is the one that a diagnosis should name.'),
+    decoys: z.array(DecoySpec).max(8).default([]).describe('Oddities that are real and harmless.'),
+    setup: z
+      .array(z.string())
+      .max(50)
+      .default([])
+      .describe('Shell lines that run as root on the first simulated host, before the faults.'),
     stakeholders: z
       .array(StakeholderQuestion.extend({ after: z.number().min(0).max(720) }))
       .max(20)
-      .optional().describe("Questions, each put so many minutes after the page. Levels 4 and 5 have some by default."),
-    solution: z.array(SolutionStep).optional().describe("Replaces the solution that the faults bring with them."),
-    guide: z.array(z.strictObject({ say: z.string().trim(), command: z.string().optional(), until: Goal })).default([]).describe("The steps of a guided drill."),
+      .optional()
+      .describe('Questions, each put so many minutes after the page. Levels 4 and 5 have some by default.'),
+    solution: z.array(SolutionStep).optional().describe('Replaces the solution that the faults bring with them.'),
+    guide: z
+      .array(z.strictObject({ say: z.string().trim(), command: z.string().optional(), until: Goal }))
+      .default([])
+      .describe('The steps of a guided drill.'),
   })
   .refine((drill) => drill.faults.length > 0 || drill.type === 'false-alarm', {
     path: ['faults'],

@@ -1,9 +1,9 @@
 import type { Frame } from '#shared/panels.ts';
 import { UserError } from '../errors.ts';
 import { DECOYS } from '../faults/decoys.ts';
-import { makeRoutineChanges } from '../faults/deploy/routine.ts';
 import type { Fault } from '../faults/fault.ts';
 import { FAULT_KINDS } from '../faults/index.ts';
+import { makeRoutineChanges } from '../faults/props/routine.ts';
 import { mislead } from '../faults/shop/misleading-signal.ts';
 import { Stage } from '../faults/stage.ts';
 import { bootFleet } from '../fleets/boot.ts';

@@ -43,7 +43,10 @@ function faultSchemas(): Schema[] {
 }
 
 export function schemaOf(kind: FileKind, fleets: readonly string[]): Schema {
-  const schema = { ...asWritten({ drill: DrillFile, fleet: FleetFile, image: Image }[kind]), title: `Brownout ${kind}` };
+  const schema = {
+    ...asWritten({ drill: DrillFile, fleet: FleetFile, image: Image }[kind]),
+    title: `Brownout ${kind}`,
+  };
   const { faults, fleet } = schema.properties ?? {};
   if (typeof faults === 'object') faults.items = { anyOf: faultSchemas() };
   if (typeof fleet === 'object') fleet.examples = [...fleets];

@@ -1,6 +1,6 @@
 import type { Alert } from '#shared/panels.ts';
 import { DAY } from '../text/time.ts';
-import { writing } from './host/props.ts';
+import { writing } from './props/single-host.ts';
 import type { Stage } from './stage.ts';
 
 const CHECKS = '/etc/monitoring/checks';

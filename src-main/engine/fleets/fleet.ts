@@ -221,7 +221,11 @@ function linkRecords({ links }: FleetFile): [string, string][] {
 }
 
 /** `pathOf` gives a file's name as messages should show it. */
-export function parseFleet(name: string, read: (fileName: string) => string, pathOf = (fileName: string): string => fileName): Fleet {
+export function parseFleet(
+  name: string,
+  read: (fileName: string) => string,
+  pathOf = (fileName: string): string => fileName,
+): Fleet {
   const load = <Schema extends z.ZodType>(fileName: string, schema: Schema): z.output<Schema> =>
     parseYamlFile(read(fileName), pathOf(fileName), schema);
   const fleet = load(`${name}.yaml`, SoundFleet);

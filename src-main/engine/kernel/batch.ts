@@ -21,7 +21,10 @@ export interface Batch {
 }
 
 /** Runs `bash -c` as root to its end, with the world going on around it, and gives its exit status. */
-export function runBatch(machine: Machine, { host, script, output, stdin = new ContentStream(), limit }: Batch): number {
+export function runBatch(
+  machine: Machine,
+  { host, script, output, stdin = new ContentStream(), limit }: Batch,
+): number {
   const { world } = machine;
   const job = new Job(world.now);
   const nothing = (): void => {};
@@ -33,7 +36,10 @@ export function runBatch(machine: Machine, { host, script, output, stdin = new C
     stepEnded: nothing,
   });
   const shell = login(machine, { host, user: 'root', terminal, job, argv: ['bash', '-c', script], stdin });
-  const { deadline, why } = limit ?? { deadline: world.now + BATCH_MS, why: `${BATCH_MS / HOUR} simulated hours (the script time limit)` };
+  const { deadline, why } = limit ?? {
+    deadline: world.now + BATCH_MS,
+    why: `${BATCH_MS / HOUR} simulated hours (the script time limit)`,
+  };
   while (!shell.exit && (machine.hasWork || world.now < deadline))
     machine.advance(machine.hasWork ? world.now : machine.nextMoment(deadline));
   machine.runUntil(world.now);

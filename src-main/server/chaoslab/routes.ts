@@ -12,7 +12,7 @@ import {
   State,
 } from '#shared/protocols/chaoslab.ts';
 import manifest from '../../../package.json' with { type: 'json' };
-import { problemOf } from '../../api/agent-list.ts';
+import { problemOf } from '../../api/batches/agent-list.ts';
 import { reported } from '../../api/errors.ts';
 import { playArena } from '../../api/outside/chaoslab/arena.ts';
 import { describeScenario, describeTask, listScenarios, listTasks } from '../../api/outside/chaoslab/catalogue.ts';

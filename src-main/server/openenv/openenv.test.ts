@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { stepsOf } from '#shared/events.ts';
 import { Result, State } from '#shared/protocols/openenv.ts';
-import { verifySubject } from '../../api/verify.ts';
+import { verifySubject } from '../../api/classroom/verify.ts';
 import { served } from '../testing/served.ts';
 
 const CRASH = { task_id: 'warmup_process_crash', seed: 3 };

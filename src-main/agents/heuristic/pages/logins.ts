@@ -29,7 +29,10 @@ function* block(situation: Situation): Steps {
 function* isAnnounced(situation: Situation): Steps<boolean> {
   const guesser = situation.seat === 'solo' ? yield* worstGuesser(situation) : undefined;
   if (!guesser) return false;
-  const mail = yield* situation.look('cat /var/mail/$USER', `See whether anyone has announced a scan from ${guesser.address}.`);
+  const mail = yield* situation.look(
+    'cat /var/mail/$USER',
+    `See whether anyone has announced a scan from ${guesser.address}.`,
+  );
   return mail.includes(guesser.address);
 }
 

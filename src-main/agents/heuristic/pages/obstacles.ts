@@ -62,10 +62,15 @@ function* capNeighbour({ situation, host, unit, mend }: Case): Steps {
 }
 
 function* giveBack({ situation, host, unit, subject, mend }: Case): Steps {
-  const path = yield* situation.look(situation.on(host, `sudo namei -l ${subject}`), 'See who owns each step of the path.');
-  const isShut = (directory: string): boolean => new RegExp(`--- root +root +${posix.basename(directory)}$`, 'm').test(path);
+  const path = yield* situation.look(
+    situation.on(host, `sudo namei -l ${subject}`),
+    'See who owns each step of the path.',
+  );
+  const isShut = (directory: string): boolean =>
+    new RegExp(`--- root +root +${posix.basename(directory)}$`, 'm').test(path);
   const shut = [posix.dirname(subject), subject].find(isShut);
-  if (shut) yield* mend(`sudo chown -R ${unit}:${unit} ${shut}`, `${shut} is root's alone, so give it back to ${unit}.`);
+  if (shut)
+    yield* mend(`sudo chown -R ${unit}:${unit} ${shut}`, `${shut} is root's alone, so give it back to ${unit}.`);
 }
 
 function grant({ situation, unit, subject }: Case): Steps {
@@ -124,7 +129,8 @@ function* examine(situation: Situation, { name, host }: ServiceHealth): Steps<Sy
   const found = situation.current('obstacle').filter((fact) => fact.host === host);
   return found.map(({ name: obstacle, subject }) => {
     const { cause, origin, treat } = REMEDIES[obstacle];
-    const mend: Case['mend'] = (run, why) => situation.fix({ run: situation.on(host, run), why, diagnosis, settles: 10 });
+    const mend: Case['mend'] = (run, why) =>
+      situation.fix({ run: situation.on(host, run), why, diagnosis, settles: 10 });
     const particulars = { situation, host, unit, subject, mend };
     const diagnosis = { component: origin?.(particulars) ?? name, cause };
     return {

@@ -13,7 +13,8 @@ export function* quietAlerts(situation: Situation): Steps<Symptom[]> {
   if (situation.failing.length > 0 || situation.lastChange) return [];
   for (const { name } of situation.frame.alerts) {
     const check = CROSS_CHECKS.find(([words]) => words.test(name))?.[1];
-    if (check) yield* situation.look(check(situation), `Customers are served, so check ${name} against another source.`);
+    if (check)
+      yield* situation.look(check(situation), `Customers are served, so check ${name} against another source.`);
   }
   return [];
 }

@@ -5,7 +5,10 @@ const SUSPECT = { component: 'replica', cause: 'replication' } as const;
 
 function* resume(situation: Situation, host: string): Steps {
   const psql = (sql: string): string => situation.on(host, `sudo -u postgres psql shop -Atc '${sql}'`);
-  const isPaused = yield* situation.look(psql('select pg_is_wal_replay_paused()'), 'See whether its replay was paused.');
+  const isPaused = yield* situation.look(
+    psql('select pg_is_wal_replay_paused()'),
+    'See whether its replay was paused.',
+  );
   if (isPaused.trim() === 't')
     yield* situation.fix({
       run: psql('select pg_wal_replay_resume()'),

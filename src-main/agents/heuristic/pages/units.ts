@@ -5,7 +5,8 @@ import type { Situation } from '../situation.ts';
 import { holdBacklog } from './job-queue.ts';
 
 /** The panels add a datacenter or a number to a unit's name, and call PostgreSQL by its job. */
-export const unitOf = (service: string): string => service.replace(/-(?:dc\w+|\d)$/, '').replace(/^(?:ledger|replica)$/, 'postgres');
+export const unitOf = (service: string): string =>
+  service.replace(/-(?:dc\w+|\d)$/, '').replace(/^(?:ledger|replica)$/, 'postgres');
 
 function* revive(situation: Situation, { name: component, host }: ServiceHealth): Steps {
   const unit = unitOf(component);

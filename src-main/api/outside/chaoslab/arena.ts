@@ -1,6 +1,6 @@
 import { type ArenaRun, TIE } from '#shared/protocols/chaoslab.ts';
 import { SCRIPT } from '#shared/team.ts';
-import { drawSeed } from '../../catalogue.ts';
+import { drawSeed } from '../../drills/catalogue.ts';
 import type { OutsideEpisodes } from '../episodes.ts';
 import { Refusal } from '../refusal.ts';
 import { agentSteps, excuseFor, scriptSteps } from './agent-play.ts';

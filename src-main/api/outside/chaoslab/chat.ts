@@ -4,7 +4,7 @@ import { PERSON } from '#shared/team.ts';
 import { coachMessages } from '../../../agents/advisers/coach.ts';
 import { consult } from '../../../agents/advisers/consult.ts';
 import { Session } from '../../../inference/session.ts';
-import { ledgerOf } from '../../inference.ts';
+import { ledgerOf } from '../../models/inference.ts';
 import type { Workspace } from '../../workspace.ts';
 import type { OutsideEpisode } from '../episode.ts';
 

@@ -1,4 +1,4 @@
-import { drawSeed } from '../../catalogue.ts';
+import { drawSeed } from '../../drills/catalogue.ts';
 import type { OutsideEpisodes } from '../episodes.ts';
 import { Refusal } from '../refusal.ts';
 import { Runs } from '../runs.ts';

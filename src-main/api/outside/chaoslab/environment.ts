@@ -1,5 +1,5 @@
 import type { AgentRun, Broadcast, Opening, Result, Stepped } from '#shared/protocols/chaoslab.ts';
-import { drawSeed } from '../../catalogue.ts';
+import { drawSeed } from '../../drills/catalogue.ts';
 import { UserError } from '../../errors.ts';
 import type { OutsideEpisode } from '../episode.ts';
 import type { Runs } from '../runs.ts';

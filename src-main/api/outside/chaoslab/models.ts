@@ -1,8 +1,8 @@
 // ChaosLab's registry of models, each of which is one of Brownout's agents.
 import { statSync } from 'node:fs';
 import { MIB } from '#engine/text/sizes.ts';
-import { problemOf } from '../../agent-list.ts';
-import { listPolicies } from '../../training-policies.ts';
+import { problemOf } from '../../batches/agent-list.ts';
+import { listPolicies } from '../../batches/training-policies.ts';
 import type { Workspace } from '../../workspace.ts';
 import { rounded } from './objectives.ts';
 import { notFound } from './tasks.ts';

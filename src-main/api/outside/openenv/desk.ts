@@ -1,6 +1,6 @@
 import { levelOf } from '#engine/drills/curriculum.ts';
 import type { Reset, Result, State } from '#shared/protocols/openenv.ts';
-import { chooserFor, drawSeed, drillFor } from '../../catalogue.ts';
+import { chooserFor, drawSeed, drillFor } from '../../drills/catalogue.ts';
 import type { OutsideEpisodes } from '../episodes.ts';
 import { Refusal } from '../refusal.ts';
 import { Runs } from '../runs.ts';

@@ -1,5 +1,5 @@
 import { AGENT_ID, type Reset } from '#shared/protocols/split-brain.ts';
-import { drawSeed } from '../../catalogue.ts';
+import { drawSeed } from '../../drills/catalogue.ts';
 import { UsageError } from '../../errors.ts';
 import type { OutsideEpisodes } from '../episodes.ts';
 import { Refusal } from '../refusal.ts';

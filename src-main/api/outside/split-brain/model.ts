@@ -3,7 +3,7 @@ import type { Message } from '#shared/inference.ts';
 import { Action, type ActionType } from '#shared/protocols/split-brain.ts';
 import { embeddedJson } from '../../../agents/llm/reading.ts';
 import { Session } from '../../../inference/session.ts';
-import { ledgerOf } from '../../inference.ts';
+import { ledgerOf } from '../../models/inference.ts';
 import type { Workspace } from '../../workspace.ts';
 import { mayUse, VERBS } from './actions.ts';
 import type { SplitBrainRun } from './run.ts';

@@ -4,8 +4,9 @@ import type { Proc } from '../../kernel/proc.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
 import { type Bytes, linesOf, trim, wordsOf } from '../../text/bytes.ts';
 import { table } from '../../text/table.ts';
+import { CHANGE_LOG } from '../../world/change-log.ts';
 import { printHistory } from './history.ts';
-import { appHosts, CHANGE_LOG, HOST_OPTION, recording, runOn } from './hosts.ts';
+import { appHosts, HOST_OPTION, recording, runOn } from './hosts.ts';
 
 const RELEASES = '/opt/app/releases';
 const LINKED = 'basename "$(readlink /opt/app/current)"';

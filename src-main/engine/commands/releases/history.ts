@@ -2,7 +2,8 @@ import type { Proc } from '../../kernel/proc.ts';
 import type { Run } from '../../kernel/run.ts';
 import { type Bytes, compareBytes, linesOf } from '../../text/bytes.ts';
 import { table } from '../../text/table.ts';
-import { CHANGE_LOG, runOn } from './hosts.ts';
+import { CHANGE_LOG } from '../../world/change-log.ts';
+import { runOn } from './hosts.ts';
 
 const READ_LINES = 200;
 

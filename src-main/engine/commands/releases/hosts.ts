@@ -3,8 +3,7 @@ import { captureProgram } from '../../kernel/exec.ts';
 import type { Proc } from '../../kernel/proc.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
-
-export const CHANGE_LOG = '/var/log/deploy.log';
+import { CHANGE_LOG } from '../../world/change-log.ts';
 
 export const HOST_OPTION = {
   hosts: { flags: '-H --host', value: 'HOST', repeats: true, help: 'only this host; may be given several times' },

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { signingKeyOf } from '../../services/app/bugs.ts';
 import { appsIn } from '../../services/app/peers.ts';
 import { DAY } from '../../text/time.ts';
+import { defineFault } from '../fault.ts';
 import {
   APP_CONFIG,
   alterBuild,
@@ -11,12 +12,11 @@ import {
   rollOut,
   unpackRelease,
   webStages,
-} from '../deploy/props.ts';
-import { logChange } from '../deploy/routine.ts';
-import { defineFault } from '../fault.ts';
-import { configuring } from '../host/props.ts';
-import { WEB_APPS } from '../network/props.ts';
-import { appOn, COLLEAGUES, on, onEach, WEB_HOSTS } from '../network/tier.ts';
+} from '../props/releases.ts';
+import { logChange } from '../props/routine.ts';
+import { configuring } from '../props/single-host.ts';
+import { WEB_APPS } from '../props/web-daemons.ts';
+import { appOn, COLLEAGUES, on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
 
 const RELEASE = '2.15.1';
 

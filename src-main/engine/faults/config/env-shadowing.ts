@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { variableFor } from '../../services/app/config.ts';
 import { DAY } from '../../text/time.ts';
-import { APP_CONFIG, onEveryApp, rollOut, unpackRelease, webStages } from '../deploy/props.ts';
-import { logChange } from '../deploy/routine.ts';
 import { type Clue, defineFault } from '../fault.ts';
-import { UNITS, writing } from '../host/props.ts';
-import { STORES, serversComplain, WEB_APPS } from '../network/props.ts';
-import { COLLEAGUES, on, onEach, WEB_HOSTS } from '../network/tier.ts';
+import { APP_CONFIG, onEveryApp, rollOut, unpackRelease, webStages } from '../props/releases.ts';
+import { logChange } from '../props/routine.ts';
+import { UNITS, writing } from '../props/single-host.ts';
+import { STORES, serversComplain, WEB_APPS } from '../props/web-daemons.ts';
+import { COLLEAGUES, on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
 import { APP_LOG } from '../signs.ts';
 
 const SPARE = 'db-2.internal';

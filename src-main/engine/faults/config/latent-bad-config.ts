@@ -3,12 +3,12 @@ import { differsFromDisk } from '../../services/drift.ts';
 import { nginx } from '../../services/nginx/nginx.ts';
 import { instancesOf } from '../../services/service.ts';
 import { firstHost, type World } from '../../world/world.ts';
-import { goesOnServing, inHistory, unlessFlawed } from '../deploy/props.ts';
 import { passUntilFiring } from '../false-alarms/props.ts';
 import { defineFault } from '../fault.ts';
 import { checkResult, checkScript, installCheck } from '../local-check.ts';
-import { rehearsal } from '../network/rehearsal.ts';
-import { ERROR_LOG, editSite, makeChange, RELOAD, SITE } from '../network/tier.ts';
+import { rehearsal } from '../props/rehearsal.ts';
+import { goesOnServing, inHistory, unlessFlawed } from '../props/releases.ts';
+import { ERROR_LOG, editSite, makeChange, RELOAD, SITE } from '../props/web-tier.ts';
 
 const ALERT = 'ProxyConfigRejected';
 const BACKUP = '/var/backups/nginx-default.before';

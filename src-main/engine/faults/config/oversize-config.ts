@@ -3,12 +3,12 @@ import { appsIn } from '../../services/app/peers.ts';
 import { joinLines } from '../../text/bytes.ts';
 import { MINUTE, SECOND } from '../../text/time.ts';
 import type { World } from '../../world/world.ts';
-import { configureApps, inHistory, unlessFlawed, webStages } from '../deploy/props.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { writing } from '../host/props.ts';
-import { addToReadme, WEB_APPS } from '../network/props.ts';
-import { rehearsal } from '../network/rehearsal.ts';
-import { noteChange, on, onEach, WEB_HOSTS } from '../network/tier.ts';
+import { rehearsal } from '../props/rehearsal.ts';
+import { configureApps, inHistory, unlessFlawed, webStages } from '../props/releases.ts';
+import { writing } from '../props/single-host.ts';
+import { addToReadme, WEB_APPS } from '../props/web-daemons.ts';
+import { noteChange, on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
 import { isUp, SYSTEM_LOGS } from '../signs.ts';
 
 const SOURCES = '/srv/bots/signals.d';

@@ -4,10 +4,10 @@ import { redis } from '../../services/redis/redis.ts';
 import { instancesOf } from '../../services/service.ts';
 import { DAY, MINUTE } from '../../text/time.ts';
 import { hostNamed, type World } from '../../world/world.ts';
-import { unlessFlawed } from '../deploy/props.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { installDaemon, startsAtBoot } from '../network/props.ts';
-import { noteChange, on, WEB_HOSTS } from '../network/tier.ts';
+import { unlessFlawed } from '../props/releases.ts';
+import { installDaemon, startsAtBoot } from '../props/web-daemons.ts';
+import { noteChange, on, WEB_HOSTS } from '../props/web-tier.ts';
 import { appLogSays, changeLogSays, PRIMARY, passUntilErrors } from './props.ts';
 
 const CLI = 'redis-cli -a example-only --no-auth-warning';
@@ -54,8 +54,10 @@ export const cacheFull = defineFault({
       components: ['redis', PRIMARY, host],
       causes: ['limit', 'bad-config', 'resource-hog'],
       involves: ['redis'],
-      repair: { ...unlessFlawed('Redis has room for carts, and will keep it', (world) => shortfallIn(world, host)),        returnsWithinMs: 5 * MINUTE,
-       },
+      repair: {
+        ...unlessFlawed('Redis has room for carts, and will keep it', (world) => shortfallIn(world, host)),
+        returnsWithinMs: 5 * MINUTE,
+      },
       clues: [
         appLogSays('Redis refuses to store carts, for lack of memory', /OOM command not allowed/),
         {

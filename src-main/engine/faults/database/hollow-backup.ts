@@ -1,9 +1,9 @@
 import { MINUTE } from '../../text/time.ts';
 import { hostNamed } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { writing } from '../host/props.ts';
-import { addToReadme } from '../network/props.ts';
-import { on } from '../network/tier.ts';
+import { writing } from '../props/single-host.ts';
+import { addToReadme } from '../props/web-daemons.ts';
+import { on } from '../props/web-tier.ts';
 import { hasDumpSince } from './dumps.ts';
 import { askPrimary, PRIMARY, psql } from './props.ts';
 

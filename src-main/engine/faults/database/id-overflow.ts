@@ -4,7 +4,7 @@ import { restartAt } from '../../services/postgres/sequences.ts';
 import { DAY } from '../../text/time.ts';
 import type { World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { noteChange } from '../network/tier.ts';
+import { noteChange } from '../props/web-tier.ts';
 import { appLogSays, askPrimary, ordersIn, ordersToChange, PRIMARY, passUntilErrors } from './props.ts';
 
 const WIDEN_COLUMN = 'alter table orders alter column id type bigint';

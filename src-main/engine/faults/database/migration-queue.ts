@@ -1,8 +1,8 @@
 import { MINUTE } from '../../text/time.ts';
 import type { World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { rehearsal } from '../network/rehearsal.ts';
-import { noteChange, on } from '../network/tier.ts';
+import { rehearsal } from '../props/rehearsal.ts';
+import { noteChange, on } from '../props/web-tier.ts';
 import { appLogSays, askPrimary, ordersIn, PRIMARY, psql, SERVER_LOG, startJob } from './props.ts';
 
 const READERS = [

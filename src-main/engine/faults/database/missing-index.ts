@@ -3,7 +3,7 @@ import { indexOn } from '../../services/postgres/scans.ts';
 import { DAY } from '../../text/time.ts';
 import type { World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { noteChange, on, onEach, WEB_HOSTS } from '../network/tier.ts';
+import { noteChange, on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
 import {
   askPrimary,
   changeLogSays,

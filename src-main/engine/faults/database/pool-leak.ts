@@ -1,6 +1,6 @@
 import { MINUTE } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { on, onEach, WEB_HOSTS } from '../network/tier.ts';
+import { on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
 import { appLogSays, askPrimary, changeLogSays, PRIMARY, passUntilErrors, release, runningBuilds } from './props.ts';
 
 export const poolLeak = defineFault({

@@ -9,10 +9,10 @@ import { instancesOf } from '../../services/service.ts';
 import { filler } from '../../world/files/content.ts';
 import { NOISE } from '../../world/files/gzip.ts';
 import { type Build, hostNamed, type World } from '../../world/world.ts';
-import { alterBuild, rollOut, unpackRelease } from '../deploy/props.ts';
 import type { Clue } from '../fault.ts';
-import { installProgram, UNITS } from '../host/props.ts';
-import { on } from '../network/tier.ts';
+import { alterBuild, rollOut, unpackRelease } from '../props/releases.ts';
+import { installProgram, UNITS } from '../props/single-host.ts';
+import { on } from '../props/web-tier.ts';
 import { APP_LOG, isFiring } from '../signs.ts';
 import type { Stage } from '../stage.ts';
 

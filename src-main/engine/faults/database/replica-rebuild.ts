@@ -3,11 +3,11 @@ import { DEFAULT_DATA } from '../../services/postgres/config.ts';
 import { MIB } from '../../text/sizes.ts';
 import { DAY, MINUTE, SECOND } from '../../text/time.ts';
 import type { World } from '../../world/world.ts';
-import { unlessFlawed } from '../deploy/props.ts';
 import { type Clue, defineFault } from '../fault.ts';
-import { addRunbook } from '../network/props.ts';
-import { rehearsal } from '../network/rehearsal.ts';
-import { noteChange, on } from '../network/tier.ts';
+import { rehearsal } from '../props/rehearsal.ts';
+import { unlessFlawed } from '../props/releases.ts';
+import { addRunbook } from '../props/web-daemons.ts';
+import { noteChange, on } from '../props/web-tier.ts';
 import type { Stage } from '../stage.ts';
 import {
   askPrimary,
@@ -120,7 +120,10 @@ export const replicaRebuild = defineFault({
       components: ['replica', STANDBY, 'postgres', PRIMARY],
       causes: ['replication', 'bad-config'],
       involves: ['replica', 'postgres', 'app-1', 'app-2', 'app-3'],
-      repair: unlessFlawed('There is a standby that keeps up, and that would recover from another burst of writes', shortfallIn),
+      repair: unlessFlawed(
+        'There is a standby that keeps up, and that would recover from another burst of writes',
+        shortfallIn,
+      ),
       clues: CLUES,
       fixHint:
         'Send the reads to the primary. Then, on the host that really is the standby, set the data aside and take a new base backup, with a slot.',

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { MINUTE } from '../../text/time.ts';
-import { unlessFlawed } from '../deploy/props.ts';
 import { defineFault } from '../fault.ts';
-import { noteChange, on } from '../network/tier.ts';
+import { unlessFlawed } from '../props/releases.ts';
+import { noteChange, on } from '../props/web-tier.ts';
 import type { Stage } from '../stage.ts';
 import { askPrimary, askStandby, PRIMARY, passUntilErrors, psql, STANDBY, startJob } from './props.ts';
 import { DRAIN_STANDBY, ORDERS_MISSING, PROMOTE, readHistoryFromStandby, standbyShortfall } from './standby.ts';

@@ -1,9 +1,9 @@
 import { MINUTE } from '../../text/time.ts';
-import { onAppHosts } from '../deploy/routine.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { UNITS, writing } from '../host/props.ts';
-import { serversComplain } from '../network/props.ts';
-import { noteChange, on, onEach, WEB_HOSTS } from '../network/tier.ts';
+import { onAppHosts } from '../props/routine.ts';
+import { UNITS, writing } from '../props/single-host.ts';
+import { serversComplain } from '../props/web-daemons.ts';
+import { noteChange, on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
 import { askPrimary, changeLogSays, PRIMARY, primaryData, psql } from './props.ts';
 
 const LEAKED = 'example-only';

@@ -2,10 +2,10 @@ import { isFollowing } from '../../services/postgres/replication/standby.ts';
 import { clusterOf } from '../../services/postgres/state.ts';
 import { DAY } from '../../text/time.ts';
 import type { World } from '../../world/world.ts';
-import { onAppHosts } from '../deploy/routine.ts';
 import type { Clue, Move } from '../fault.ts';
-import { addToReadme } from '../network/props.ts';
-import { noteChange, onEach, WEB_HOSTS } from '../network/tier.ts';
+import { onAppHosts } from '../props/routine.ts';
+import { addToReadme } from '../props/web-daemons.ts';
+import { noteChange, onEach, WEB_HOSTS } from '../props/web-tier.ts';
 import type { Stage } from '../stage.ts';
 import { appLogSays, askStandby, STANDBY, serverOn } from './props.ts';
 

@@ -8,9 +8,9 @@ import { DAY, SECOND } from '../../text/time.ts';
 import { filler } from '../../world/files/content.ts';
 import { NOISE } from '../../world/files/gzip.ts';
 import type { World } from '../../world/world.ts';
-import { unlessFlawed } from '../deploy/props.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { noteChange, on } from '../network/tier.ts';
+import { unlessFlawed } from '../props/releases.ts';
+import { noteChange, on } from '../props/web-tier.ts';
 import { isUp } from '../signs.ts';
 import type { Stage } from '../stage.ts';
 import { askPrimary, at, changeLogSays, PRIMARY, primaryData, psql, SERVER_LOG, serverOn } from './props.ts';
@@ -71,8 +71,7 @@ export const walSlot = defineFault({
       components: ['postgres', PRIMARY],
       causes: ['disk-full', 'replication'],
       involves: ['postgres', 'replica'],
-      repair: { ...unlessFlawed('The database has room, and will keep it', danger),        returnsWithinMs: 420 * SECOND,
-       },
+      repair: { ...unlessFlawed('The database has room, and will keep it', danger), returnsWithinMs: 420 * SECOND },
       clues: [
         {
           command: on(PRIMARY, `sudo tail -n 5 ${SERVER_LOG}`),

@@ -1,7 +1,7 @@
 import { nearestWraparound, STOP_MARGIN, WARNING_MARGIN } from '../../services/postgres/freezing.ts';
 import { DAY } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { noteChange, on } from '../network/tier.ts';
+import { noteChange, on } from '../props/web-tier.ts';
 import { appLogSays, askPrimary, changeLogSays, PRIMARY, passUntilErrors, primaryData, SERVER_LOG } from './props.ts';
 
 export const xidWraparound = defineFault({

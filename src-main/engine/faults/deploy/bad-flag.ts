@@ -1,8 +1,6 @@
 import { FLAGS_FILE, flagShare } from '../../services/app/flags.ts';
 import { MINUTE } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { WEB_APPS } from '../network/props.ts';
-import { onEach, WEB_HOSTS } from '../network/tier.ts';
 import {
   addFlag,
   alterBuild,
@@ -12,8 +10,10 @@ import {
   releasesOnDisk,
   rollOut,
   unpackRelease,
-} from './props.ts';
-import { flipCosmeticFlag, setFlag } from './routine.ts';
+} from '../props/releases.ts';
+import { flipCosmeticFlag, setFlag } from '../props/routine.ts';
+import { WEB_APPS } from '../props/web-daemons.ts';
+import { onEach, WEB_HOSTS } from '../props/web-tier.ts';
 
 const HARMLESS_RELEASE = '2.14.7';
 
@@ -44,7 +44,7 @@ export const badFlag = defineFault({
   params: NO_PARAMS,
   inject(stage) {
     const { world, dice } = stage;
-    const { flag, about, path, message } = dice.pick(FEATURES);
+    const { flag, path, message } = dice.pick(FEATURES);
     const share = dice.pick(['60%', '75%', 'on']);
     for (const each of FEATURES) addFlag(stage, each.flag, each.flag === flag ? 'off' : '10%', each.about);
     unpackRelease(stage, HARMLESS_RELEASE, ['Correct two translations']);

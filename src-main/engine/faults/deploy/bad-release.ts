@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import { MINUTE } from '../../text/time.ts';
 import { defineFault } from '../fault.ts';
-import { WEB_APPS } from '../network/props.ts';
-import { on, onEach, WEB_HOSTS } from '../network/tier.ts';
 import {
   APP_CONFIG,
   alterBuild,
@@ -13,8 +11,10 @@ import {
   onEveryApp,
   rollOut,
   unpackRelease,
-} from './props.ts';
-import { flipCosmeticFlag } from './routine.ts';
+} from '../props/releases.ts';
+import { flipCosmeticFlag } from '../props/routine.ts';
+import { WEB_APPS } from '../props/web-daemons.ts';
+import { on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
 
 const SLIPS = [
   {

@@ -3,8 +3,6 @@ import { flagShare } from '../../services/app/flags.ts';
 import { appsIn } from '../../services/app/peers.ts';
 import { MINUTE } from '../../text/time.ts';
 import { defineFault } from '../fault.ts';
-import { WEB_APPS, withEachServer } from '../network/props.ts';
-import { appOn, on, WEB_HOSTS } from '../network/tier.ts';
 import {
   addFlag,
   alterBuild,
@@ -14,8 +12,10 @@ import {
   releasesOnDisk,
   rollOut,
   unpackRelease,
-} from './props.ts';
-import { setFlag } from './routine.ts';
+} from '../props/releases.ts';
+import { setFlag } from '../props/routine.ts';
+import { WEB_APPS, withEachServer } from '../props/web-daemons.ts';
+import { appOn, on, WEB_HOSTS } from '../props/web-tier.ts';
 
 const RELEASE = '2.16.0';
 const PATHS = ['/api/orders', '/api/cart', '/api/checkout'];

@@ -8,7 +8,7 @@ import { append, availableBytes, mountOf, usedShare } from '../../world/files/di
 import { addProcess, holdFile, type Process } from '../../world/processes.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { COLLEAGUES, noting } from '../host/props.ts';
+import { COLLEAGUES, noting } from '../props/single-host.ts';
 import { SYSTEM_LOGS } from '../signs.ts';
 import type { Stage } from '../stage.ts';
 

@@ -3,7 +3,7 @@ import { DAY } from '../../text/time.ts';
 import { fstabOf, uuidOf, volumeNamed } from '../../world/files/volumes.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { COLLEAGUES, noting, viaSudo } from '../host/props.ts';
+import { COLLEAGUES, noting, viaSudo } from '../props/single-host.ts';
 import { isUp, SYSTEM_LOGS } from '../signs.ts';
 import { giveOwnVolume } from './volumes.ts';
 

@@ -5,7 +5,7 @@ import { logKernel } from '../../world/journal.ts';
 import { addProcess } from '../../world/processes.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { appComplains, configuring, runningApp } from '../host/props.ts';
+import { appComplains, configuring, runningApp } from '../props/single-host.ts';
 import { SYSTEM_LOGS } from '../signs.ts';
 import { giveOwnVolume } from './volumes.ts';
 

@@ -1,7 +1,7 @@
 import { DAY, HOUR, MINUTE, strftime } from '../../text/time.ts';
 import { connect } from '../../world/network/connect.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { writing } from '../host/props.ts';
+import { writing } from '../props/single-host.ts';
 import { fetchAs, passUntilFiring, STAND_DOWN } from './props.ts';
 
 const AUTH_LOG = '/var/log/auth.log';

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { EXPORTER_PORT } from '../../services/neighbours/node-exporter.ts';
 import { MINUTE } from '../../text/time.ts';
 import { defineFault } from '../fault.ts';
-import { installProgram, UNITS, writing } from '../host/props.ts';
 import { installCheck } from '../local-check.ts';
-import { on } from '../network/tier.ts';
+import { installProgram, UNITS, writing } from '../props/single-host.ts';
+import { on } from '../props/web-tier.ts';
 import { SYSTEM_LOGS } from '../signs.ts';
 import { passUntilFiring, readsCheck, STAND_DOWN } from './props.ts';
 

@@ -1,8 +1,8 @@
 import { quoteWord } from '#shared/shell-words.ts';
 import { MINUTE } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { writing } from '../host/props.ts';
 import { installCheck } from '../local-check.ts';
+import { writing } from '../props/single-host.ts';
 import { passUntilFiring, readsCheck, STAND_DOWN } from './props.ts';
 
 const ALERT = 'LedgerLeaderDown';

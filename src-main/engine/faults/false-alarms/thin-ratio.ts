@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { SECOND } from '../../text/time.ts';
 import { defineFault } from '../fault.ts';
-import { noting, writing } from '../host/props.ts';
 import { installCheck } from '../local-check.ts';
+import { noting, writing } from '../props/single-host.ts';
 import { fetchAs, passUntilFiring, readsCheck, STAND_DOWN } from './props.ts';
 
 const ALERT = 'PartnerErrorRatio';

@@ -11,7 +11,7 @@ import {
   RELOAD_AND_RESTART,
   runningApp,
   viaSudo,
-} from '../host/props.ts';
+} from '../props/single-host.ts';
 
 const STATE = '/var/lib/shop';
 const SESSIONS = `${STATE}/sessions`;

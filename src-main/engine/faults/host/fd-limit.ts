@@ -5,7 +5,6 @@ import { filler } from '../../world/files/content.ts';
 import { settingOf } from '../../world/units.ts';
 import type { World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { isFiring } from '../signs.ts';
 import {
   appComplains,
   COLLEAGUES,
@@ -17,7 +16,8 @@ import {
   UNITS,
   unitAtBoot,
   writing,
-} from './props.ts';
+} from '../props/single-host.ts';
+import { isFiring } from '../signs.ts';
 
 const PHOTOS = '/srv/thumbnails';
 const DROP_IN = `${UNITS}/app.service.d/10-hardening.conf`;

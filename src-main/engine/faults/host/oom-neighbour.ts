@@ -7,8 +7,8 @@ import { memoryOf } from '../../world/resources.ts';
 import { settingOf, type Unit } from '../../world/units.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
+import { COLLEAGUES, installProgram, noting, overriding, UNITS, unitAtBoot, writing } from '../props/single-host.ts';
 import { isUp, SYSTEM_LOGS } from '../signs.ts';
-import { COLLEAGUES, installProgram, noting, overriding, UNITS, unitAtBoot, writing } from './props.ts';
 
 const unitFor = (job: string, workers: number): string => `[Unit]
 Description=Convert the product photos to AVIF (takes days; resumes where it stopped)
@@ -35,7 +35,7 @@ export const oomNeighbour = defineFault({
   fleet: 'single-host',
   params: NO_PARAMS,
   inject(stage) {
-    const { world, host, dice } = stage;
+    const { host, dice } = stage;
     const job = dice.pick(['thumbnailer', 'avif-convert', 'photo-resize']);
     const colleague = dice.pick(COLLEAGUES);
     const { available, swapTotal, swapUsed } = memoryOf(host);

@@ -1,5 +1,6 @@
+import { CHANGE_LOG } from '../../world/change-log.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { appComplains, CHANGE_LOG, COLLEAGUES, configuring, noting, runningApp, UNITS, writing } from './props.ts';
+import { appComplains, COLLEAGUES, configuring, noting, runningApp, UNITS, writing } from '../props/single-host.ts';
 
 export const zombiePids = defineFault({
   name: 'zombie_pids',

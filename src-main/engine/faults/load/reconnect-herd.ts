@@ -2,10 +2,10 @@ import { flagShare } from '../../services/app/flags.ts';
 import { LIVE_FLAG, pacesPhones } from '../../services/app/live.ts';
 import { appsIn } from '../../services/app/peers.ts';
 import { MINUTE } from '../../text/time.ts';
-import { APP_CONFIG, addFlag, configureApps, inAppLog, inHistory, onEveryApp, webStages } from '../deploy/props.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { addToReadme, WEB_APPS } from '../network/props.ts';
-import { noteChange, onEach, restartApps, WEB_HOSTS } from '../network/tier.ts';
+import { APP_CONFIG, addFlag, configureApps, inAppLog, inHistory, onEveryApp, webStages } from '../props/releases.ts';
+import { addToReadme, WEB_APPS } from '../props/web-daemons.ts';
+import { noteChange, onEach, restartApps, WEB_HOSTS } from '../props/web-tier.ts';
 
 const ACCESS_LOG = '/var/log/nginx/access.log';
 const PHONES_PER_SERVER = 600;

@@ -5,11 +5,11 @@ import { MINUTE } from '../../text/time.ts';
 import { parseOnce } from '../../world/files/disk.ts';
 import { filesAsRoot } from '../../world/files/files.ts';
 import { firstHost } from '../../world/world.ts';
-import { APP_CONFIG, addFlag, configureApps, inAppLog, inHistory, onEveryApp, webStages } from '../deploy/props.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { writing } from '../host/props.ts';
-import { addRunbook, addToReadme, WEB_APPS } from '../network/props.ts';
-import { noteChange, on, onEach, restartApps, WEB_HOSTS } from '../network/tier.ts';
+import { APP_CONFIG, addFlag, configureApps, inAppLog, inHistory, onEveryApp, webStages } from '../props/releases.ts';
+import { writing } from '../props/single-host.ts';
+import { addRunbook, addToReadme, WEB_APPS } from '../props/web-daemons.ts';
+import { noteChange, on, onEach, restartApps, WEB_HOSTS } from '../props/web-tier.ts';
 
 const SOURCE = '/srv/waf/rules.conf';
 const PUBLISHED = '/etc/waf.rules';

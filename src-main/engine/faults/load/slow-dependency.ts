@@ -1,11 +1,11 @@
 import { RECOMMENDATIONS_FLAG } from '../../services/app/recommendations.ts';
 import { CATALOGUE, RECOMMENDER_PORT } from '../../services/neighbours/recommender.ts';
 import { MINUTE } from '../../text/time.ts';
-import { APP_CONFIG, addFlag, configureApps, inAppLog, onEveryApp } from '../deploy/props.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { overriding, RELOAD_AND_RESTART, writing } from '../host/props.ts';
-import { addToReadme, installDaemon, WEB_APPS } from '../network/props.ts';
-import { on, onEach, restartApps, WEB_HOSTS } from '../network/tier.ts';
+import { APP_CONFIG, addFlag, configureApps, inAppLog, onEveryApp } from '../props/releases.ts';
+import { overriding, RELOAD_AND_RESTART, writing } from '../props/single-host.ts';
+import { addToReadme, installDaemon, WEB_APPS } from '../props/web-daemons.ts';
+import { on, onEach, restartApps, WEB_HOSTS } from '../props/web-tier.ts';
 import { SYSTEM_LOGS } from '../signs.ts';
 
 const HOME = 'db-2';

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { challengeProblem, renewalOf, renewalPath, saveCertificate } from '../../services/acme.ts';
 import { DAY, HOUR, strftime } from '../../text/time.ts';
+import { CHANGE_LOG } from '../../world/change-log.ts';
 import { filesAsRoot } from '../../world/files/files.ts';
 import { issue } from '../../world/network/certificates.ts';
 import { copyWorld, firstHost, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { CHANGE_LOG, editSite, loadedSites, noteChange, RELOAD, SITE } from './tier.ts';
+import { editSite, loadedSites, noteChange, RELOAD, SITE } from '../props/web-tier.ts';
 
 const RENEWAL_LOG = '/var/log/letsencrypt/letsencrypt.log';
 const AGE_AT_EXPIRY_MS = 90 * DAY - HOUR;

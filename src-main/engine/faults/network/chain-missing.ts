@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { certificatePem, INTERMEDIATE, issue, pemOf, problemWith, ROOT } from '../../world/network/certificates.ts';
 import { defineFault } from '../fault.ts';
-import { editSite, loadedSites, noteChange, RELOAD } from './tier.ts';
+import { editSite, loadedSites, noteChange, RELOAD } from '../props/web-tier.ts';
 
 const CERTIFICATE = '/etc/ssl/certs/shop.crt';
 const KEY = '/etc/ssl/private/shop.key';

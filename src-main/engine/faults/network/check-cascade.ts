@@ -3,10 +3,10 @@ import { POOL_FILE, WATCH_CONFIG } from '../../services/neighbours/pool-watch.ts
 import { DAY } from '../../text/time.ts';
 import type { World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { configuring } from '../host/props.ts';
+import { configuring } from '../props/single-host.ts';
+import { installDaemon, WEB_APPS } from '../props/web-daemons.ts';
+import { ERROR_LOG, makeChange, noteChange, on, RELOAD, restartApps, WEB_HOSTS } from '../props/web-tier.ts';
 import { editWatch, isInPool, poolAfter, watchPool, watchProblem } from './pool.ts';
-import { installDaemon, WEB_APPS } from './props.ts';
-import { ERROR_LOG, makeChange, noteChange, on, RELOAD, restartApps, WEB_HOSTS } from './tier.ts';
 
 const RELAY_HOST = 'db-2';
 const RELAY_RULE = 'INPUT -s 10.0.2.0/24 -p tcp --dport 25 -j ACCEPT';

@@ -3,9 +3,9 @@ import { CHRONY_CONFIG, chronyOn, isSynchronised } from '../../services/chrony.t
 import { MINUTE } from '../../text/time.ts';
 import { hostNamed, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
+import { addRunbook, startsAtBoot, withEachServer } from '../props/web-daemons.ts';
+import { appOn, noteChange, on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
 import { APP_LOG } from '../signs.ts';
-import { addRunbook, startsAtBoot, withEachServer } from './props.ts';
-import { appOn, noteChange, on, onEach, WEB_HOSTS } from './tier.ts';
 
 const OLD_SERVER = '10.0.0.3';
 

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { PROBE_CONFIG } from '../../services/neighbours/port-probe.ts';
 import { DAY } from '../../text/time.ts';
+import { CHANGE_LOG } from '../../world/change-log.ts';
 import { copyData } from '../../world/copy.ts';
 import { CONNTRACK_LINGER, CONNTRACK_MAX } from '../../world/network/churn.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { installDaemon, startsAtBoot } from './props.ts';
-import { rehearsal, servesWithBootSettings } from './rehearsal.ts';
-import { CHANGE_LOG, makeChange, noteChange, on, WEB_HOSTS } from './tier.ts';
+import { rehearsal, servesWithBootSettings } from '../props/rehearsal.ts';
+import { installDaemon, startsAtBoot } from '../props/web-daemons.ts';
+import { makeChange, noteChange, on, WEB_HOSTS } from '../props/web-tier.ts';
 
 const TUNING = '/etc/sysctl.d/60-small-vm.conf';
 const ENTRIES = 20_000;

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { RESOLVED_CONFIG } from '../../services/resolved.ts';
 import { HOUR, MINUTE } from '../../text/time.ts';
+import { CHANGE_LOG } from '../../world/change-log.ts';
 import { STUB_ADDRESS } from '../../world/network/names.ts';
 import { defineFault } from '../fault.ts';
-import { installProgram } from '../host/props.ts';
+import { installProgram } from '../props/single-host.ts';
+import { addRunbook, installDaemon, STORES, serversComplain, WEB_APPS } from '../props/web-daemons.ts';
+import { appOn, noteChange, on, onEach, restartApps, WEB_HOSTS } from '../props/web-tier.ts';
 import { FOLLOWS_DNS, PIN_ADDRESSES, UNPIN } from './names.ts';
-import { addRunbook, installDaemon, STORES, serversComplain, WEB_APPS } from './props.ts';
-import { appOn, CHANGE_LOG, noteChange, on, onEach, restartApps, WEB_HOSTS } from './tier.ts';
 
 /** systemd-resolved keeps nothing for longer, whatever its TTL. */
 const LONGEST_KEPT_MS = 2 * HOUR;

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { DAY, MINUTE, strftime } from '../../text/time.ts';
+import { CHANGE_LOG } from '../../world/change-log.ts';
 import { reach } from '../../world/network/connect.ts';
 import { hostNamed, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { STORES, serversComplain, WEB_APPS } from './props.ts';
-import { rehearsal } from './rehearsal.ts';
-import { CHANGE_LOG, noteChange, on, WEB_HOSTS } from './tier.ts';
+import { rehearsal } from '../props/rehearsal.ts';
+import { STORES, serversComplain, WEB_APPS } from '../props/web-daemons.ts';
+import { noteChange, on, WEB_HOSTS } from '../props/web-tier.ts';
 
 const RULES = '/etc/iptables/rules.v4';
 const RESTORE = `iptables-restore ${RULES}`;

@@ -3,8 +3,8 @@ import { strftime } from '../../text/time.ts';
 import { listenerAt } from '../../world/network/sockets.ts';
 import { hostNamed } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { STORES, serversComplain, WEB_APPS } from './props.ts';
-import { makeChange, on, restartApps } from './tier.ts';
+import { STORES, serversComplain, WEB_APPS } from '../props/web-daemons.ts';
+import { makeChange, on, restartApps } from '../props/web-tier.ts';
 
 const PACKAGES = {
   postgres: {

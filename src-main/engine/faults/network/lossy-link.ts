@@ -1,9 +1,9 @@
 import { SECOND } from '../../text/time.ts';
 import { logKernel } from '../../world/journal.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
+import { withEachServer } from '../props/web-daemons.ts';
+import { appOn, editSite, noteChange, on, WEB_HOSTS } from '../props/web-tier.ts';
 import { isInPool } from './pool.ts';
-import { withEachServer } from './props.ts';
-import { appOn, editSite, noteChange, on, WEB_HOSTS } from './tier.ts';
 
 export const lossyLink = defineFault({
   name: 'lossy_link',

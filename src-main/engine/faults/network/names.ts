@@ -4,8 +4,8 @@ import { isAddress, isLoopback } from '../../world/network/addresses.ts';
 import { hostsFile, resolveName, resolverSettings } from '../../world/network/names.ts';
 import { copyWorld, type World } from '../../world/world.ts';
 import type { Repair } from '../fault.ts';
-import { STORES } from './props.ts';
-import { onEach, WEB_HOSTS } from './tier.ts';
+import { STORES } from '../props/web-daemons.ts';
+import { onEach, WEB_HOSTS } from '../props/web-tier.ts';
 
 /** Lookups fill caches and move counters, so they are made in a copy. */
 function* flaws(original: World): Generator<string> {

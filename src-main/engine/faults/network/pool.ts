@@ -3,10 +3,10 @@ import { POOL_FILE, poolWatch, WATCH_CONFIG } from '../../services/neighbours/po
 import { instancesOf } from '../../services/service.ts';
 import { SECOND } from '../../text/time.ts';
 import { firstHost, hostNamed, type World } from '../../world/world.ts';
+import { rehearsal } from '../props/rehearsal.ts';
+import { addToReadme, installDaemon, startsAtBoot } from '../props/web-daemons.ts';
+import { loadedSites, SITE, WEB_HOSTS } from '../props/web-tier.ts';
 import type { Stage } from '../stage.ts';
-import { addToReadme, installDaemon, startsAtBoot } from './props.ts';
-import { rehearsal } from './rehearsal.ts';
-import { loadedSites, SITE, WEB_HOSTS } from './tier.ts';
 
 /** How long a check may take to act. */
 const NOTICE_MS = 30 * SECOND;

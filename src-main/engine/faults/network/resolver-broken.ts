@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { STUB_ADDRESS } from '../../world/network/names.ts';
 import { defineFault } from '../fault.ts';
+import { serversComplain, WEB_APPS, withEachServer } from '../props/web-daemons.ts';
+import { appOn, makeChange, on, onEach, restartApps, WEB_HOSTS } from '../props/web-tier.ts';
 import { APP_LOG } from '../signs.ts';
 import { FOLLOWS_DNS, PIN_ADDRESSES, UNPIN } from './names.ts';
-import { serversComplain, WEB_APPS, withEachServer } from './props.ts';
-import { appOn, makeChange, on, onEach, restartApps, WEB_HOSTS } from './tier.ts';
 
 const RESOLV_CONF = '/etc/resolv.conf';
 

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { WATCH_CONFIG } from '../../services/neighbours/pool-watch.ts';
 import type { World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
+import { serversComplain } from '../props/web-daemons.ts';
+import { appOn, makeChange, on, WEB_HOSTS } from '../props/web-tier.ts';
 import { editWatch, isInPool, poolAfter, watchPool, watchProblem } from './pool.ts';
-import { serversComplain } from './props.ts';
-import { appOn, makeChange, on, WEB_HOSTS } from './tier.ts';
 
 const DUMP = '/var/log/app-heap.dump';
 

@@ -7,7 +7,7 @@ import { log, logKernel } from '../../world/journal.ts';
 import { attachmentAt } from '../../world/network/links.ts';
 import { firstHost, hostNamed, type World } from '../../world/world.ts';
 import { type Clue, defineFault, NO_PARAMS } from '../fault.ts';
-import { addRunbook } from '../network/props.ts';
+import { addRunbook } from '../props/web-daemons.ts';
 import { installWebhooks, setWebhooks, WEBHOOKS_FILE, WEBHOOKS_URL } from './merchants.ts';
 import { isWhole } from './split-brain.ts';
 

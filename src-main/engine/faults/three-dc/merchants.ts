@@ -1,6 +1,6 @@
 import { catchUp, GATEWAY_PER_SECOND } from '../../services/three-dc/webhooks.ts';
-import { installProgram, UNITS, writing } from '../host/props.ts';
 import { installCheck } from '../local-check.ts';
+import { installProgram, UNITS, writing } from '../props/single-host.ts';
 import type { Stage } from '../stage.ts';
 
 export const WEBHOOKS_FILE = '/etc/ledger/webhooks.conf';

@@ -8,7 +8,7 @@ import {
   UNITS,
   viaSudo,
   writing,
-} from '../host/props.ts';
+} from '../props/single-host.ts';
 import { APP_LOG, SYSTEM_LOGS } from '../signs.ts';
 
 const DROP_IN = `${UNITS}/app.service.d/15-fail-fast.conf`;

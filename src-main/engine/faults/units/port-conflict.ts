@@ -4,7 +4,16 @@ import { splitQuoted } from '../../services/systemd/unit-file.ts';
 import { settingOf, type Unit } from '../../world/units.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { COLLEAGUES, installProgram, noting, runningApp, UNITS, unitAtBoot, viaSudo, writing } from '../host/props.ts';
+import {
+  COLLEAGUES,
+  installProgram,
+  noting,
+  runningApp,
+  UNITS,
+  unitAtBoot,
+  viaSudo,
+  writing,
+} from '../props/single-host.ts';
 import { SYSTEM_LOGS } from '../signs.ts';
 
 const unitFor = (tool: string): string => `[Unit]

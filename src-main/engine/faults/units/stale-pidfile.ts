@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineFault } from '../fault.ts';
-import { COLLEAGUES, noting, runningApp, viaSudo } from '../host/props.ts';
+import { COLLEAGUES, noting, runningApp, viaSudo } from '../props/single-host.ts';
 import { SYSTEM_LOGS } from '../signs.ts';
 
 const STATE = '/var/lib/app';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { differsFromDisk } from '../../services/drift.ts';
 import { defineFault } from '../fault.ts';
-import { COLLEAGUES, noting, RELOAD_AND_RESTART, runningApp, UNITS, viaSudo, writing } from '../host/props.ts';
+import { COLLEAGUES, noting, RELOAD_AND_RESTART, runningApp, UNITS, viaSudo, writing } from '../props/single-host.ts';
 import { SYSTEM_LOGS } from '../signs.ts';
 
 const DROP_IN = `${UNITS}/app.service.d/30-paths.conf`;

@@ -1,0 +1,19 @@
+import type { ImportReport } from '#shared/class.ts';
+import { BUNDLE_BYTES } from '#shared/limits.ts';
+import { readBundle } from '../../history/bundles/bundle.ts';
+import { reported } from '../errors.ts';
+import { readBytes } from '../files.ts';
+import type { Workspace } from '../workspace.ts';
+
+/** Never throws, so that one bad file does not stop a batch. */
+export function importBundle({ history }: Workspace, file: string, read: () => Buffer): ImportReport {
+  try {
+    return { file, ...history.imports.take(readBundle(read())), error: null };
+  } catch (error) {
+    return { file, added: [], updated: [], known: [], marked: [], error: reported(error) };
+  }
+}
+
+export function importFile(workspace: Workspace, path: string): ImportReport {
+  return importBundle(workspace, path, () => readBytes(path, BUNDLE_BYTES));
+}
