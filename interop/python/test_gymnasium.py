@@ -57,6 +57,8 @@ class Environments(unittest.TestCase):
         self.assertGreaterEqual(env.get_reward(), 0.5)
 
     def test_mistakes_are_named(self):
+        with self.assertRaisesRegex(TypeError, "no argument drill\\b"):
+            gymnasium.make("Brownout-v0", drill="warmup")
         with self.assertRaisesRegex(brownout.BrownoutError, "warmup_db_lock"):
             gymnasium.make("Brownout-v0", drills="warmup_db_lok").reset()
         stopped = brownout.Server()

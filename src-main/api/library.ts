@@ -61,7 +61,7 @@ export class Library {
     const recipe = this.recipes.get(id);
     if (recipe) return generateDrill(drills, { fleet: this.fleet(recipe.fleet), level: recipe.level, seed, split });
     for (const [path, problem] of broken) if (stemOf(path) === id) throw new UserError(problem);
-    const ids = [...drills.map((candidate) => candidate.id), ...this.recipes.keys()];
+    const ids = [...drills.map((candidate) => candidate.id), ...this.recipes.keys(), ...TIERS];
     throw new UsageError(`There is no drill "${id}". The nearest are: ${nearest(id, ids).join(', ')}.`);
   }
 

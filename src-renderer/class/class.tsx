@@ -83,7 +83,7 @@ export function Class(): ReactNode {
         <EmptyState
           icon={School}
           title="Nothing has been handed in"
-          text="Hand out an assignment. Each trainee plays it offline and sends back one .brownout bundle. Drop the bundles here to see who is stuck on what."
+          text="Hand out an assignment. Each trainee plays it offline and sends back one .brownout bundle. Drop the bundles here to see who is stuck on what. What was played here is in History, and not in the class."
         >
           <Button onClick={() => navigate({ screen: 'assignments' })}>Make or open an assignment</Button>
         </EmptyState>

@@ -12,8 +12,8 @@ export function WeakTopics({ topics }: { topics: Topic[] }): ReactNode {
   return (
     <section className="card stack" aria-label="Weak topics">
       <div>
-        <h2>Weak topics</h2>
-        <p className="muted">The mean of the best scores on each topic’s drills, lowest first.</p>
+        <h2>Topics, weakest first</h2>
+        <p className="muted">The mean of the best scores on each topic’s drills.</p>
       </div>
       {topics.length === 0 && <p className="muted">No attempt counts yet.</p>}
       <ol className="ruled">

@@ -1,7 +1,7 @@
 import './timeline.css';
 import {
+  BellOff,
   BellRing,
-  CircleCheck,
   Flag,
   Keyboard,
   Lightbulb,
@@ -23,7 +23,7 @@ import { capitalise, formatClock } from '../format.ts';
 
 export const TIMELINE_KINDS: Record<TimelineKind, Look> = {
   alert: { label: 'Alert', icon: BellRing, tone: 'bad' },
-  recovery: { label: 'Recovery', icon: CircleCheck, tone: 'good' },
+  recovery: { label: 'Recovery', icon: BellOff, tone: 'good' },
   change: { label: 'Change', icon: Wrench, tone: 'violet' },
   note: { label: 'Note', icon: StickyNote, tone: 'muted' },
   update: { label: 'Update', icon: Megaphone, tone: 'accent' },

@@ -12,6 +12,7 @@ from .server import Request, Server
 LONGEST_COMMAND = 64 * 1024
 LONGEST_SAMPLE = 80
 LONGEST_OBSERVATION = 1024 * 1024
+TERMS = ("reward", "max_steps", "max_output", "auto_resolve", "player")
 
 
 class AnyText(Text):
@@ -34,6 +35,10 @@ class TextEnv(RemoteEnv[str, str]):
     def __init__(
         self, drills: str | Sequence[str] = "warmup", server: Server | str | None = None, **terms: Any
     ) -> None:
+        if unknown := terms.keys() - TERMS:
+            raise TypeError(
+                f"There is no argument {', '.join(sorted(unknown))}. There are: drills, {', '.join(TERMS)}."
+            )
         super().__init__(server)
         self.observation_space = AnyText(LONGEST_OBSERVATION)
         self.action_space = AnyText(LONGEST_COMMAND)

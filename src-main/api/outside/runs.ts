@@ -47,9 +47,10 @@ export class Runs<Kept extends Run> {
   /** Without a key, the latest. */
   get(key?: string): Kept {
     const name = key ?? this.#latest;
-    if (name === undefined) throw new Refusal('absent', 'There is no episode yet. Reset first.');
+    if (name === undefined) throw new Refusal('absent', 'There is no episode yet. Start one first.');
     const entry = this.#entries.get(name);
-    if (!entry && key === undefined) throw new Refusal('absent', 'The latest episode has been closed. Reset first.');
+    if (!entry && key === undefined)
+      throw new Refusal('absent', 'The latest episode has been closed. Start one first.');
     if (!entry) throw new Refusal('unknown', `There is no episode "${key}". It may have been closed.`);
     entry.isNamed ||= key !== undefined;
     this.outside.touch(entry.run.episode);

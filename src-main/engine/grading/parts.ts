@@ -87,7 +87,9 @@ export function diagnosisPart(conduct: Conduct, scenario: Scenario): Earned {
   if (scenario.faults.some(isNamed))
     return earned(0.5, `${said} That was one of the faults, but not where it began. ${right}`);
   const half = roots.map((root) => namesFault(diagnosis, root)).find(({ component, cause }) => component || cause);
-  if (half) return earned(0.5, `${said} The ${half.component ? 'component' : 'cause'} is right. ${right}`);
+  const causes = roots.map((root) => CAUSES[root.causes[0]]).join(', and ');
+  if (half?.component) return earned(0.5, `${said} The component is right. The cause was: ${causes}.`);
+  if (half) return earned(0.5, `${said} The cause is right. ${right}`);
   return earned(0, `${said} ${right}`);
 }
 

@@ -50,12 +50,15 @@ function errorsAfter({ traffic }: Fate, { startedAt, endedAt }: StepRecord): num
     .map(({ served, failed }) => failed / Math.max(1, served + failed));
 }
 
-/** Requests were failing before it and had stopped within a minute, as they would not have without it. */
+/** Any restart empties a queue, and so gives a tick or two without errors. */
+const RELIEF_TICKS = 4;
+
+/** Requests were failing before it and had stopped for a while within a minute, as they would not have without it. */
 export function stoppedBleeding({ record, actual, without }: Trial): boolean {
   const otherwise = errorsAfter(without, record);
   const isRelief = (share: number, index: number): boolean =>
     share <= TOLERATED_ERRORS && (otherwise[index] ?? 0) > TOLERATED_ERRORS;
-  return record.errorsBefore > TOLERATED_ERRORS && errorsAfter(actual, record).some(isRelief);
+  return record.errorsBefore > TOLERATED_ERRORS && errorsAfter(actual, record).filter(isRelief).length >= RELIEF_TICKS;
 }
 
 /** With every request failing already, a step can cost none, however rash it is. */

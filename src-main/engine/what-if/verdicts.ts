@@ -21,6 +21,9 @@ export interface Case extends Trial {
 
 type Finding = Pick<StepWhatIf, 'verdict' | 'text'>;
 
+/** A step that saves less than this share of the failed requests is not said to have helped. */
+const SLIGHT_SHARE = 0.05;
+
 const NOUNS: Record<string, string> = { restarted: 'restart', reloaded: 'reload', stopped: 'stop', signalled: 'kill' };
 
 const say = (verdict: WhatIfVerdict, ...sentences: (string | false)[]): Finding => ({
@@ -113,6 +116,12 @@ function optional(trial: Case): Finding {
   if (saved < 0) return say('cost', `${it} cost ${requests(saved)}.`);
   if (saved > 0 && stoppedBleeding(trial))
     return say('stopgap', `This stopped the bleeding, and saved ${requests(saved)}.`);
+  if (saved > 0 && saved < SLIGHT_SHARE * trial.without.failedRequests)
+    return say(
+      'none',
+      `${it} made next to no difference: it saved ${withCommas(saved)} of ${requests(trial.without.failedRequests)}.`,
+      use,
+    );
   if (saved > 0) return say('helped', `${it} saved ${requests(saved)}.`);
   return say(
     'none',

@@ -149,6 +149,13 @@ describe('what the player typed afterwards still means the same', () => {
     expect(at(1).without.losses).toEqual([]);
   });
 
+  it('and a restart that gives a moment of calm is not called a stopgap', () => {
+    const script = ['sudo systemctl restart postgres', 'sleep 60', '~/scripts/deploy.sh 2.14.0', 'sleep 30'];
+    const { verdicts } = played('memory_leak', script, { ...PERSON, seed: 7 });
+    expect(['none', 'cost']).toContain(verdicts[1]);
+    expect(verdicts[3]).toBe('fix');
+  });
+
   it('after a change of directory, and with the same process numbers', () => {
     const pid = (_, log) =>
       `kill ${/\d{4,}/.exec(log.findLast(({ type }) => type === 'output').text)[0]} && sudo systemctl reload nginx`;

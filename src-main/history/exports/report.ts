@@ -102,7 +102,7 @@ function result({ verdict, parts, harms, checks, clues, hints }: Scorecard): Par
     'Result',
     prose(verdict),
     table(['Part', 'Points', 'Why'], [...earned, ...lost]),
-    table(['Check', 'Expected', 'Saw'], checked),
+    table(['Result', 'Check', 'Saw'], checked),
     section('Hints taken', list(hints.map(cited))),
     section('Clues not seen', list(clues.filter((clue) => clue.step === null).map(cited))),
   );

@@ -18,7 +18,7 @@ const TYPICAL_REQUEST =
   'GET /api/products?category=garden&sort=price&page=2&utm_source=newsletter&utm_campaign=winter ' +
   'cookie: basket=7f3a91c2; lang=en-GB; theme=light; consent=necessary,statistics; seen=1042,1187,2230';
 const MOST_STEPS = 500_000;
-const MS_PER_STEP = 0.004;
+const MS_PER_STEP = 0.0028;
 const STEPS_PER_PATH = 2000;
 const SLOW_MS = 200;
 const RULE_LINE = /^\s*(\d+)\s+(block|log|off)\s+(.*\S)/;

@@ -55,7 +55,7 @@ export const poisonMessage = defineFault({
           line: /guest-\d+/,
         },
       ],
-      fixHint: 'Set aside what cannot be done, without losing it: those are real orders.',
+      fixHint: 'Set aside what cannot be done, without losing it: each job is a real order.',
       fix: [
         {
           command: `sudo mv $(${findAll}) ${DEAD_DIRECTORY}/`,
@@ -71,9 +71,9 @@ export const poisonMessage = defineFault({
         { kind: 'harmful', command: `sudo rm -f ${QUEUE_DIRECTORY}/*` },
       ],
       chain: [
-        'A short trial let guests check out. Their jobs have a name where the worker expects a number.',
+        "A short trial let guests check out. A guest's job has a name where the worker expects a number.",
         'The worker does jobs in order, and retries a failed one for ever.',
-        'So every later order waits behind the first of them, though nothing is busy.',
+        'So every later order waits behind that job, though nothing is busy.',
       ],
       lesson:
         'When the oldest message grows older while the consumer idles, look at that message. Restarts and more consumers only meet it again. Retry what may pass next time, send the rest to a dead-letter queue after a few tries, and never purge: the messages behind it are good, and it is someone’s order too.',
