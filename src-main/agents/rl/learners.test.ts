@@ -23,7 +23,7 @@ describe.each(AlgorithmName.options)('the shipped %s policy', (name) => {
     expect(findPolicy(name, name, [RESOURCES]).training.command).toMatch(`brownout train ${name} `);
   });
 
-  it.each(['disk_space_crisis', 'cron_job_failure', 'security_incident'])('solves %s', async (drill) => {
+  it.each(['disk_space_crisis', 'permission_repair', 'security_incident'])('solves %s', async (drill) => {
     expect((await play(name, drill)).outcome).toBe('solved');
   });
 });
