@@ -1,4 +1,5 @@
 import { quoteWord } from '#shared/shell-words.ts';
+import { OBSTACLE_NAMES } from '../evidence/obstacles.ts';
 import { fullMounts } from '../evidence/panels.ts';
 import type { Phrase } from '../evidence/service-readers.ts';
 import type { Knowledge } from './knowledge.ts';
@@ -60,7 +61,10 @@ function hostBlanks(knowledge: Knowledge): Blanks {
 
 /** Each obstacle that has been seen, with what it is about. One that is about nothing fills its blank with nothing. */
 function obstacleBlanks({ notebook, frame, atPage, host, isAsked }: Knowledge): Blanks {
-  const seen = Object.fromEntries(notebook.known('obstacle').map(({ name, subject }) => [name, subject]));
+  const known = notebook.known('obstacle');
+  const seen = Object.fromEntries(
+    OBSTACLE_NAMES.map((name) => [name, known.findLast((each) => each.name === name)?.subject]),
+  );
   const isService = (name: string | undefined): boolean => frame.services.some((service) => service.name === name);
   const intruder = notebook.known('listener').findLast(({ port }) => `${port}` === seen.portTaken)?.program;
   const largest = notebook.known('largestUnit').at(-1)?.unit;

@@ -43,10 +43,9 @@ it('finds each change to a bundle whose checksum was made right again', async ()
 
 it('fails a whole and consistent run of an easier drill under a known id', async () => {
   const cheat = new Client().workspace;
-  const { drills } = cheat.library.shelf;
-  const index = drills.findIndex(({ id }) => id === 'disk_space_crisis');
   const easy = cheat.library.drill('process_recovery');
-  drills[index] = { ...easy, id: 'disk_space_crisis', source: easy.source.replace(easy.id, 'disk_space_crisis') };
+  const swapped = { ...easy, id: 'disk_space_crisis', source: easy.source.replace(easy.id, 'disk_space_crisis') };
+  cheat.library.drill = () => swapped;
   const id = await scripted(cheat, 'uptime', 1, 'disk_space_crisis');
   expect(verifyStored(cheat, id).verification).toBe('genuine');
   const instructor = new Client().workspace;

@@ -149,6 +149,8 @@ export function* obstacles(situation: Situation): Steps<Symptom[]> {
   const servers = (situation.service('nginx')?.needs ?? []).flatMap((name) => situation.service(name) ?? []);
   const [first] = servers;
   if (!deepest || !first || situation.seat !== 'solo') return [];
-  const ailing = servers.find(({ status }) => status !== 'healthy') ?? first;
-  return yield* examine(situation, deepest.status === 'down' ? deepest : ailing);
+  const ailing = servers.find(({ status }) => status !== 'healthy');
+  // Then nginx calls the wrong port, which has a page of its own.
+  if (!ailing && situation.notebook.known('deadUpstream').length > 0) return [];
+  return yield* examine(situation, deepest.status === 'down' ? deepest : (ailing ?? first));
 }
