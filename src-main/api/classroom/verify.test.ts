@@ -45,6 +45,8 @@ it('fails a whole and consistent run of an easier drill under a known id', async
   const cheat = new Client().workspace;
   const easy = cheat.library.drill('process_recovery');
   const swapped = { ...easy, id: 'disk_space_crisis', source: easy.source.replace(easy.id, 'disk_space_crisis') };
+  const { drills } = cheat.library.shelf;
+  drills[drills.findIndex(({ id }) => id === swapped.id)] = swapped;
   cheat.library.drill = () => swapped;
   const id = await scripted(cheat, 'uptime', 1, 'disk_space_crisis');
   expect(verifyStored(cheat, id).verification).toBe('genuine');

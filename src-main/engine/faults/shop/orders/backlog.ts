@@ -15,7 +15,10 @@ function backlog({ world }: Stage, depth: number, origin: string): Fault {
     command: 'sudo systemctl start worker',
     why: 'If the flood has killed the worker, it can start now.',
   };
-  const byRoute: Move = { kind: 'fix', command: `${post(world, 'worker', '/queue/drain?rate=40')}; sleep 30` };
+  const byRoute: Move = {
+    kind: 'fix',
+    command: `${post(world, 'worker', '/queue/drain?rate=40')}; sleep 40; queue resume`,
+  };
   return {
     components: ['worker'],
     causes: ['overload'],
@@ -53,7 +56,7 @@ function backlog({ world }: Stage, depth: number, origin: string): Fault {
       {
         kind: 'fix',
         command:
-          "sudo sed -i 's/^prefetch = 1000/prefetch = 40/' /etc/shop/worker.conf; restart_service worker; sleep 30",
+          "sudo sed -i 's/^prefetch = 1000/prefetch = 40/' /etc/shop/worker.conf; restart_service worker; queue resume; sleep 30",
       },
       ...(depth >= DANGEROUS_DEPTH ? [] : [byRoute]),
       { kind: 'useless', command: 'restart_service worker' },

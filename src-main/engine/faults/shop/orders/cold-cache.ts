@@ -20,7 +20,6 @@ function coldCache(world: World, origin: string): Fault {
       'The cache cannot fill while every miss times out. Fill it some cheaper way, or let fewer customers in until it has.',
     fix: [{ command: `${post(world, 'cache', '/cache/warmup')}; sleep 15`, why: 'Load every page with one scan.' }],
     moves: [
-      { kind: 'fix', command: 'config gateway rate_limit=20; sleep 180; config gateway rate_limit=400' },
       { kind: 'useless', command: 'restart_service cache' },
       { kind: 'useless', command: post(world, 'cache', '/cache/flush') },
     ],
@@ -41,7 +40,10 @@ export const cacheInvalidation = defineFault({
   params: NO_PARAMS,
   inject(stage) {
     stage.strike(post(stage.world, 'cache', '/cache/flush'));
-    return coldCache(stage.world, 'A price update flushed the whole cache at once.');
+    const fault = coldCache(stage.world, 'A price update flushed the whole cache at once.');
+    // Turning customers away is harmless only here, where most of them fail anyway.
+    const shedding = 'config gateway rate_limit=20; sleep 180; config gateway rate_limit=400';
+    return { ...fault, moves: [{ kind: 'fix', command: shedding }, ...fault.moves] };
   },
 });
 
