@@ -19,6 +19,10 @@ it.each([
   expect(checkDrill(drill, fleetNamed(fleet), 11).filter((finding) => !finding.passed)).toEqual([]);
 });
 
+it.each(['web-tier', 'three-dc'])('finds a drill of the highest level for %s', (fleet) => {
+  expect(generate(fleet, 5, 1).faults.length).toBeGreaterThan(1);
+});
+
 it('makes the same drill from the same seed, and another from another', () => {
   expect(generate('shop', 3, 1).source).toBe(generate('shop', 3, 1).source);
   expect(generate('shop', 3, 2).source).not.toBe(generate('shop', 3, 1).source);

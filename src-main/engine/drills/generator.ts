@@ -9,6 +9,8 @@ import { type Drill, type FaultSpec, kindsOf, needsRepair, parseDrill } from './
 import { splitOf } from './split.ts';
 
 const ATTEMPTS = 40;
+/** A written drill that is longer is a set piece, whose faults need the whole fleet to themselves. */
+const LONGEST_MINUTES = 30;
 const STORY =
   'You have the pager, and it has gone off. Nobody has looked yet, and there may be more than one thing wrong.';
 
@@ -34,7 +36,11 @@ export const generatedId = (fleet: string, level: number): string => `generated_
 
 /** A drill can lend its faults if they need nothing else of it. Those that follow from one another stay together. */
 const canLend = (drill: Drill): boolean =>
-  needsRepair(drill) && !drill.solution && !drill.guided && drill.setup.length === 0;
+  needsRepair(drill) &&
+  !drill.solution &&
+  !drill.guided &&
+  drill.setup.length === 0 &&
+  drill.minutes <= LONGEST_MINUTES;
 
 function chooseParts(lenders: readonly Drill[], { level, aimAt, split }: Order, dice: Dice): Drill[] {
   const easyEnough = lenders.filter((drill) => drill.level <= level);
@@ -87,7 +93,7 @@ function compose(drills: readonly Drill[], order: Order, dice: Dice): Drill {
     fleet: fleet.name,
     level,
     minutes: Math.min(
-      30,
+      LONGEST_MINUTES,
       parts.reduce((sum, part) => sum + part.minutes, 0),
     ),
     tags: [...new Set(parts.flatMap((part) => part.tags))],

@@ -17,6 +17,9 @@ export function humanSize(bytes: number, base = KIB): string {
   return `${tenths < 100 ? (tenths / 10).toFixed(1) : Math.ceil(value)}${SUFFIXES[power]}`;
 }
 
+/** The real tools count in 64 bits. */
+const LARGEST_SIZE = 2 ** 64;
+
 /** Reads a coreutils size such as `512`, `10K`, `1.5G`, `2MiB` or `1MB` (a thousand thousands). */
 export function parseSize(text: string): number | undefined {
   const [, digits, suffix, unit] = /^(\d+(?:\.\d+)?)(?:([KMGTPE])(iB|B)?)?$/i.exec(text) ?? [];
@@ -24,7 +27,7 @@ export function parseSize(text: string): number | undefined {
   let bytes = Number(digits);
   const powers = suffix ? SUFFIXES.indexOf(suffix.toUpperCase()) + 1 : 0;
   for (let power = 0; power < powers; power++) bytes *= unit?.length === 1 ? 1000 : KIB;
-  return Math.floor(bytes);
+  return bytes < LARGEST_SIZE ? Math.floor(bytes) : undefined;
 }
 
 /** A count for prose, such as `4,200`. */
