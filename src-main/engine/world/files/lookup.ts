@@ -57,7 +57,7 @@ const IRREGULAR = /\/\.{0,2}(\/|$)/;
 
 /** The names in an absolute path that has no dots or spare slashes, and is within the limits. */
 const plainNamesIn = memoized((path): readonly Bytes[] | null => {
-  if (path.length > NAME_BYTES || IRREGULAR.test(path)) return null;
+  if (!path.startsWith('/') || path.length > NAME_BYTES || IRREGULAR.test(path)) return null;
   const slash = path.lastIndexOf('/');
   const above = slash === 0 ? [] : plainNamesIn(path.slice(0, slash));
   return above && above.length < PATH_DEPTH ? [...above, path.slice(slash + 1)] : null;
