@@ -7,7 +7,8 @@ const PARTS = new Map([
   ['parsers', [...VITEST, 'robustness.test', 'fuzz.test']],
   ['steps', ['soak/steps.ts']],
 ]);
-const env = { KILLS: '50', FUZZ_SCALE: '20', NODE_OPTIONS: '--max-old-space-size=1024', ...process.env };
+// The server's part fills it with episodes, and 1,024 of those need more than 1 GiB.
+const env = { KILLS: '50', FUZZ_SCALE: '20', NODE_OPTIONS: '--max-old-space-size=2048', ...process.env };
 
 const [asked, ...options] = process.argv.slice(2);
 if (asked !== undefined && !PARTS.has(asked)) {

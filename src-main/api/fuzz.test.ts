@@ -1,17 +1,18 @@
 // Whatever a file or a request holds, it is taken or refused. Nothing is put down to a fault of ours.
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { parseDrill } from '#engine/drills/drill.ts';
 import { Episode } from '#engine/episode.ts';
-import { parseFleet } from '#engine/fleets/fleet.ts';
 import { damaged, samples, warped } from '#engine/testing/fuzz.ts';
 import { resource } from '#engine/testing/sandbox.ts';
 import type { Dice } from '#engine/world/chance.ts';
 import { ExportFormat } from '#shared/exports.ts';
+import { temporaryFolder } from '../history/testing/samples.ts';
 import { parseAssignment } from './classroom/assignments-file.ts';
 import { UserError } from './errors.ts';
-import { RESOURCES } from './library.ts';
+import { RESOURCES, readFleet } from './library.ts';
 import { bundleOf, forged, scripted, take } from './testing/bundles.ts';
 import { Client } from './testing/client.ts';
 
@@ -44,7 +45,11 @@ it('drills, of which every tenth that is read is also started', () => {
 it('fleets', () => {
   const names = readdirSync(`${RESOURCES}/fleets`).filter((name) => name.endsWith('.yaml'));
   const texts = samples('fleets', 6, (dice) => spoiled(dice, resource(`fleets/${dice.pick(names)}`)));
-  const read = (text: string) => parseFleet('a', (name) => (name === 'a.yaml' ? text : resource(`fleets/${name}`)));
+  const path = join(temporaryFolder(), 'a.yaml');
+  function read(text: string) {
+    writeFileSync(path, text);
+    return readFleet(path);
+  }
   expect(texts.map((text) => takenOrRefused(text, () => read(text)))).toContain(undefined);
 });
 
