@@ -3,14 +3,14 @@
 import os
 import secrets
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
 
 @contextmanager
-def local_ray(workers: int | None) -> Iterator[None]:
+def local_ray(workers: int | None) -> Generator[None, None, None]:
     """Left to itself, Ray listens on the network, and asks the clouds' metadata services where it runs."""
     # The second is read on import, and keeps Ray on loopback on every system.
     os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
