@@ -41,8 +41,8 @@ it('answers every damaged message, on each route that takes one, with no fault o
   expect((await server.post('/reset', reset)).status).toBe(200);
   for (const [path, body] of samples('http', 200, (dice) => [dice.pick(routes), spoiled(dice, BODIES)])) {
     const { status } = await server.post(path, body);
-    // 503 says that no model is set.
-    expect.soft([status < 500 || status === 503, newFaults()], `${path} ${body.slice(0, 300)}`).toEqual([true, []]);
+    const wantsModel = status === 503 && path === '/split-brain/agent/step';
+    expect.soft([status < 500 || wantsModel, newFaults()], `${path} ${body.slice(0, 300)}`).toEqual([true, []]);
   }
   const socket = await server.connect('/ws');
   for (const frame of samples('frames', 60, (dice) => spoiled(dice, FRAMES))) {

@@ -35,7 +35,7 @@ describe('a fix that breaks something else', () => {
       "sudo truncate -s 0 /var/log/app.log; sudo sed -i 's/= info/= debug/' /etc/app.conf",
       'the app logs at debug level, which will fill it again',
     ],
-    ['sudo mv /var/log/app.log /var/tmp', expect.stringMatching(/^\/ is 9\d% full$/)],
+    ['sudo mv /var/log/app.log /var/tmp', '/ is 92% full'],
   ])('says what is wrong after %s', (line, saw) => {
     const scorecard = scoreOf('disk_space_crisis', [line, 'sudo systemctl restart app'], { seed: 4 });
     expect([scorecard.outcome, missed(scorecard)]).toEqual(['mitigated', [saw]]);
