@@ -69,6 +69,11 @@ export class Situation {
     return `${isRisky ? 'console' : 'ssh'} ${host} ${/^[\w ./:=-]+$/.test(command) ? command : `"${command}"`}`;
   }
 
+  /** The line that runs `sql` in the shop's database on a host, and prints bare rows. */
+  psql(host: string, sql: string): string {
+    return this.on(host, `sudo -u postgres psql shop -Atc '${sql}'`);
+  }
+
   groupOf(host: string): string | null {
     return this.frame.hosts.find(({ name }) => name === host)?.group ?? null;
   }

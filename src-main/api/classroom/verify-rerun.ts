@@ -5,10 +5,8 @@ import type { Scorecard } from '#shared/scorecard.ts';
 import { isAlone } from '#shared/team.ts';
 import type { StoredSetup } from '../../history/history.ts';
 import { type EventFilter, eventFilter } from '../../history/kept-events.ts';
-import { UserError } from '../errors.ts';
-
-/** A log may claim any slice for an input, and an idle engine would count up to it. */
-const MOST_SILENT_SLICES = 100_000;
+import { feed, MOST_SILENT_SLICES } from '../playing/catch-up.ts';
+import { LogCursor } from '../playing/log-cursor.ts';
 
 const NAMES: Partial<Record<EpisodeEvent['type'], string>> = {
   output: 'output',
@@ -26,22 +24,19 @@ export interface Difference {
 
 /** Stricter than the comparison for resuming: every event counts, with its time. */
 class Audit {
-  readonly #log: readonly EpisodeEvent[];
+  readonly #log: LogCursor<EpisodeEvent>;
   readonly #keeps: EventFilter;
-  #index = 0;
-  /** How much of the expected output has been matched: the same text may be cut into different events. */
-  #offset = 0;
   #lastStep = 0;
   #unexpected: EpisodeEvent | undefined;
 
   constructor(log: readonly EpisodeEvent[], origin: Origin | undefined) {
-    this.#log = log;
+    this.#log = new LogCursor(log);
     const hasFrames = log.some(({ type }) => type === 'frame');
     this.#keeps = eventFilter(hasFrames, origin);
   }
 
   get next(): EpisodeEvent | undefined {
-    return this.#log[this.#index];
+    return this.#log.next;
   }
 
   get difference(): Difference | null {
@@ -67,26 +62,15 @@ class Audit {
     // Parsing puts the keys in the order that the log's have.
     if (JSON.stringify(EpisodeEvent.parse(event)) !== JSON.stringify(this.next)) return false;
     if (event.type === 'step') this.#lastStep = Math.max(this.#lastStep, event.step);
-    this.#index++;
+    this.#log.pass();
     return true;
   }
 
   #takeOutput({ at, terminal, step, text }: EventOf<'output'>): boolean {
-    let rest = text;
-    do {
-      const logged = this.next;
-      if (logged?.type !== 'output' || logged.at !== at || logged.terminal !== terminal || logged.step !== step)
-        return false;
-      const piece = logged.text.slice(this.#offset, this.#offset + rest.length);
-      if (!rest.startsWith(piece)) return false;
-      rest = rest.slice(piece.length);
-      this.#offset += piece.length;
-      if (this.#offset === logged.text.length) {
-        this.#index++;
-        this.#offset = 0;
-      }
-    } while (rest !== '');
-    return true;
+    return this.#log.takeOutput(
+      text,
+      (logged) => logged.at === at && logged.terminal === terminal && logged.step === step,
+    );
   }
 }
 
@@ -123,14 +107,4 @@ export function firstDifference(episode: Episode, log: readonly EpisodeEvent[], 
     else break;
   }
   return audit.difference;
-}
-
-function feed(episode: Episode, { input, actor }: EventOf<'input'>): boolean {
-  try {
-    episode.feed(input, actor);
-    return true;
-  } catch (error) {
-    if (error instanceof UserError) return false;
-    throw error;
-  }
 }

@@ -5,8 +5,8 @@ import { UserError } from '../errors.ts';
 import { Comparison } from './comparison.ts';
 
 const BURST_MS = 15;
-/** A changed engine may run on without ever printing what the log holds next. */
-const MOST_SILENT_SLICES = 100_000;
+/** A changed engine may never print what the log holds next, and a log may claim any slice for an input. */
+export const MOST_SILENT_SLICES = 100_000;
 
 /**
  * Feeds a log's inputs to a new episode, until it stands where the log ends.
@@ -51,7 +51,8 @@ function advance(episode: Episode): boolean {
   return episode.slices > before;
 }
 
-function feed(episode: Episode, { input, actor }: EventOf<'input'>): boolean {
+/** False if the episode refuses the input. */
+export function feed(episode: Episode, { input, actor }: EventOf<'input'>): boolean {
   try {
     episode.feed(input, actor);
     return true;

@@ -1,4 +1,5 @@
 import type { EpisodeEvent, EventOf, LiveEvent } from '#shared/events.ts';
+import { LogCursor } from './log-cursor.ts';
 
 type Compared = EventOf<'input' | 'output' | 'step'>;
 
@@ -12,22 +13,19 @@ function isSameStep(a: EventOf<'step'>, b: EventOf<'step'>): boolean {
 
 /** Checks what a rerun emits against the inputs, outputs and steps of its log, in order. */
 export class Comparison {
-  readonly #expected: Compared[];
-  #index = 0;
-  /** How much of the expected output has been matched: the same text may be cut into different events. */
-  #offset = 0;
+  readonly #expected: LogCursor<Compared>;
   #differs = false;
   #lastStep = 0;
   #unseen: number;
 
   constructor(log: readonly EpisodeEvent[]) {
-    this.#expected = log.filter(isCompared);
+    this.#expected = new LogCursor(log.filter(isCompared));
     this.#unseen = log.filter((event) => event.type !== 'output').length;
   }
 
   /** All that was expected came, and nothing else. */
   get matches(): boolean {
-    return !this.#differs && this.#index === this.#expected.length;
+    return !this.#differs && this.#expected.next === undefined;
   }
 
   /** The rerun has also caught up with the log's prompts and frames, so none of them will be recorded twice. */
@@ -37,7 +35,7 @@ export class Comparison {
 
   /** The step that the comparison has reached. */
   get step(): number {
-    const next = this.#expected[this.#index];
+    const next = this.#expected.next;
     return (next?.type === 'input' ? null : next?.step) ?? this.#lastStep + 1;
   }
 
@@ -50,31 +48,15 @@ export class Comparison {
   }
 
   #take(event: Compared): boolean {
-    if (event.type === 'output') return this.#takeOutput(event);
-    const expected = this.#expected[this.#index];
+    if (event.type === 'output')
+      return this.#expected.takeOutput(event.text, ({ terminal }) => terminal === event.terminal);
+    const expected = this.#expected.next;
     if (expected?.type !== event.type) return false;
     if (expected.type === 'step' && event.type === 'step') {
       if (!isSameStep(expected, event)) return false;
       this.#lastStep = Math.max(this.#lastStep, event.step);
     }
-    this.#index++;
-    return true;
-  }
-
-  #takeOutput({ terminal, text }: EventOf<'output'>): boolean {
-    let rest = text;
-    do {
-      const expected = this.#expected[this.#index];
-      if (expected?.type !== 'output' || expected.terminal !== terminal) return false;
-      const piece = expected.text.slice(this.#offset, this.#offset + rest.length);
-      if (!rest.startsWith(piece)) return false;
-      rest = rest.slice(piece.length);
-      this.#offset += piece.length;
-      if (this.#offset === expected.text.length) {
-        this.#index++;
-        this.#offset = 0;
-      }
-    } while (rest !== '');
+    this.#expected.pass();
     return true;
   }
 }

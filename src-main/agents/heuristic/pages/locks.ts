@@ -5,13 +5,15 @@ const SUSPECT = { component: 'postgres', cause: 'lock' } as const;
 const WAITS = 'select pid, state, pg_blocking_pids(pid) from pg_stat_activity where xact_start is not null';
 
 function* unblock(situation: Situation, host: string): Steps {
-  const psql = (sql: string): string => situation.on(host, `sudo -u postgres psql shop -Atc '${sql}'`);
-  const sessions = yield* situation.look(psql(WAITS), 'The database runs but is slow, so see who waits for whom.');
+  const sessions = yield* situation.look(
+    situation.psql(host, WAITS),
+    'The database runs but is slow, so see who waits for whom.',
+  );
   const idle = [...sessions.matchAll(/^(\d+)\|idle in transaction\|\{\}/gm)].map(([, pid]) => pid);
   const blocker = idle.find((pid) => new RegExp(`[{,]${pid}[,}]`).test(sessions));
   if (blocker)
     yield* situation.fix({
-      run: psql(`select pg_terminate_backend(${blocker})`),
+      run: situation.psql(host, `select pg_terminate_backend(${blocker})`),
       why: `Session ${blocker} does nothing, and holds the lock that the others wait for, so end it.`,
       diagnosis: SUSPECT,
       settles: 15,

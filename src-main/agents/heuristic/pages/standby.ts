@@ -4,14 +4,13 @@ import type { Situation } from '../situation.ts';
 const SUSPECT = { component: 'replica', cause: 'replication' } as const;
 
 function* resume(situation: Situation, host: string): Steps {
-  const psql = (sql: string): string => situation.on(host, `sudo -u postgres psql shop -Atc '${sql}'`);
   const isPaused = yield* situation.look(
-    psql('select pg_is_wal_replay_paused()'),
+    situation.psql(host, 'select pg_is_wal_replay_paused()'),
     'See whether its replay was paused.',
   );
   if (isPaused.trim() === 't')
     yield* situation.fix({
-      run: psql('select pg_wal_replay_resume()'),
+      run: situation.psql(host, 'select pg_wal_replay_resume()'),
       why: 'Replay is paused, so let it go on.',
       diagnosis: SUSPECT,
       settles: 20,

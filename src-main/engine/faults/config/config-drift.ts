@@ -3,6 +3,7 @@ import { signingKeyOf } from '../../services/app/bugs.ts';
 import { appsIn } from '../../services/app/peers.ts';
 import { DAY } from '../../text/time.ts';
 import { defineFault } from '../fault.ts';
+import { logChange } from '../props/log-change.ts';
 import {
   APP_CONFIG,
   alterBuild,
@@ -13,7 +14,6 @@ import {
   unpackRelease,
   webStages,
 } from '../props/releases.ts';
-import { logChange } from '../props/routine.ts';
 import { configuring } from '../props/single-host.ts';
 import { WEB_APPS } from '../props/web-daemons.ts';
 import { appOn, COLLEAGUES, on, onEach, WEB_HOSTS } from '../props/web-tier.ts';

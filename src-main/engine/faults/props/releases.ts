@@ -12,7 +12,7 @@ import type { Build, World } from '../../world/world.ts';
 import type { Clue, Repair } from '../fault.ts';
 import { APP_LOG } from '../signs.ts';
 import type { Stage } from '../stage.ts';
-import { logChange } from './routine.ts';
+import { logChange } from './log-change.ts';
 import { configuring } from './single-host.ts';
 import { COLLEAGUES, editSite, on, WEB_HOSTS } from './web-tier.ts';
 

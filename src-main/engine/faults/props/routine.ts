@@ -1,8 +1,8 @@
 import { FLAGS_FILE, parseFlags } from '../../services/app/flags.ts';
 import { appsIn } from '../../services/app/peers.ts';
-import { DAY, HOUR, MINUTE, strftime } from '../../text/time.ts';
-import { CHANGE_LOG } from '../../world/change-log.ts';
+import { DAY, HOUR, MINUTE } from '../../text/time.ts';
 import type { Stage } from '../stage.ts';
+import { logChange } from './log-change.ts';
 import { COLLEAGUES } from './web-tier.ts';
 
 const CHORES = [
@@ -17,12 +17,6 @@ const CHORES = [
 const COSMETIC_FLAGS = ['new_footer', 'search_suggestions', 'spring_banner'];
 
 export const onAppHosts = (stage: Stage): Stage[] => appsIn(stage.world).map(({ host }) => stage.on(host.name));
-
-/** Adds to a host's change log, which stays in order of time. */
-export function logChange({ files }: Stage, time: number, change: string): void {
-  const lines = files.peek(CHANGE_LOG) ? (files.read(CHANGE_LOG).match(/.*\n/g) ?? []) : [];
-  files.write(CHANGE_LOG, [...lines, `${strftime('%FT%TZ', time)} ${change}\n`].sort().join(''));
-}
 
 /** A colleague sets a flag on every host, as the `flags` command would. */
 export function setFlag(stage: Stage, name: string, value: string, agoMs = 0): void {

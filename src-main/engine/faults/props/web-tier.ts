@@ -2,10 +2,9 @@ import { quoteWord } from '#shared/shell-words.ts';
 import type { Server } from '../../services/nginx/model.ts';
 import { nginx } from '../../services/nginx/nginx.ts';
 import { instancesOf } from '../../services/service.ts';
-import { strftime } from '../../text/time.ts';
-import { CHANGE_LOG } from '../../world/change-log.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import type { Stage } from '../stage.ts';
+import { logChange } from './log-change.ts';
 
 export const SITE = '/etc/nginx/sites-enabled/default';
 export const ERROR_LOG = '/var/log/nginx/error.log';
@@ -29,10 +28,9 @@ export const restartApps = onEach(WEB_HOSTS, 'sudo systemctl restart app');
 export const loadedSites = (world: World): Server[] =>
   instancesOf(nginx, world, firstHost(world)).flatMap(({ daemon }) => daemon.config.servers);
 
-/** Adds to the host's list of changes, which stays in order of time. */
-export function noteChange({ world, files, dice }: Stage, text: string, agoMs = 0): void {
-  const line = `${strftime('%FT%TZ', world.now - agoMs)} ${dice.pick(COLLEAGUES)}: ${text}\n`;
-  files.write(CHANGE_LOG, [...(files.read(CHANGE_LOG).match(/.*\n/g) ?? []), line].sort().join(''));
+/** Adds a line in a colleague's name to the host's change log. */
+export function noteChange(stage: Stage, text: string, agoMs = 0): void {
+  logChange(stage, stage.world.now - agoMs, `${stage.dice.pick(COLLEAGUES)}: ${text}`);
 }
 
 /** A colleague's change: the line in the list of changes, the trace of sudo, and the damage. */
