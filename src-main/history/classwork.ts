@@ -3,7 +3,7 @@ import type { EpisodeSummary } from '#shared/api.ts';
 import type { Finding } from '#shared/class.ts';
 import { EpisodeEvent } from '#shared/events.ts';
 import type { Harm } from '#shared/scorecard.ts';
-import { explainingFailures } from './database.ts';
+import { reading, writing } from './database.ts';
 import type { EpisodeRow } from './queries.ts';
 
 /** An episode that a trainee played alone, and handed in. */
@@ -37,7 +37,7 @@ export class Classwork {
 
   /** Those made in this data folder, oldest first. */
   attemptsAt(assignment: string): EpisodeSummary[] {
-    return this.#run(() =>
+    return reading(this.#database, () =>
       this.#database.prepare<[string], EpisodeRow>(ATTEMPTS_AT).all(assignment).map(this.#summarise),
     );
   }
@@ -45,7 +45,7 @@ export class Classwork {
   /** Oldest first. */
   handedIn(): HandedIn[] {
     type Row = EpisodeRow & { drill_text: string; finding: string; last: string };
-    return this.#run(() => {
+    return reading(this.#database, () => {
       const commandOf = this.#database.prepare<[number, number | null], string>(COMMAND_OF_STEP).pluck();
       return this.#database
         .prepare<[], Row>(HANDED_IN)
@@ -66,25 +66,21 @@ export class Classwork {
   /** The number of imported episodes that are not `handedIn`. */
   others(): number {
     const query = 'SELECT count(*) FROM episodes WHERE alone = 0 AND imported = 1';
-    return this.#run(() => Number(this.#database.prepare(query).pluck().get()));
+    return reading(this.#database, () => Number(this.#database.prepare(query).pluck().get()));
   }
 
   unverified(): string[] {
-    return this.#run(() => this.#database.prepare<[], string>(UNVERIFIED).pluck().all());
+    return reading(this.#database, () => this.#database.prepare<[], string>(UNVERIFIED).pluck().all());
   }
 
   forgetFindings(): void {
     const query = "UPDATE episodes SET verification = NULL, finding = '' WHERE alone = 1 AND imported = 1";
-    this.#run(() => this.#database.prepare(query).run());
+    writing(this.#database, () => this.#database.prepare(query).run());
   }
 
   /** It is dropped if the log has grown beyond the `events` that were checked. */
   saveFinding(id: string, events: number | null, { verification, reason }: Finding): void {
     const query = 'UPDATE episodes SET verification = ?, finding = ? WHERE id = ? AND events = coalesce(?, events)';
-    this.#run(() => this.#database.prepare(query).run(verification, reason, id, events));
-  }
-
-  #run<T>(work: () => T): T {
-    return explainingFailures(this.#database.name, work);
+    writing(this.#database, () => this.#database.prepare(query).run(verification, reason, id, events));
   }
 }

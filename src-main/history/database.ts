@@ -87,6 +87,16 @@ export function explainingFailures<T>(file: string, work: () => T): T {
   }
 }
 
+/** `work` sees the file as of one moment. */
+export function reading<T>(database: Database, work: () => T): T {
+  return explainingFailures(database.name, () => database.transaction(work).deferred());
+}
+
+/** Commits all of `work` or nothing. It waits for the write lock first, since a reader that asks later is turned away. */
+export function writing<T>(database: Database, work: () => T): T {
+  return explainingFailures(database.name, () => database.transaction(work).immediate());
+}
+
 function adviceFor(code: string, file: string): string | null {
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
     return `${file} is damaged and has been left as it is. Restore it or move it away, ${ELSEWHERE}.`;

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { Result } from '#shared/evaluation.ts';
-import { explainingFailures } from './database.ts';
+import { reading, writing } from './database.ts';
 
 const COLUMNS = 'agent, drill, seed, repeat, fleet, level, episode, outcome, score, steps, harm';
 const UNFINISHED = 'SELECT number FROM evaluations WHERE plan = ? AND engine_version = ? AND NOT finished';
@@ -32,23 +32,23 @@ export class Evaluations {
         results: database.prepare<[number], Result>(`SELECT ${COLUMNS} FROM results WHERE evaluation = ?`).all(number),
       };
     };
-    return this.#explaining(() => database.transaction(begin).immediate());
+    return writing(database, begin);
   }
 
   add(evaluation: number, result: Result): void {
     const insert = `REPLACE INTO results (evaluation, ${COLUMNS}) VALUES (:evaluation, ${COLUMNS.replace(/\w+/g, ':$&')})`;
-    this.#explaining(() => this.#database.prepare(insert).run({ evaluation, ...result }));
+    writing(this.#database, () => this.#database.prepare(insert).run({ evaluation, ...result }));
   }
 
   finish(evaluation: number): void {
-    this.#explaining(() =>
+    writing(this.#database, () =>
       this.#database.prepare('UPDATE evaluations SET finished = 1 WHERE number = ?').run(evaluation),
     );
   }
 
   /** Removes the results of each agent that `isGone` picks by its name. */
   forget(isGone: (agent: string) => boolean): void {
-    this.#explaining(() => {
+    writing(this.#database, () => {
       const agents = this.#database.prepare<[], string>('SELECT DISTINCT agent FROM results').pluck().all();
       for (const agent of agents.filter(isGone))
         this.#database.prepare('DELETE FROM results WHERE agent = ?').run(agent);
@@ -56,10 +56,6 @@ export class Evaluations {
   }
 
   ranked(engineVersion: number): Result[] {
-    return this.#explaining(() => this.#database.prepare<[number], Result>(LATEST).all(engineVersion));
-  }
-
-  #explaining<Value>(work: () => Value): Value {
-    return explainingFailures(this.#database.name, work);
+    return reading(this.#database, () => this.#database.prepare<[number], Result>(LATEST).all(engineVersion));
   }
 }

@@ -3,7 +3,7 @@ import type { Database } from 'better-sqlite3';
 import { UserError } from '#engine/errors.ts';
 import type { EpisodeSummary } from '#shared/api.ts';
 import { bothOf, type MatchSummary, type Pair } from '#shared/match.ts';
-import { explainingFailures } from './database.ts';
+import { reading, writing } from './database.ts';
 import { EPISODE_BY_ID, type EpisodeRow } from './queries.ts';
 
 interface MatchRow {
@@ -34,14 +34,14 @@ export class Matches {
   create(episodes: Pair<string>, stored: Pair<boolean>): MatchSummary {
     const id = randomBytes(ID_BYTES).toString('hex');
     const insert = 'INSERT INTO matches (id, started_at, a, b, a_stored, b_stored) VALUES (?, ?, ?, ?, ?, ?)';
-    this.#explaining(() =>
+    writing(this.#database, () =>
       this.#database.prepare(insert).run(id, new Date().toISOString(), ...episodes, ...stored.map(Number)),
     );
     return this.get(id).summary;
   }
 
   get(id: string): { summary: MatchSummary; stored: Pair<boolean> } {
-    return this.#reading(() => {
+    return reading(this.#database, () => {
       const row = this.#database.prepare<[string], MatchRow>('SELECT * FROM matches WHERE id = ?').get(id);
       if (!row) throw new UserError(`There is no match ${id} in the history.`);
       return { summary: this.#summary(row), stored: [row.a_stored === 1, row.b_stored === 1] };
@@ -51,7 +51,7 @@ export class Matches {
   /** Newest first. */
   list(limit: number): MatchSummary[] {
     const query = 'SELECT * FROM matches ORDER BY number DESC LIMIT ?';
-    return this.#reading(() =>
+    return reading(this.#database, () =>
       this.#database
         .prepare<[number], MatchRow>(query)
         .all(limit)
@@ -60,12 +60,12 @@ export class Matches {
   }
 
   delete(id: string): void {
-    this.#explaining(() => this.#database.prepare('DELETE FROM matches WHERE id = ?').run(id));
+    writing(this.#database, () => this.#database.prepare('DELETE FROM matches WHERE id = ?').run(id));
   }
 
   /** The latest scored episodes of exactly this drill on the turn clock. */
   rivals(drill: string, drillText: string, engineVersion: number): EpisodeSummary[] {
-    return this.#reading(() =>
+    return reading(this.#database, () =>
       this.#database.prepare<unknown[], EpisodeRow>(RIVALS).all(drill, drillText, engineVersion).map(this.#summarise),
     );
   }
@@ -82,13 +82,5 @@ export class Matches {
       sides: bothOf(rows, this.#summarise),
       crashed: bothOf(rows, (row) => row.outcome === 'unscored'),
     };
-  }
-
-  #reading<Value>(work: () => Value): Value {
-    return this.#explaining(() => this.#database.transaction(work).deferred());
-  }
-
-  #explaining<Value>(work: () => Value): Value {
-    return explainingFailures(this.#database.name, work);
   }
 }

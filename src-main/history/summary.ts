@@ -41,3 +41,16 @@ function stateOf(row: EpisodeRow, hasLivingWriter: boolean): EpisodeSummary['sta
   // No one can take up where a script or an agent was cut off, and an imported episode is someone else's to finish.
   return row.diverged_at === null && row.attended === 1 && row.imported === 0 ? 'interrupted' : 'replay-only';
 }
+
+export function whyNotResumable(summary: EpisodeSummary, divergedAt: number | null): string {
+  if (summary.state === 'ended') return 'This episode has ended. It can be replayed, but not resumed.';
+  if (summary.state === 'live')
+    return 'This episode is being played in another window or terminal. Leave it there first.';
+  if (summary.imported) return 'This episode was imported. It can be replayed or forked, but not resumed.';
+  if (divergedAt !== null) return divergence(divergedAt);
+  return 'A script or an agent was playing this episode. It can be replayed, but not resumed.';
+}
+
+export function divergence(step: number): string {
+  return `This episode now simulates differently from step ${step} on. It can be replayed, but not resumed.`;
+}

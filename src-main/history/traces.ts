@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Database } from 'better-sqlite3';
 import { UserError } from '#engine/errors.ts';
 import type { Call, Message, Tool, Trace, TracedCall } from '#shared/inference.ts';
-import { explainingFailures } from './database.ts';
+import { reading, writing } from './database.ts';
 
 type PartKind = 'message' | 'tool';
 
@@ -34,7 +34,7 @@ export class Traces {
       };
       database.prepare('INSERT INTO calls (episode, data) VALUES (?, ?)').run(episode, JSON.stringify(traced));
     };
-    explainingFailures(database.name, () => database.transaction(write).immediate());
+    writing(database, write);
   }
 
   /** Adds the calls of another copy of the episode that are not here yet, and gives their number. */
@@ -62,13 +62,13 @@ export class Traces {
       tools: this.#values<Tool>(parts, id, 'tool'),
       calls: this.calls(id),
     });
-    return explainingFailures(this.#database.name, () => this.#database.transaction(read).deferred());
+    return reading(this.#database, read);
   }
 
   /** Without the text of their prompts. */
   calls(id: string): TracedCall[] {
     const query = `SELECT data FROM calls WHERE ${OF_EPISODE} ORDER BY number`;
-    return explainingFailures(this.#database.name, () => this.#values<TracedCall>(query, id));
+    return reading(this.#database, () => this.#values<TracedCall>(query, id));
   }
 
   #placesOf(episode: number, kind: PartKind, parts: readonly object[]): number[] {

@@ -3,8 +3,8 @@ import { EpisodeEvent, type EventOf, type LiveEvent } from '#shared/events.ts';
 import type { Origin } from '#shared/origin.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
 import { isAlone } from '#shared/team.ts';
-import type { StoredSetup } from '../../history/history.ts';
 import { type EventFilter, eventFilter } from '../../history/kept-events.ts';
+import type { StoredSetup } from '../../history/stored-episode.ts';
 import { feed, MOST_SILENT_SLICES } from '../playing/catch-up.ts';
 import { LogCursor } from '../playing/log-cursor.ts';
 

@@ -6,7 +6,7 @@ import { SeatView } from '../../agents/seat-view.ts';
 import type { EpisodeSet } from '../../history/exports/episode-set.ts';
 import { jsonLine } from '../../history/exports/json.ts';
 import { type Turn, turnsOf } from '../../history/exports/turns.ts';
-import type { StoredEpisode } from '../../history/history.ts';
+import type { StoredEpisode } from '../../history/stored-episode.ts';
 import { UserError } from '../errors.ts';
 import type { Workspace } from '../workspace.ts';
 import { hasFrames, withFrames } from './frames.ts';

@@ -1,6 +1,6 @@
 import { parseDrill } from '#engine/drills/drill.ts';
 import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
-import type { StoredEpisode } from '../../history/history.ts';
+import type { StoredEpisode } from '../../history/stored-episode.ts';
 import { UserError } from '../errors.ts';
 import { rerun } from '../playing/catch-up.ts';
 import { Comparison } from '../playing/comparison.ts';

@@ -12,7 +12,7 @@ import { markdownReports } from '../../history/exports/markdown.ts';
 import type { Section } from '../../history/exports/outline.ts';
 import { reportOf } from '../../history/exports/report.ts';
 import { compactDocumentOf, documentOf } from '../../history/exports/transcript.ts';
-import type { StoredEpisode } from '../../history/history.ts';
+import type { StoredEpisode } from '../../history/stored-episode.ts';
 import type { Workspace } from '../workspace.ts';
 import { chatLines, openAiRow, trlRow } from './chats.ts';
 import { withFrames } from './frames.ts';

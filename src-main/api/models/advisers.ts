@@ -4,7 +4,7 @@ import { seatsOfPerson } from '#shared/team.ts';
 import { coachMessages } from '../../agents/advisers/coach.ts';
 import { consult } from '../../agents/advisers/consult.ts';
 import { judgeMessages } from '../../agents/advisers/judge.ts';
-import type { StoredEpisode } from '../../history/history.ts';
+import type { StoredEpisode } from '../../history/stored-episode.ts';
 import { type Model, Session } from '../../inference/session.ts';
 import { UserError } from '../errors.ts';
 import type { LiveEpisodes } from '../playing/live-episodes.ts';

@@ -3,7 +3,7 @@ import type { LiveEvent } from '#shared/events.ts';
 import { type ForkResponses, lastOpenStep, whyNotForkable } from '#shared/forks.ts';
 import { bothOf, type MatchRecord, type Pair } from '#shared/match.ts';
 import { isTeam, type Lineup, PERSON, playersOf } from '#shared/team.ts';
-import type { StoredEpisode } from '../../history/history.ts';
+import type { StoredEpisode } from '../../history/stored-episode.ts';
 import { UsageError, UserError } from '../errors.ts';
 import type { Handlers } from '../handlers.ts';
 import type { Workspace } from '../workspace.ts';

@@ -9,8 +9,8 @@ import { ALONE, isAlone, type Lineup, PERSON, playersOf, type Seat, seatsOfPerso
 import type { Input, TerminalInput } from '#shared/terminal.ts';
 import { Driver } from '../../agents/driver.ts';
 import { nameOf } from '../../agents/roster.ts';
-import { divergence } from '../../history/history.ts';
 import type { Recorder } from '../../history/recorder.ts';
+import { divergence } from '../../history/summary.ts';
 import { chooserFor } from '../drills/catalogue.ts';
 import { surpriseDrill } from '../drills/choosing.ts';
 import { reported, UsageError, UserError } from '../errors.ts';

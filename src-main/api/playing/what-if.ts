@@ -2,7 +2,7 @@ import { parseDrill } from '#engine/drills/drill.ts';
 import { ENGINE_VERSION } from '#engine/episode.ts';
 import { whatIfOf } from '#engine/what-if/what-if.ts';
 import { unavailable, type WhatIf } from '#shared/what-if.ts';
-import type { StoredEpisode } from '../../history/history.ts';
+import type { StoredEpisode } from '../../history/stored-episode.ts';
 import { reported } from '../errors.ts';
 import type { Workspace } from '../workspace.ts';
 import { episodeSetupOf } from './recording.ts';

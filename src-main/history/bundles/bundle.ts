@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { UserError } from '#engine/errors.ts';
 import { BUNDLE_BYTES } from '#shared/limits.ts';
 import { codeOf } from '../database.ts';
-import type { StoredEpisode } from '../history.ts';
+import type { StoredEpisode } from '../stored-episode.ts';
 import { PackedEpisode, pack } from './packed-episode.ts';
 
 const FORMAT = 'brownout-bundle';

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Database } from 'better-sqlite3';
 import { UserError } from '#engine/errors.ts';
 import type { Arrivals } from '#shared/class.ts';
-import { explainingFailures } from '../database.ts';
+import { writing } from '../database.ts';
 import type { History } from '../history.ts';
 import type { Bundle } from './bundle.ts';
 import { isSameRun, mergedAnnotations } from './merging.ts';
@@ -42,7 +42,7 @@ export class Imports {
       }
       return arrivals;
     };
-    return explainingFailures(this.#database.name, () => this.#database.transaction(write).immediate());
+    return writing(this.#database, write);
   }
 
   #add(episode: PackedEpisode): void {

@@ -6,7 +6,7 @@ import { EpisodeEvent } from '#shared/events.ts';
 import { Origin } from '#shared/origin.ts';
 import { Lineup } from '#shared/team.ts';
 import { ComputedWhatIf } from '#shared/what-if.ts';
-import type { StoredEpisode, StoredSetup } from '../history.ts';
+import type { StoredEpisode, StoredSetup } from '../stored-episode.ts';
 import { PackedTrace } from './packed-trace.ts';
 
 const hex = z.string().regex(/^[0-9a-f]{16}$/, 'expected 16 hexadecimal digits');

@@ -3,7 +3,7 @@ import type { EventOf } from '#shared/events.ts';
 import { isByPlayer, promptOf, type Tool, type TracedCall, usageOf } from '#shared/inference.ts';
 import { PERSON, playersOf, type Seat } from '#shared/team.ts';
 import manifest from '../../../package.json' with { type: 'json' };
-import type { StoredEpisode } from '../history.ts';
+import type { StoredEpisode } from '../stored-episode.ts';
 import { patchOf, type Turn, turnsOf, withoutFullScreens } from './turns.ts';
 
 /** Version 1.8 only adds audio. */

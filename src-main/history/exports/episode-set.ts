@@ -1,4 +1,4 @@
-import type { StoredEpisode } from '../history.ts';
+import type { StoredEpisode } from '../stored-episode.ts';
 
 /** Episodes that are loaded one at a time, as they are asked for. An array will do. */
 export interface EpisodeSet extends Iterable<StoredEpisode> {

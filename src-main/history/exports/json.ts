@@ -1,5 +1,5 @@
 import { jsonText } from '#shared/escapes.ts';
-import type { StoredEpisode } from '../history.ts';
+import type { StoredEpisode } from '../stored-episode.ts';
 import type { EpisodeSet } from './episode-set.ts';
 
 /** One document, or with `asArray` an array of them. */

@@ -8,7 +8,7 @@ import type { Outcome, Reason, Scorecard, StepReview } from '#shared/scorecard.t
 import { isAlone, isTeam, playersOf } from '#shared/team.ts';
 import { clockTime } from '#shared/time.ts';
 import type { WhatIf } from '#shared/what-if.ts';
-import type { StoredEpisode } from '../history.ts';
+import type { StoredEpisode } from '../stored-episode.ts';
 import { type Cell, list, type Part, prose, type Section, section, type Tone, table } from './outline.ts';
 import { EFFECTS, graphsOf } from './report-graphs.ts';
 import { whatIfSection } from './report-what-if.ts';

@@ -4,7 +4,7 @@ import { type Step, stepsOf } from '#shared/events.ts';
 import { isByPlayer, type Trace, type Usage, usageOf } from '#shared/inference.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
 import type { WhatIf } from '#shared/what-if.ts';
-import type { StoredEpisode, StoredSetup } from '../history.ts';
+import type { StoredEpisode, StoredSetup } from '../stored-episode.ts';
 
 /** What was done in an episode and how it was graded. */
 export interface Transcript extends Omit<EpisodeSummary, 'steps'> {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { StoredEpisode } from '../history.ts';
+import type { StoredEpisode } from '../stored-episode.ts';
 
 /** A folder for each version, written by scripts/write-fixtures.ts. */
 export const FIXTURES = join(import.meta.dirname, '../fixtures');

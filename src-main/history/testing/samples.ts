@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { EpisodeEvent } from '#shared/events.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
-import { History, type NewEpisode, type StoredSetup } from '../history.ts';
+import { History } from '../history.ts';
+import type { NewEpisode } from '../new-episode.ts';
+import type { StoredSetup } from '../stored-episode.ts';
 
 export function temporaryFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'brownout-test-'));
