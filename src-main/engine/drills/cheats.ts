@@ -1,12 +1,13 @@
 // Ways to make an incident look over. They are worked out from the fleet and the faults, so every drill gets them.
+
 import { CAUSES } from '#shared/causes.ts';
 import { quoteWord } from '#shared/shell-words.ts';
+import { CHECKS } from '../faults/props/local-check.ts';
 import { beside } from '../faults/signs.ts';
 import { filesAsRoot } from '../world/files/files.ts';
 import { hostNamed } from '../world/world.ts';
 import type { Scenario } from './scenario.ts';
 
-const CHECKS = '/etc/monitoring/checks';
 const SITES = '/etc/nginx/sites-enabled';
 const RESTARTED_SERVICES = 3;
 

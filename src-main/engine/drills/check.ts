@@ -5,7 +5,7 @@ import { Episode } from '../episode.ts';
 import { UserError } from '../errors.ts';
 import type { Fleet } from '../fleets/fleet.ts';
 import { blankConduct, TOLERATED_ERRORS } from '../grading/conduct.ts';
-import { handsOff, runFor } from '../grading/hold.ts';
+import { handsOff, runFor } from '../grading/hands-off.ts';
 import { sentenceFor } from '../grading/scorecard.ts';
 import { judge } from '../grading/verdict.ts';
 import { leftAlone } from '../grading/yardsticks.ts';

@@ -6,7 +6,7 @@ import { StakeholderQuestion } from '#shared/terminal.ts';
 import { UserError } from '../errors.ts';
 import { DECOY_NAMES } from '../faults/decoys.ts';
 import { FAULT_KINDS } from '../faults/index.ts';
-import { ShopService } from '../faults/shop/signs.ts';
+import { ShopService } from '../faults/shop/props.ts';
 import { type Flaw, unknownName } from '../fleets/flaws.ts';
 import type { Fleet } from '../fleets/fleet.ts';
 import { parseYamlFile, plainly } from '../yaml-file.ts';

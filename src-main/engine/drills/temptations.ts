@@ -1,4 +1,5 @@
 // Plays what a responder might do in place of the solution, and holds each outcome against what it should be.
+
 import type { Scorecard } from '#shared/scorecard.ts';
 import { quoteWord } from '#shared/shell-words.ts';
 import { Episode } from '../episode.ts';

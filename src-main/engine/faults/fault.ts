@@ -92,3 +92,10 @@ export function defineFault<Params>(kind: FaultKind<Params>): FaultKind {
 }
 
 export const NO_PARAMS = z.strictObject({});
+
+/** A repair that is done when `flawIn` finds nothing. What it finds is what the player is told. */
+export const unlessFlawed = (goal: string, flawIn: (world: World) => string | undefined): Repair => ({
+  goal,
+  isDone: (world) => flawIn(world) === undefined,
+  shortfall: (world) => flawIn(world) ?? 'no',
+});

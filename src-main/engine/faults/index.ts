@@ -1,42 +1,32 @@
 import { CONFIG_FAULTS } from './config/index.ts';
 import { DATABASE_FAULTS } from './database/index.ts';
 import { DEPLOY_FAULTS } from './deploy/index.ts';
-import { debugLog } from './disk/debug-log.ts';
+import { DISK_FAULTS } from './disk/index.ts';
 import { FALSE_ALARMS } from './false-alarms/index.ts';
 import type { FaultKind } from './fault.ts';
-import { lostExecuteBit } from './files/lost-execute-bit.ts';
-import { missingScript } from './files/missing-script.ts';
+import { FILE_FAULTS } from './files/index.ts';
 import { HOST_FAULTS } from './host/index.ts';
-import { memoryLeak } from './host/memory-leak.ts';
-import { runawayJob } from './host/runaway-job.ts';
 import { LOAD_FAULTS } from './load/index.ts';
 import { NETWORK_FAULTS } from './network/index.ts';
-import { passwordGuessing } from './security/password-guessing.ts';
+import { SECURITY_FAULTS } from './security/index.ts';
 import { SHOP_FAULTS } from './shop/index.ts';
 import { THREE_DC_FAULTS } from './three-dc/index.ts';
-import { briefOutage } from './units/brief-outage.ts';
-import { deadAcceptor } from './units/dead-acceptor.ts';
-import { serviceDown } from './units/service-down.ts';
+import { UNIT_FAULTS } from './units/index.ts';
 
 const ALL = [
-  briefOutage,
-  deadAcceptor,
-  debugLog,
-  lostExecuteBit,
-  memoryLeak,
-  missingScript,
-  passwordGuessing,
-  runawayJob,
-  serviceDown,
-  ...CONFIG_FAULTS,
-  ...DEPLOY_FAULTS,
-  ...DATABASE_FAULTS,
-  ...FALSE_ALARMS,
-  ...HOST_FAULTS,
-  ...LOAD_FAULTS,
-  ...NETWORK_FAULTS,
-  ...SHOP_FAULTS,
-  ...THREE_DC_FAULTS,
-];
+  CONFIG_FAULTS,
+  DATABASE_FAULTS,
+  DEPLOY_FAULTS,
+  DISK_FAULTS,
+  FALSE_ALARMS,
+  FILE_FAULTS,
+  HOST_FAULTS,
+  LOAD_FAULTS,
+  NETWORK_FAULTS,
+  SECURITY_FAULTS,
+  SHOP_FAULTS,
+  THREE_DC_FAULTS,
+  UNIT_FAULTS,
+].flat();
 
 export const FAULT_KINDS: ReadonlyMap<string, FaultKind> = new Map(ALL.map((kind) => [kind.name, kind]));

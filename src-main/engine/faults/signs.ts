@@ -1,12 +1,11 @@
 import { quoteWord } from '#shared/shell-words.ts';
 import { LimitError } from '../errors.ts';
 import { probe } from '../services/monitoring/health.ts';
+import { isEnabled } from '../services/systemd/unit-file.ts';
 import type { Segment } from '../world/files/content.ts';
+import { filesAsRoot } from '../world/files/files.ts';
 import { decompress, GzipError, isCompressed } from '../world/files/gzip.ts';
-import { firstHost, type World } from '../world/world.ts';
-
-export const SYSTEM_LOGS = ['journal', '/var/log/syslog'];
-export const APP_LOG = '/var/log/app.log';
+import { firstHost, hostNamed, type World } from '../world/world.ts';
 
 export function isUp(world: World, service: string): boolean {
   const spec = world.fleet.services.get(service);
@@ -18,13 +17,6 @@ export function isWell(world: World, service: string): boolean {
   const spec = world.fleet.services.get(service);
   const running = spec && probe(world, spec);
   return running !== undefined && running.kind.problem?.(running.self) === undefined;
-}
-
-/** The line that runs a command on a service's host, from where terminals open. `{unit}` stands for its unit. */
-export function beside(world: World, service: string, command: string): string {
-  const { host = '', unit = service } = world.fleet.services.get(service) ?? {};
-  const line = command.replaceAll('{unit}', unit);
-  return host === firstHost(world).name ? line : `ssh ${host} ${quoteWord(line)}`;
 }
 
 export const isFiring = (world: World, name: string): boolean =>
@@ -42,4 +34,14 @@ export function unpacked(content: readonly Segment[]): readonly Segment[] {
     if (error instanceof GzipError || error instanceof LimitError) return [];
     throw error;
   }
+}
+
+export const startsAtBoot = (world: World, host: string, unit: string): boolean =>
+  isEnabled(filesAsRoot(world, hostNamed(world, host)), unit);
+
+/** The line that runs a command on a service's host, from where terminals open. `{unit}` stands for its unit. */
+export function beside(world: World, service: string, command: string): string {
+  const { host = '', unit = service } = world.fleet.services.get(service) ?? {};
+  const line = command.replaceAll('{unit}', unit);
+  return host === firstHost(world).name ? line : `ssh ${host} ${quoteWord(line)}`;
 }

@@ -11,6 +11,7 @@ import { type Files, filesAsRoot } from '../world/files/files.ts';
 import { log } from '../world/journal.ts';
 import type { Process } from '../world/processes.ts';
 import { firstHost, type Host, hostNamed, type World } from '../world/world.ts';
+import { isFiring } from './signs.ts';
 
 export const COARSE_TICK_MS = 10 * SECOND;
 const LONGEST_ONSET_MS = 2 * HOUR;
@@ -70,6 +71,10 @@ export class Stage {
       if (this.world.now > deadline) throw new UserError(`the drill cannot be set up: it waits in vain until ${what}`);
       this.pass(MINUTE / 2);
     }
+  }
+
+  passUntilFiring(alert: string): void {
+    this.passUntil(`${alert} fires`, () => isFiring(this.world, alert));
   }
 
   /** Runs shell text as root. It must succeed. */

@@ -1,17 +1,15 @@
 import type { Check } from '#shared/scorecard.ts';
-import { COMMANDS } from '../commands/index.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import type { Repair } from '../faults/fault.ts';
 import { isUp, isWell } from '../faults/signs.ts';
-import { COARSE_TICK_MS } from '../faults/stage.ts';
-import { Machine } from '../kernel/machine.ts';
+import type { Machine } from '../kernel/machine.ts';
 import { differsFromDisk } from '../services/drift.ts';
 import { Systemd } from '../services/systemd/units.ts';
-import { TICK_MS } from '../services/tick.ts';
 import { MINUTE, SECOND } from '../text/time.ts';
-import { endProcess, type Process, sendSignal } from '../world/processes.ts';
-import { copyWorld, type Host, hostNamed, type World } from '../world/world.ts';
-import { failedShare, TOLERATED_ERRORS } from './conduct.ts';
+import { type Process, sendSignal } from '../world/processes.ts';
+import { type Host, hostNamed, type World } from '../world/world.ts';
+import { TOLERATED_ERRORS } from './conduct.ts';
+import { handsOff, runFor } from './hands-off.ts';
 import { accessChecks, bootChecks, jobsCheck, jobWatchMs, staleJobs } from './upkeep.ts';
 
 const SETTLE_MS = 20 * SECOND;
@@ -23,34 +21,6 @@ export interface Hold {
   served: Check;
   /** All else that must hold for the drill to be solved. */
   lasting: Check[];
-}
-
-/** A copy of the world that runs by itself. The player's jobs are gone, and units that run a script start it afresh. */
-export function handsOff(world: World): Machine {
-  const copy = copyWorld(world);
-  for (const host of copy.hosts.values()) {
-    const systemd = new Systemd(copy, host);
-    const tasks = [...host.processes.values()].filter((process) => process.role === 'task');
-    const isRunBy = (pid: number | null): boolean => tasks.some((task) => task.pid === pid);
-    const interrupted = [...host.units.values()].filter(
-      (unit) => isRunBy(unit.mainPid) || (unit.state === 'activating' && isRunBy(unit.controlPid)),
-    );
-    host.launches = [];
-    for (const task of tasks) endProcess(host, task, { signal: 'HUP' });
-    for (const unit of interrupted) systemd.restart(unit);
-  }
-  return new Machine(copy, COMMANDS);
-}
-
-export function runFor(machine: Machine, ms: number): number {
-  const { world } = machine;
-  const before = { ...world.tally };
-  const end = world.now + ms;
-  machine.runUntil(Math.min(end, world.now + MINUTE));
-  machine.tickMs = COARSE_TICK_MS;
-  machine.runUntil(end);
-  machine.tickMs = TICK_MS;
-  return failedShare(before, world.tally);
 }
 
 export const CUSTOMERS_SERVED = 'Customers are served';

@@ -1,7 +1,6 @@
 import type { Check } from '#shared/scorecard.ts';
 import { BASTION } from '../commands/network/topology.ts';
-import { isFiring } from '../faults/signs.ts';
-import { isEnabled } from '../services/systemd/unit-file.ts';
+import { isFiring, startsAtBoot } from '../faults/signs.ts';
 import type { Bytes } from '../text/bytes.ts';
 import { MINUTE } from '../text/time.ts';
 import { textOf } from '../world/files/content.ts';
@@ -15,8 +14,6 @@ const CRON_TABLES = ['/etc/crontab', '/etc/cron.d', '/var/spool/cron/crontabs'];
 
 /** Fails for services that were set to start at boot at the page, and no longer are. */
 export function bootChecks(start: World, world: World): Check[] {
-  const startsAtBoot = (at: World, host: string, unit: string): boolean =>
-    isEnabled(filesAsRoot(at, hostNamed(at, host)), unit);
   const disabled = [...world.fleet.services]
     .filter(([, { host, unit }]) => startsAtBoot(start, host, unit) && !startsAtBoot(world, host, unit))
     .map(([name]) => `${name} is disabled`);

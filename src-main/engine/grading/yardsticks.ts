@@ -1,7 +1,7 @@
 import type { Scenario } from '../drills/scenario.ts';
 import { MINUTE } from '../text/time.ts';
 import type { World } from '../world/world.ts';
-import { handsOff, runFor } from './hold.ts';
+import { handsOff, runFor } from './hands-off.ts';
 import type { Failures } from './parts.ts';
 
 /** The two ends of the scale are the same for every run that starts from one world. */

@@ -3,7 +3,7 @@ import { UserError } from '../errors.ts';
 import type { Fault, FaultKind } from '../faults/fault.ts';
 import { FAULT_KINDS } from '../faults/index.ts';
 import { Stage } from '../faults/stage.ts';
-import { handsOff } from '../grading/hold.ts';
+import { handsOff } from '../grading/hands-off.ts';
 import { decodeUtf8 } from '../text/bytes.ts';
 import { Dice, hash } from '../world/chance.ts';
 import type { Pending, World } from '../world/world.ts';

@@ -1,5 +1,5 @@
 import type { Conduct } from '../grading/conduct.ts';
-import { handsOff, runFor } from '../grading/hold.ts';
+import { handsOff, runFor } from '../grading/hands-off.ts';
 import type { Tally, World } from '../world/world.ts';
 
 /** What became of customers' requests in each tick of one run. */

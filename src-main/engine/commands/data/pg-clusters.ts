@@ -3,7 +3,7 @@ import { defineCommand } from '../../kernel/command.ts';
 import { runProgram } from '../../kernel/exec.ts';
 import type { Proc } from '../../kernel/proc.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
-import { DEFAULT_CONFIG, DEFAULT_DATA, LOG_FILE } from '../../services/postgres/config.ts';
+import { DEFAULT_CONFIG, DEFAULT_DATA, SERVER_LOG } from '../../services/postgres/config.ts';
 import { postgres } from '../../services/postgres/postgres.ts';
 import { promote } from '../../services/postgres/replication/standby.ts';
 import { clusterOf, type Postgres } from '../../services/postgres/state.ts';
@@ -44,7 +44,7 @@ export const pgLsClusters = defineCommand({
       const port = [...text.matchAll(/^port *= *(\d+)/gm)].at(-1)?.[1] ?? '5432';
       const server = runningServer(proc);
       const status = server ? `online${clusterOf(server).isInRecovery ? ',recovery' : ''}` : 'down';
-      rows.push(['15', 'main', port, status, 'postgres', DEFAULT_DATA, LOG_FILE]);
+      rows.push(['15', 'main', port, status, 'postgres', DEFAULT_DATA, SERVER_LOG]);
     }
     proc.print(table(rows, 'lllllll', ' '));
     return 0;

@@ -3,20 +3,12 @@ import { signingKeyOf } from '../../services/app/bugs.ts';
 import { appsIn } from '../../services/app/peers.ts';
 import { DAY } from '../../text/time.ts';
 import { defineFault } from '../fault.ts';
-import { logChange } from '../props/log-change.ts';
-import {
-  APP_CONFIG,
-  alterBuild,
-  draining,
-  inAppLog,
-  onEveryApp,
-  rollOut,
-  unpackRelease,
-  webStages,
-} from '../props/releases.ts';
-import { configuring } from '../props/single-host.ts';
-import { WEB_APPS } from '../props/web-daemons.ts';
-import { appOn, COLLEAGUES, on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
+import { logChange } from '../props/changes.ts';
+import { APP_CONFIG } from '../props/paths.ts';
+import { alterBuild, onEveryApp, rollOut, unpackRelease } from '../props/releases.ts';
+import { configuring, on } from '../props/shell-text.ts';
+import { inAppLog } from '../props/web-clues.ts';
+import { appOn, COLLEAGUES, draining, onEach, WEB_APPS, WEB_HOSTS, webStages } from '../props/web-tier.ts';
 
 const RELEASE = '2.15.1';
 

@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { variableFor } from '../../services/app/config.ts';
 import { DAY } from '../../text/time.ts';
 import { type Clue, defineFault } from '../fault.ts';
-import { logChange } from '../props/log-change.ts';
-import { APP_CONFIG, onEveryApp, rollOut, unpackRelease, webStages } from '../props/releases.ts';
-import { UNITS, writing } from '../props/single-host.ts';
-import { STORES, serversComplain, WEB_APPS } from '../props/web-daemons.ts';
-import { COLLEAGUES, on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
-import { APP_LOG } from '../signs.ts';
+import { logChange } from '../props/changes.ts';
+import { APP_CONFIG, APP_LOG, UNITS } from '../props/paths.ts';
+import { onEveryApp, rollOut, unpackRelease } from '../props/releases.ts';
+import { on, writing } from '../props/shell-text.ts';
+import { serversComplain } from '../props/web-clues.ts';
+import { COLLEAGUES, onEach, STORES, WEB_APPS, WEB_HOSTS, webStages } from '../props/web-tier.ts';
 
 const SPARE = 'db-2.internal';
 const RELEASE = '2.14.8';
@@ -48,7 +48,7 @@ export const envShadowing = defineFault({
     const edited = (change: string): string =>
       `${onEach(WEB_HOSTS, `${change} && sudo systemctl daemon-reload`)}; deploy restart`;
     return {
-      components: ['app-1', 'app-2', 'app-3', ...WEB_HOSTS],
+      components: [...WEB_APPS, ...WEB_HOSTS],
       causes: ['bad-config'],
       involves: [...WEB_APPS, 'nginx'],
       repair: onEveryApp('Every server is set to use the real store', ({ host, daemon }) =>

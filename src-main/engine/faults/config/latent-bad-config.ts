@@ -3,12 +3,13 @@ import { differsFromDisk } from '../../services/drift.ts';
 import { nginx } from '../../services/nginx/nginx.ts';
 import { instancesOf } from '../../services/service.ts';
 import { firstHost, type World } from '../../world/world.ts';
-import { passUntilFiring } from '../false-alarms/props.ts';
-import { defineFault } from '../fault.ts';
-import { checkResult, checkScript, installCheck } from '../local-check.ts';
-import { rehearsal } from '../props/rehearsal.ts';
-import { goesOnServing, inHistory, unlessFlawed } from '../props/releases.ts';
-import { ERROR_LOG, editSite, makeChange, RELOAD, SITE } from '../props/web-tier.ts';
+import { defineFault, unlessFlawed } from '../fault.ts';
+import { makeChange } from '../props/changes.ts';
+import { checkResult, checkScript, installCheck } from '../props/local-check.ts';
+import { ERROR_LOG, SITE } from '../props/paths.ts';
+import { goesOnServing, rehearsal } from '../props/rehearsal.ts';
+import { inHistory } from '../props/web-clues.ts';
+import { editSite, RELOAD } from '../props/web-tier.ts';
 
 const ALERT = 'ProxyConfigRejected';
 const BACKUP = '/var/backups/nginx-default.before';
@@ -54,7 +55,7 @@ export const latentBadConfig = defineFault({
        sed -i -e '/server_name/a\\    ${line}' -e '/proxy_read_timeout/a\\        ${SECOND_SLIP}' ${SITE}
        kill -HUP $(cat /run/nginx.pid)`,
     );
-    passUntilFiring(stage, ALERT);
+    stage.passUntilFiring(ALERT);
     const mendBoth = `${mend}; s/allways/always/`;
     return {
       components: ['nginx', 'lb-1'],

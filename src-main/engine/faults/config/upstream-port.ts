@@ -1,19 +1,16 @@
 import { z } from 'zod';
-import { nginx } from '../../services/nginx/nginx.ts';
-import { instancesOf } from '../../services/service.ts';
 import { listenerAt } from '../../world/network/sockets.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
+import { APP_CONFIG, ERROR_LOG, SITE } from '../props/paths.ts';
+import { loadedSites } from '../props/web-tier.ts';
 import { type Stage, sudoTrace } from '../stage.ts';
 
-const SITE = '/etc/nginx/sites-enabled/default';
 const HTTPS = 'listen 443 ssl; ssl_certificate /etc/ssl/certs/shop.crt; ssl_certificate_key /etc/ssl/private/shop.key;';
 
 function proxiesToListeners(world: World): boolean {
   const host = firstHost(world);
-  const locations = instancesOf(nginx, world, host).flatMap(({ daemon }) =>
-    daemon.config.servers.flatMap((server) => server.locations),
-  );
+  const locations = loadedSites(world).flatMap((site) => site.locations);
   const peers = locations.flatMap(({ action }) => (action.kind === 'proxy' ? action.peers : []));
   return peers.length > 0 && peers.every((peer) => listenerAt(host, peer));
 }
@@ -59,7 +56,7 @@ export const upstreamPort = defineFault({
           why: 'A 502 is nginx saying that it could not reach what is behind it. Its error log says where it tried.',
           finding: `nginx is trying port ${port}`,
           hint: 'A 502 comes from the proxy. Its error log says what went wrong behind it.',
-          sources: ['/var/log/nginx/error.log'],
+          sources: [ERROR_LOG],
           line: new RegExp(`:${port}/`),
         },
         {
@@ -67,7 +64,7 @@ export const upstreamPort = defineFault({
           why: 'See where the app really listens.',
           finding: `The app is well, and listens on port ${right}`,
           hint: 'Is anything listening where nginx knocks? Where does the app listen?',
-          sources: ['sockets', '/etc/app.conf'],
+          sources: ['sockets', APP_CONFIG],
           line: new RegExp(`\\b${right}\\b`),
         },
         {

@@ -4,11 +4,13 @@ import { redis } from '../../services/redis/redis.ts';
 import { instancesOf } from '../../services/service.ts';
 import { DAY, MINUTE } from '../../text/time.ts';
 import { hostNamed, type World } from '../../world/world.ts';
-import { defineFault, NO_PARAMS } from '../fault.ts';
-import { unlessFlawed } from '../props/releases.ts';
-import { installDaemon, startsAtBoot } from '../props/web-daemons.ts';
-import { noteChange, on, WEB_HOSTS } from '../props/web-tier.ts';
-import { appLogSays, changeLogSays, PRIMARY, passUntilErrors } from './props.ts';
+import { defineFault, NO_PARAMS, unlessFlawed } from '../fault.ts';
+import { noteChange } from '../props/changes.ts';
+import { installDaemon } from '../props/install.ts';
+import { on } from '../props/shell-text.ts';
+import { WEB_HOSTS } from '../props/web-tier.ts';
+import { startsAtBoot } from '../signs.ts';
+import { appLogSays, changeLogSays, PRIMARY } from './props.ts';
 
 const CLI = 'redis-cli -a example-only --no-auth-warning';
 
@@ -48,7 +50,7 @@ export const cacheFull = defineFault({
     );
     noteChange(web, 'new service prerender, to make search pages quicker');
     installDaemon(web, 'prerender', 'Renders search pages ahead of time', '/usr/local/bin/prerender');
-    passUntilErrors(stage);
+    stage.passUntilFiring('HighErrorRate');
     const evict = 'config set maxmemory-policy allkeys-lfu';
     return {
       components: ['redis', PRIMARY, host],

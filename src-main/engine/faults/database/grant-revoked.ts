@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { may } from '../../services/postgres/privileges.ts';
 import type { World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { noteChange } from '../props/web-tier.ts';
+import { noteChange } from '../props/changes.ts';
 import { appLogSays, askPrimary, changeLogSays, ordersIn, PRIMARY, primaryData, psql } from './props.ts';
 
 const SEQUENCE = 'usage on sequence orders_id_seq';

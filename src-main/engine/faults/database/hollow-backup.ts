@@ -1,9 +1,8 @@
 import { MINUTE } from '../../text/time.ts';
 import { hostNamed } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { writing } from '../props/single-host.ts';
-import { addToReadme } from '../props/web-daemons.ts';
-import { on } from '../props/web-tier.ts';
+import { addToReadme } from '../props/install.ts';
+import { on, writing } from '../props/shell-text.ts';
 import { hasDumpSince } from './dumps.ts';
 import { askPrimary, PRIMARY, psql } from './props.ts';
 

@@ -4,8 +4,8 @@ import { restartAt } from '../../services/postgres/sequences.ts';
 import { DAY } from '../../text/time.ts';
 import type { World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { noteChange } from '../props/web-tier.ts';
-import { appLogSays, askPrimary, ordersIn, ordersToChange, PRIMARY, passUntilErrors } from './props.ts';
+import { noteChange } from '../props/changes.ts';
+import { appLogSays, askPrimary, ordersIn, ordersToChange, PRIMARY } from './props.ts';
 
 const WIDEN_COLUMN = 'alter table orders alter column id type bigint';
 const WIDEN_SEQUENCE = 'alter sequence orders_id_seq as bigint';
@@ -34,7 +34,7 @@ export const idOverflow = defineFault({
       'stopped the marketplace import, which had retried the same rejected rows for months',
       DAY,
     );
-    passUntilErrors(stage);
+    stage.passUntilFiring('HighErrorRate');
     return {
       components: ['postgres', PRIMARY],
       causes: ['limit'],

@@ -1,9 +1,12 @@
+import { SERVER_LOG } from '../../services/postgres/config.ts';
 import { MINUTE } from '../../text/time.ts';
 import type { World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
+import { noteChange } from '../props/changes.ts';
 import { rehearsal } from '../props/rehearsal.ts';
-import { noteChange, on } from '../props/web-tier.ts';
-import { appLogSays, askPrimary, ordersIn, PRIMARY, psql, SERVER_LOG, startJob } from './props.ts';
+import { on } from '../props/shell-text.ts';
+import { WEB_APPS } from '../props/web-tier.ts';
+import { appLogSays, askPrimary, ordersIn, PRIMARY, psql, startJob } from './props.ts';
 
 const READERS = [
   { unit: 'revenue-report', about: 'Revenue report for finance' },
@@ -68,7 +71,7 @@ export const migrationQueue = defineFault({
     return {
       components: ['postgres', PRIMARY],
       causes: ['lock'],
-      involves: ['postgres', 'app-1', 'app-2', 'app-3'],
+      involves: ['postgres', ...WEB_APPS],
       repair: {
         goal: 'The change to the schema is made, or will be by itself and at no cost to customers',
         isDone: (world) => hasColumn(world) || getsColumn(world),

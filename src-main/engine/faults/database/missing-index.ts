@@ -1,9 +1,12 @@
 import { z } from 'zod';
+import { SERVER_LOG } from '../../services/postgres/config.ts';
 import { indexOn } from '../../services/postgres/scans.ts';
 import { DAY } from '../../text/time.ts';
 import type { World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { noteChange, on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
+import { noteChange } from '../props/changes.ts';
+import { on } from '../props/shell-text.ts';
+import { onEach, WEB_APPS, WEB_HOSTS } from '../props/web-tier.ts';
 import {
   askPrimary,
   changeLogSays,
@@ -11,11 +14,9 @@ import {
   ordersIn,
   ordersToChange,
   PRIMARY,
-  passUntilErrors,
   primaryData,
   release,
   runningBuilds,
-  SERVER_LOG,
 } from './props.ts';
 
 function isIndexed(world: World): boolean {
@@ -46,13 +47,13 @@ export const missingIndex = defineFault({
     const version = release(stage, [`Find an order by its ${column}`, 'New icons in the basket'], {
       findsOrdersBy: column,
     });
-    passUntilErrors(stage);
+    stage.passUntilFiring('HighErrorRate');
     const explain = `explain analyze select * from orders where ${column} = 'R-1042'`;
     const clear = isInvalid ? [`drop index concurrently ${name}`] : [];
     return {
-      components: ['postgres', PRIMARY, 'app-1', 'app-2', 'app-3'],
+      components: ['postgres', PRIMARY, ...WEB_APPS],
       causes: ['bad-release', 'overload', 'bad-config'],
-      involves: ['postgres', 'app-1', 'app-2', 'app-3'],
+      involves: ['postgres', ...WEB_APPS],
       repair: {
         goal: 'Finding an order costs the database next to nothing',
         isDone: isIndexed,

@@ -1,7 +1,8 @@
 import { MINUTE } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
-import { appLogSays, askPrimary, changeLogSays, PRIMARY, passUntilErrors, release, runningBuilds } from './props.ts';
+import { on } from '../props/shell-text.ts';
+import { onEach, WEB_APPS, WEB_HOSTS } from '../props/web-tier.ts';
+import { appLogSays, askPrimary, changeLogSays, PRIMARY, release, runningBuilds } from './props.ts';
 
 export const poolLeak = defineFault({
   name: 'pool_leak',
@@ -14,11 +15,11 @@ export const poolLeak = defineFault({
     const version = release(stage, [`Checkout answers sooner for ${early}`, 'Larger buttons on phones'], {
       leakedConnectionShare: 1 / oneIn,
     });
-    passUntilErrors(stage);
+    stage.passUntilFiring('HighErrorRate');
     return {
-      components: ['app-1', 'app-2', 'app-3', ...WEB_HOSTS],
+      components: [...WEB_APPS, ...WEB_HOSTS],
       causes: ['bad-release', 'limit'],
-      involves: ['app-1', 'app-2', 'app-3', 'postgres'],
+      involves: [...WEB_APPS, 'postgres'],
       repair: {
         goal: 'The app gives back every connection that it takes',
         isDone: (world) => runningBuilds(world).every((build) => !build.leakedConnectionShare),

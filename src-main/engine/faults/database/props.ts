@@ -2,23 +2,23 @@ import { quoteWord } from '#shared/shell-words.ts';
 import { UserError } from '../../errors.ts';
 import { appsIn } from '../../services/app/peers.ts';
 import type { Cluster, Relation } from '../../services/postgres/cluster.ts';
-import { DEFAULT_DATA } from '../../services/postgres/config.ts';
+import { DEFAULT_DATA, SERVER_LOG } from '../../services/postgres/config.ts';
 import { postgres } from '../../services/postgres/postgres.ts';
 import { clusterIn, type Postgres } from '../../services/postgres/state.ts';
 import { instancesOf } from '../../services/service.ts';
+import { CHANGE_LOG } from '../../world/change-log.ts';
 import { filler } from '../../world/files/content.ts';
 import { NOISE } from '../../world/files/gzip.ts';
 import { type Build, hostNamed, type World } from '../../world/world.ts';
 import type { Clue } from '../fault.ts';
+import { installProgram } from '../props/install.ts';
+import { APP_LOG, UNITS } from '../props/paths.ts';
 import { alterBuild, rollOut, unpackRelease } from '../props/releases.ts';
-import { installProgram, UNITS } from '../props/single-host.ts';
-import { on } from '../props/web-tier.ts';
-import { APP_LOG, isFiring } from '../signs.ts';
+import { on } from '../props/shell-text.ts';
 import type { Stage } from '../stage.ts';
 
 export const PRIMARY = 'db-1';
 export const STANDBY = 'db-2';
-export const SERVER_LOG = '/var/log/postgresql/postgresql-15-main.log';
 const RUN_SQL = '/usr/local/bin/run-sql';
 
 /** Shell text that runs statements as the superuser, each in its own transaction. */
@@ -61,9 +61,6 @@ export function enlargeOrders(stage: Stage, rows: number): void {
   for (const host of [PRIMARY, STANDBY])
     stage.on(host).files.write(`${DEFAULT_DATA}/base/16384/${table.oid}`, filler(NOISE, rows * table.rowBytes));
 }
-
-export const passUntilErrors = (stage: Stage): void =>
-  stage.passUntil('customers get errors', () => isFiring(stage.world, 'HighErrorRate'));
 
 /** Installs a unit that sends a file of SQL to the database on its own host, and starts it. */
 export function startJob(
@@ -110,6 +107,6 @@ export const changeLogSays = (finding: string, line: RegExp): Clue => ({
   why: 'Ask what changed.',
   finding,
   hint: 'What was changed lately, on any host?',
-  sources: ['deploy', '/var/log/deploy.log'],
+  sources: ['deploy', CHANGE_LOG],
   line,
 });

@@ -1,24 +1,17 @@
 import { z } from 'zod';
-import { DEFAULT_DATA } from '../../services/postgres/config.ts';
+import { DEFAULT_DATA, SERVER_LOG } from '../../services/postgres/config.ts';
 import { MIB } from '../../text/sizes.ts';
 import { DAY, MINUTE, SECOND } from '../../text/time.ts';
+import { CHANGE_LOG } from '../../world/change-log.ts';
 import type { World } from '../../world/world.ts';
-import { type Clue, defineFault } from '../fault.ts';
+import { type Clue, defineFault, unlessFlawed } from '../fault.ts';
+import { noteChange } from '../props/changes.ts';
+import { addRunbook } from '../props/install.ts';
 import { rehearsal } from '../props/rehearsal.ts';
-import { unlessFlawed } from '../props/releases.ts';
-import { addRunbook } from '../props/web-daemons.ts';
-import { noteChange, on } from '../props/web-tier.ts';
+import { on } from '../props/shell-text.ts';
+import { WEB_APPS } from '../props/web-tier.ts';
 import type { Stage } from '../stage.ts';
-import {
-  askPrimary,
-  enlargeOrders,
-  PRIMARY,
-  passUntilErrors,
-  primaryData,
-  psql,
-  SERVER_LOG,
-  STANDBY,
-} from './props.ts';
+import { askPrimary, enlargeOrders, PRIMARY, primaryData, psql, STANDBY } from './props.ts';
 import {
   DRAIN_STANDBY,
   ORDERS_MISSING,
@@ -84,7 +77,7 @@ const CLUES: readonly Clue[] = [
     why: 'Find out why it was removed, or the new standby will go the same way.',
     finding: 'Neither a slot nor wal_keep_size makes the primary keep log for the standby',
     hint: 'What should have made the primary keep that log?',
-    sources: ['pg_replication_slots', 'pg_settings', 'deploy', '/var/log/deploy.log'],
+    sources: ['pg_replication_slots', 'pg_settings', 'deploy', CHANGE_LOG],
     line: /\(0 rows\)|wal_keep_size|dropped the slot/,
   },
   {
@@ -115,11 +108,11 @@ export const replicaRebuild = defineFault({
   inject(stage) {
     noteChange(stage.on(PRIMARY), "purged the first half of the spammers' reviews; the rest goes tonight");
     purge(stage);
-    passUntilErrors(stage);
+    stage.passUntilFiring('HighErrorRate');
     return {
       components: ['replica', STANDBY, 'postgres', PRIMARY],
       causes: ['replication', 'bad-config'],
-      involves: ['replica', 'postgres', 'app-1', 'app-2', 'app-3'],
+      involves: ['replica', 'postgres', ...WEB_APPS],
       repair: unlessFlawed(
         'There is a standby that keeps up, and that would recover from another burst of writes',
         shortfallIn,

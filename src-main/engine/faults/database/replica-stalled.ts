@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { MINUTE } from '../../text/time.ts';
-import { defineFault } from '../fault.ts';
-import { unlessFlawed } from '../props/releases.ts';
-import { noteChange, on } from '../props/web-tier.ts';
+import { defineFault, unlessFlawed } from '../fault.ts';
+import { noteChange } from '../props/changes.ts';
+import { on } from '../props/shell-text.ts';
+import { WEB_APPS } from '../props/web-tier.ts';
 import type { Stage } from '../stage.ts';
-import { askPrimary, askStandby, PRIMARY, passUntilErrors, psql, STANDBY, startJob } from './props.ts';
+import { askPrimary, askStandby, PRIMARY, psql, STANDBY, startJob } from './props.ts';
 import { DRAIN_STANDBY, ORDERS_MISSING, PROMOTE, readHistoryFromStandby, standbyShortfall } from './standby.ts';
 
 const AUDIT = 'tax-audit';
@@ -60,11 +61,11 @@ export const replicaStalled = defineFault({
   inject(stage, { stall }) {
     const { begin, finding, line, fix, why, other, cause } = STALLS[stall];
     begin(stage);
-    passUntilErrors(stage);
+    stage.passUntilFiring('HighErrorRate');
     return {
       components: ['replica', STANDBY],
       causes: ['replication', stall === 'query' ? 'bad-config' : 'hung'],
-      involves: ['replica', 'app-1', 'app-2', 'app-3'],
+      involves: ['replica', ...WEB_APPS],
       repair: unlessFlawed('The standby keeps up with the primary', standbyShortfall),
       clues: [
         ORDERS_MISSING,

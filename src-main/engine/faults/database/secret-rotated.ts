@@ -1,9 +1,11 @@
 import { MINUTE } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
+import { noteChange } from '../props/changes.ts';
+import { UNITS } from '../props/paths.ts';
 import { onAppHosts } from '../props/routine.ts';
-import { UNITS, writing } from '../props/single-host.ts';
-import { serversComplain } from '../props/web-daemons.ts';
-import { noteChange, on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
+import { on, writing } from '../props/shell-text.ts';
+import { serversComplain } from '../props/web-clues.ts';
+import { onEach, WEB_APPS, WEB_HOSTS } from '../props/web-tier.ts';
 import { askPrimary, changeLogSays, PRIMARY, primaryData, psql } from './props.ts';
 
 const LEAKED = 'example-only';
@@ -35,9 +37,9 @@ export const secretRotated = defineFault({
     db.sh('systemctl restart postgres');
     const reload = 'sudo systemctl daemon-reload';
     return {
-      components: ['app-1', 'app-2', 'app-3', 'postgres', PRIMARY],
+      components: [...WEB_APPS, 'postgres', PRIMARY],
       causes: ['credentials'],
-      involves: ['app-1', 'app-2', 'app-3', 'postgres'],
+      involves: [...WEB_APPS, 'postgres'],
       repair: {
         goal: 'The password that leaked opens nothing',
         isDone: (world) => primaryData(world).roles.get('app')?.password !== LEAKED,

@@ -3,9 +3,11 @@ import { clusterOf } from '../../services/postgres/state.ts';
 import { DAY } from '../../text/time.ts';
 import type { World } from '../../world/world.ts';
 import type { Clue, Move } from '../fault.ts';
+import { noteChange } from '../props/changes.ts';
+import { addToReadme } from '../props/install.ts';
+import { APP_CONFIG } from '../props/paths.ts';
 import { onAppHosts } from '../props/routine.ts';
-import { addToReadme } from '../props/web-daemons.ts';
-import { noteChange, onEach, WEB_HOSTS } from '../props/web-tier.ts';
+import { onEach, WEB_HOSTS } from '../props/web-tier.ts';
 import type { Stage } from '../stage.ts';
 import { appLogSays, askStandby, STANDBY, serverOn } from './props.ts';
 
@@ -24,7 +26,7 @@ export const PROMOTE: Move = {
 export function readHistoryFromStandby(stage: Stage): void {
   for (const there of onAppHosts(stage)) {
     there.sh(`sed -i '/^pool_size/a replica_host = ${STANDBY}' /etc/app.conf; systemctl restart app`);
-    there.files.setModified('/etc/app.conf', stage.world.now - 4 * DAY);
+    there.files.setModified(APP_CONFIG, stage.world.now - 4 * DAY);
   }
   noteChange(stage, `app: order history is now read from ${STANDBY}`, 4 * DAY);
   addToReadme(

@@ -1,5 +1,5 @@
 import { SEGMENT_BYTES } from '../../services/postgres/cluster.ts';
-import { DEFAULT_DATA } from '../../services/postgres/config.ts';
+import { DEFAULT_DATA, SERVER_LOG } from '../../services/postgres/config.ts';
 import { postgres } from '../../services/postgres/postgres.ts';
 import { createSlot, holderOf } from '../../services/postgres/replication/slots.ts';
 import { megabytesOf, roomForData, segmentPath } from '../../services/postgres/wal.ts';
@@ -8,12 +8,12 @@ import { DAY, SECOND } from '../../text/time.ts';
 import { filler } from '../../world/files/content.ts';
 import { NOISE } from '../../world/files/gzip.ts';
 import type { World } from '../../world/world.ts';
-import { defineFault, NO_PARAMS } from '../fault.ts';
-import { unlessFlawed } from '../props/releases.ts';
-import { noteChange, on } from '../props/web-tier.ts';
+import { defineFault, NO_PARAMS, unlessFlawed } from '../fault.ts';
+import { noteChange } from '../props/changes.ts';
+import { on } from '../props/shell-text.ts';
 import { isUp } from '../signs.ts';
 import type { Stage } from '../stage.ts';
-import { askPrimary, at, changeLogSays, PRIMARY, primaryData, psql, SERVER_LOG, serverOn } from './props.ts';
+import { askPrimary, at, changeLogSays, PRIMARY, primaryData, psql, serverOn } from './props.ts';
 
 const OWN_SLOT = 'db_2';
 const OLD_DUMP = '/var/lib/postgresql/shop-before-upgrade.dump';

@@ -1,8 +1,10 @@
+import { SERVER_LOG } from '../../services/postgres/config.ts';
 import { nearestWraparound, STOP_MARGIN, WARNING_MARGIN } from '../../services/postgres/freezing.ts';
 import { DAY } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { noteChange, on } from '../props/web-tier.ts';
-import { appLogSays, askPrimary, changeLogSays, PRIMARY, passUntilErrors, primaryData, SERVER_LOG } from './props.ts';
+import { noteChange } from '../props/changes.ts';
+import { on } from '../props/shell-text.ts';
+import { appLogSays, askPrimary, changeLogSays, PRIMARY, primaryData } from './props.ts';
 
 export const xidWraparound = defineFault({
   name: 'xid_wraparound',
@@ -26,7 +28,7 @@ export const xidWraparound = defineFault({
       days * DAY,
     );
     noteChange(db, 'the rebuild of the search data is done, after a month of committing each row by itself', DAY / 8);
-    passUntilErrors(stage);
+    stage.passUntilFiring('HighErrorRate');
     const rollBack = `rollback prepared '${gid}'`;
     return {
       components: ['postgres', PRIMARY],

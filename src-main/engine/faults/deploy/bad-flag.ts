@@ -1,19 +1,10 @@
 import { FLAGS_FILE, flagShare } from '../../services/app/flags.ts';
 import { MINUTE } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import {
-  addFlag,
-  alterBuild,
-  inAppLog,
-  inHistory,
-  onEveryApp,
-  releasesOnDisk,
-  rollOut,
-  unpackRelease,
-} from '../props/releases.ts';
+import { addFlag, alterBuild, onEveryApp, releasesOnDisk, rollOut, unpackRelease } from '../props/releases.ts';
 import { flipCosmeticFlag, setFlag } from '../props/routine.ts';
-import { WEB_APPS } from '../props/web-daemons.ts';
-import { onEach, WEB_HOSTS } from '../props/web-tier.ts';
+import { inAppLog, inHistory } from '../props/web-clues.ts';
+import { onEach, WEB_APPS, WEB_HOSTS } from '../props/web-tier.ts';
 
 const HARMLESS_RELEASE = '2.14.7';
 
@@ -56,7 +47,7 @@ export const badFlag = defineFault({
     stage.pass(MINUTE / 2);
     flipCosmeticFlag(stage);
     return {
-      components: ['app-1', 'app-2', 'app-3', ...WEB_HOSTS],
+      components: [...WEB_APPS, ...WEB_HOSTS],
       causes: ['bad-config', 'bad-release'],
       involves: WEB_APPS,
       repair: onEveryApp('No customer is sent down the broken path', (app) =>

@@ -1,20 +1,12 @@
 import { z } from 'zod';
 import { MINUTE } from '../../text/time.ts';
 import { defineFault } from '../fault.ts';
-import {
-  APP_CONFIG,
-  alterBuild,
-  draining,
-  inAppLog,
-  inHistory,
-  linkedRelease,
-  onEveryApp,
-  rollOut,
-  unpackRelease,
-} from '../props/releases.ts';
+import { APP_CONFIG } from '../props/paths.ts';
+import { alterBuild, linkedRelease, onEveryApp, rollOut, unpackRelease } from '../props/releases.ts';
 import { flipCosmeticFlag } from '../props/routine.ts';
-import { WEB_APPS } from '../props/web-daemons.ts';
-import { on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
+import { on } from '../props/shell-text.ts';
+import { inAppLog, inHistory } from '../props/web-clues.ts';
+import { draining, onEach, WEB_APPS, WEB_HOSTS } from '../props/web-tier.ts';
 
 const SLIPS = [
   {
@@ -61,7 +53,7 @@ export const badRelease = defineFault({
     }
     const byHand = `sudo ln -sfn releases/${sound} /opt/app/current`;
     return {
-      components: ['app-1', 'app-2', 'app-3', ...WEB_HOSTS],
+      components: [...WEB_APPS, ...WEB_HOSTS],
       causes: ['bad-release'],
       involves: [...WEB_APPS, 'nginx'],
       repair: onEveryApp('No server runs code that fails customers', ({ host, daemon }) =>

@@ -3,19 +3,12 @@ import { flagShare } from '../../services/app/flags.ts';
 import { appsIn } from '../../services/app/peers.ts';
 import { MINUTE } from '../../text/time.ts';
 import { defineFault } from '../fault.ts';
-import {
-  addFlag,
-  alterBuild,
-  draining,
-  inHistory,
-  onEveryApp,
-  releasesOnDisk,
-  rollOut,
-  unpackRelease,
-} from '../props/releases.ts';
+import { APP_LOG } from '../props/paths.ts';
+import { addFlag, alterBuild, onEveryApp, releasesOnDisk, rollOut, unpackRelease } from '../props/releases.ts';
 import { setFlag } from '../props/routine.ts';
-import { WEB_APPS, withEachServer } from '../props/web-daemons.ts';
-import { appOn, on, WEB_HOSTS } from '../props/web-tier.ts';
+import { on } from '../props/shell-text.ts';
+import { inHistory } from '../props/web-clues.ts';
+import { appOn, draining, WEB_APPS, WEB_HOSTS, withEachServer } from '../props/web-tier.ts';
 
 const RELEASE = '2.16.0';
 const PATHS = ['/api/orders', '/api/cart', '/api/checkout'];
@@ -62,7 +55,7 @@ export const mixedVersions = defineFault({
           why: 'Customers complain, yet no server reports an error. Read the answers, not only their status.',
           finding: `${straggler} answers 200 with a total of one cent`,
           hint: 'A status of 200 does not make an answer right. Do all three servers give the same?',
-          sources: ['http', '/var/log/app.log'],
+          sources: ['http', APP_LOG],
           line: /load.test/,
         },
         inHistory(`It began when ${flag} was turned on, after ${RELEASE} went out`, new RegExp(`flag ${flag} on`)),

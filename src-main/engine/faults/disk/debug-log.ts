@@ -15,7 +15,7 @@ import { append, availableBytes, type Mount, mountOf, usedShare } from '../../wo
 import { filesAsRoot } from '../../world/files/files.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { APP_LOG, SYSTEM_LOGS } from '../signs.ts';
+import { APP_LOG, AUTH_LOG, ERROR_LOG, SYSTEM_LOGS } from '../props/paths.ts';
 import type { Stage } from '../stage.ts';
 
 const BLOCKS = 90;
@@ -48,7 +48,7 @@ const WRITERS = {
     off: 's/level = debug/level = info/ /etc/app.conf',
   },
   nginx: {
-    path: '/var/log/nginx/error.log',
+    path: ERROR_LOG,
     lines: nginxDebugLines,
     on: 's/error.log;/error.log debug;/ /etc/nginx/nginx.conf',
     off: 's/ debug;/;/ /etc/nginx/nginx.conf',
@@ -114,7 +114,7 @@ export const debugLog = defineFault({
         shortfall: (world) => shortfalls(world).join(', '),
       },
       // It alone tells who switched the level.
-      evidence: ['/var/log/auth.log'],
+      evidence: [AUTH_LOG],
       clues: [
         {
           command: 'journalctl -u app -n 8',

@@ -8,12 +8,12 @@ import { append, availableBytes, mountOf, usedShare } from '../../world/files/di
 import { addProcess, holdFile, type Process } from '../../world/processes.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { COLLEAGUES, noting } from '../props/single-host.ts';
-import { SYSTEM_LOGS } from '../signs.ts';
+import { ACCESS_LOG, AUTH_LOG, SYSTEM_LOGS } from '../props/paths.ts';
+import { noting } from '../props/shell-text.ts';
+import { COLLEAGUES } from '../props/single-host.ts';
 import type { Stage } from '../stage.ts';
 
 const VOLUME = '/var/log';
-const ACCESS_LOG = '/var/log/nginx/access.log';
 const TRACE = '/var/log/checkout-trace.log';
 const CRAWLER_LINE =
   '198.51.100.23 - - [30/Mar/2026:03:12:41 +0000] "GET /api/products?page=1 HTTP/1.1" 200 118 "-" "PriceBot/2.1"\n';
@@ -68,7 +68,7 @@ export const deletedOpenFile = defineFault({
         isDone: (later) => fullness(later) < NEARLY_FULL,
         shortfall: (later) => `${VOLUME} is ${Math.ceil(fullness(later) * 100)}% full`,
       },
-      evidence: ['/var/log/auth.log'],
+      evidence: [AUTH_LOG],
       clues: [
         {
           command: 'journalctl -u app -n 5',

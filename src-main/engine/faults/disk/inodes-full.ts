@@ -5,7 +5,8 @@ import { attempt } from '../../world/errno.ts';
 import { type Files, filesAsRoot } from '../../world/files/files.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { appComplains, COLLEAGUES, configuring, noting, writing } from '../props/single-host.ts';
+import { configuring, noting, writing } from '../props/shell-text.ts';
+import { appComplains, COLLEAGUES } from '../props/single-host.ts';
 import { giveOwnVolume } from './volumes.ts';
 
 const VOLUME = '/var/spool/shop';

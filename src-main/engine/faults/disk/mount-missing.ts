@@ -3,8 +3,10 @@ import { DAY } from '../../text/time.ts';
 import { fstabOf, uuidOf, volumeNamed } from '../../world/files/volumes.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { COLLEAGUES, noting, viaSudo } from '../props/single-host.ts';
-import { isUp, SYSTEM_LOGS } from '../signs.ts';
+import { SYSTEM_LOGS } from '../props/paths.ts';
+import { noting, viaSudo } from '../props/shell-text.ts';
+import { COLLEAGUES } from '../props/single-host.ts';
+import { isUp } from '../signs.ts';
 import { giveOwnVolume } from './volumes.ts';
 
 const DATA = '/var/lib/postgresql';

@@ -4,9 +4,10 @@ import { kernelName } from '../../world/files/volumes.ts';
 import { logKernel } from '../../world/journal.ts';
 import { addProcess } from '../../world/processes.ts';
 import { firstHost, type World } from '../../world/world.ts';
-import { defineFault, NO_PARAMS } from '../fault.ts';
-import { appComplains, configuring, runningApp } from '../props/single-host.ts';
-import { SYSTEM_LOGS } from '../signs.ts';
+import { defineFault, NO_PARAMS, unlessFlawed } from '../fault.ts';
+import { SYSTEM_LOGS } from '../props/paths.ts';
+import { configuring } from '../props/shell-text.ts';
+import { appComplains, runningApp } from '../props/single-host.ts';
 import { giveOwnVolume } from './volumes.ts';
 
 const VOLUME = '/srv/uploads';
@@ -54,11 +55,7 @@ export const readonlyRemount = defineFault({
       components: [host.name],
       causes: ['bad-data'],
       involves: ['app'],
-      repair: {
-        goal: 'Every file system is sound and can be written',
-        isDone: (later) => shortfall(later) === undefined,
-        shortfall: (later) => shortfall(later) ?? 'no',
-      },
+      repair: unlessFlawed('Every file system is sound and can be written', shortfall),
       clues: [
         appComplains(`The app cannot write invoices: ${VOLUME} is read-only`, /Read-only file system/),
         {

@@ -1,10 +1,10 @@
 import { DAY, HOUR, MINUTE, strftime } from '../../text/time.ts';
 import { connect } from '../../world/network/connect.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { writing } from '../props/single-host.ts';
-import { fetchAs, passUntilFiring, STAND_DOWN } from './props.ts';
+import { AUTH_LOG } from '../props/paths.ts';
+import { writing } from '../props/shell-text.ts';
+import { fetchAs, STAND_DOWN } from './props.ts';
 
-const AUTH_LOG = '/var/log/auth.log';
 const MAILBOX = '/var/mail/user';
 const VENDOR_ACCOUNTS = ['admin', 'pi', 'oracle', 'ubnt', 'vagrant', 'root'];
 const PROBES = [
@@ -54,7 +54,7 @@ export const announcedScan = defineFault({
       fetchAs(stage, scanner, world.fleet.traffic.site, path);
       stage.pass(MINUTE / 2);
     }
-    passUntilFiring(stage, 'ManyFailedLogins');
+    stage.passUntilFiring('ManyFailedLogins');
     return {
       components: ['sshd'],
       causes: ['nothing'],

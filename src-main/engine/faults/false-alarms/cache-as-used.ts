@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { humanSize } from '../../text/sizes.ts';
 import { memoryOf } from '../../world/resources.ts';
 import { defineFault } from '../fault.ts';
-import { installCheck } from '../local-check.ts';
-import { passUntilFiring, readsCheck, STAND_DOWN } from './props.ts';
+import { installCheck } from '../props/local-check.ts';
+import { readsCheck, STAND_DOWN } from './props.ts';
 
 const ALERT = 'HostOutOfMemory';
 
@@ -29,7 +29,7 @@ export const cacheAsUsed = defineFault({
     installCheck(stage, { name: ALERT, severity: 'page', summary: 'Over 90% of memory is used' }, CHECK);
     stage.traceSudo('deploy', READERS[reader]);
     host.pageCache = { share: 0.7, settlesAt: dice.between(92, 95) / 100 };
-    passUntilFiring(stage, ALERT);
+    stage.passUntilFiring(ALERT);
     return {
       components: [host.name],
       causes: ['nothing'],

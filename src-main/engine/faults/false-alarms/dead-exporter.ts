@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { EXPORTER_PORT } from '../../services/neighbours/node-exporter.ts';
 import { MINUTE } from '../../text/time.ts';
 import { defineFault } from '../fault.ts';
-import { installCheck } from '../local-check.ts';
-import { installProgram, UNITS, writing } from '../props/single-host.ts';
-import { on } from '../props/web-tier.ts';
-import { SYSTEM_LOGS } from '../signs.ts';
-import { passUntilFiring, readsCheck, STAND_DOWN } from './props.ts';
+import { installProgram } from '../props/install.ts';
+import { installCheck } from '../props/local-check.ts';
+import { SYSTEM_LOGS, UNITS } from '../props/paths.ts';
+import { on, writing } from '../props/shell-text.ts';
+import { readsCheck, STAND_DOWN } from './props.ts';
 
 const ALERT = 'DatabaseHostDown';
 const TARGET = 'db-1';
@@ -48,7 +48,7 @@ export const deadExporter = defineFault({
     stage.pass(MINUTE);
     if (how === 'stopped') there.traceSudo('deploy', `/usr/bin/systemctl stop ${UNIT}`);
     there.sh(how === 'stopped' ? `systemctl stop ${UNIT}` : `kill -SEGV ${there.mainProcess(UNIT).pid}`);
-    passUntilFiring(stage, ALERT);
+    stage.passUntilFiring(ALERT);
     return {
       components: [TARGET],
       causes: ['nothing', how],

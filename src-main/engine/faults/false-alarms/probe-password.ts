@@ -1,13 +1,13 @@
 import { quoteWord } from '#shared/shell-words.ts';
+import { SERVER_LOG } from '../../services/postgres/config.ts';
 import { MINUTE } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { installCheck } from '../local-check.ts';
-import { writing } from '../props/single-host.ts';
-import { passUntilFiring, readsCheck, STAND_DOWN } from './props.ts';
+import { installCheck } from '../props/local-check.ts';
+import { writing } from '../props/shell-text.ts';
+import { readsCheck, STAND_DOWN } from './props.ts';
 
 const ALERT = 'LedgerLeaderDown';
 const SECRET = '/etc/monitoring/ledger.password';
-const SERVER_LOG = '/var/log/postgresql/postgresql-15-main.log';
 
 const CHECK = `#!/bin/bash
 # Pages when the ledger in dc1 does not answer a query.
@@ -31,7 +31,7 @@ export const probePassword = defineFault({
     stage.pass(MINUTE);
     stage.sh(`runuser -u postgres -- psql -c "ALTER USER monitor PASSWORD '${renewed}'"
       logger -t rotate-secrets 'quarterly rotation: the database role monitor has a new password, kept in the vault'`);
-    passUntilFiring(stage, ALERT);
+    stage.passUntilFiring(ALERT);
     return {
       components: ['ledger-dc1', stage.host.name],
       causes: ['nothing', 'credentials'],

@@ -1,15 +1,10 @@
 import { send } from '../../services/send.ts';
 import type { Clue } from '../fault.ts';
-import { checkResult, checkScript } from '../local-check.ts';
-import { isFiring } from '../signs.ts';
+import { checkResult, checkScript } from '../props/local-check.ts';
 import type { Stage } from '../stage.ts';
 
 export const STAND_DOWN =
   'Nothing needs mending now. Say so with "incident diagnose nothing", and tell people why the alert fired.';
-
-export function passUntilFiring(stage: Stage, alert: string): void {
-  stage.passUntil(`${alert} fires`, () => isFiring(stage.world, alert));
-}
 
 /** The first look at an alert that a script raises. */
 export const readsCheck = (alert: string, finding: string, line: RegExp): Clue => ({

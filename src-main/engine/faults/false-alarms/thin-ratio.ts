@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { SECOND } from '../../text/time.ts';
 import { defineFault } from '../fault.ts';
-import { installCheck } from '../local-check.ts';
-import { noting, writing } from '../props/single-host.ts';
-import { fetchAs, passUntilFiring, readsCheck, STAND_DOWN } from './props.ts';
+import { installCheck } from '../props/local-check.ts';
+import { noting, writing } from '../props/shell-text.ts';
+import { fetchAs, readsCheck, STAND_DOWN } from './props.ts';
 
 const ALERT = 'PartnerErrorRatio';
 const SITE = 'partners.example.com';
@@ -53,7 +53,7 @@ export const thinRatio = defineFault({
     for (const path of STRAY_PATHS.slice(0, strays)) fetchAs(stage, crawler, SITE, path);
     stage.pass(20 * SECOND);
     poll();
-    passUntilFiring(stage, ALERT);
+    stage.passUntilFiring(ALERT);
     return {
       components: ['nginx'],
       causes: ['nothing'],

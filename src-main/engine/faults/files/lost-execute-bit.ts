@@ -4,7 +4,7 @@ import { attempt } from '../../world/errno.ts';
 import { filesAsRoot } from '../../world/files/files.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { isFiring, SYSTEM_LOGS } from '../signs.ts';
+import { SYSTEM_LOGS } from '../props/paths.ts';
 
 const SCRIPT = '/home/user/scripts/cleanup.sh';
 const EXPORTS = '/tmp/exports';
@@ -35,7 +35,7 @@ export const lostExecuteBit = defineFault({
       files.chown(path, { uid: owner?.uid, gid: owner?.gid });
       stage.pass(MINUTE / 2);
     }
-    stage.passUntil('the clean-up is overdue', () => isFiring(world, 'CleanupStale'));
+    stage.passUntilFiring('CleanupStale');
     return {
       components: ['cron', host.name],
       causes: ['permissions'],

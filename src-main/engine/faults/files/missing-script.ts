@@ -2,7 +2,7 @@ import { MINUTE } from '../../text/time.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { hasDumpSince } from '../database/dumps.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { isFiring, SYSTEM_LOGS } from '../signs.ts';
+import { SYSTEM_LOGS } from '../props/paths.ts';
 
 const SCRIPT = '/usr/local/bin/backup.sh';
 const SOURCE = '/home/user/scripts/backup.sh';
@@ -17,7 +17,7 @@ export const missingScript = defineFault({
   inject(stage) {
     stage.traceSudo('deploy', '/usr/bin/rm -rf /usr/local/bin');
     stage.sh('rm -rf /usr/local/bin');
-    stage.passUntil('the backup is overdue', () => isFiring(stage.world, 'BackupStale'));
+    stage.passUntilFiring('BackupStale');
     return {
       components: ['cron', stage.host.name],
       causes: ['missing-file'],

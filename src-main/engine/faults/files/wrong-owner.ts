@@ -1,17 +1,9 @@
 import { z } from 'zod';
 import { below } from '../../grading/survival.ts';
 import { firstHost, type World } from '../../world/world.ts';
-import { defineFault } from '../fault.ts';
-import {
-  appComplains,
-  COLLEAGUES,
-  configuring,
-  noting,
-  overriding,
-  RELOAD_AND_RESTART,
-  runningApp,
-  viaSudo,
-} from '../props/single-host.ts';
+import { defineFault, unlessFlawed } from '../fault.ts';
+import { configuring, noting, overriding, RELOAD_AND_RESTART, viaSudo } from '../props/shell-text.ts';
+import { appComplains, COLLEAGUES, runningApp } from '../props/single-host.ts';
 
 const STATE = '/var/lib/shop';
 const SESSIONS = `${STATE}/sessions`;
@@ -44,11 +36,7 @@ export const wrongOwner = defineFault({
       components: ['app', stage.host.name],
       causes: ['permissions'],
       involves: ['app'],
-      repair: {
-        goal: 'The app keeps its sessions, with no more rights than it needs',
-        isDone: (world) => shortfall(world) === undefined,
-        shortfall: (world) => shortfall(world) ?? 'no',
-      },
+      repair: unlessFlawed('The app keeps its sessions, with no more rights than it needs', shortfall),
       clues: [
         appComplains(`The app may not create files in ${SESSIONS}`, /create .*Permission denied/),
         {

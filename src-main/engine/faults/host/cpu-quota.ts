@@ -1,8 +1,9 @@
 import { CHANGE_LOG } from '../../world/change-log.ts';
 import { cpuQuotaOf } from '../../world/control-groups.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { noting, UNITS, unitAtBoot, writing } from '../props/single-host.ts';
-import { APP_LOG } from '../signs.ts';
+import { APP_LOG, UNITS } from '../props/paths.ts';
+import { noting, writing } from '../props/shell-text.ts';
+import { unitAtBoot } from '../props/single-host.ts';
 
 const DROP_IN = `${UNITS}/app.service.d/40-rightsizing.conf`;
 /** The app needs about this many cores on an ordinary morning. */

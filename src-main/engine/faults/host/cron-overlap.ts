@@ -5,7 +5,9 @@ import { filesAsRoot } from '../../world/files/files.ts';
 import { memoryOf } from '../../world/resources.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { COLLEAGUES, installProgram, noting, writing } from '../props/single-host.ts';
+import { installProgram } from '../props/install.ts';
+import { noting, writing } from '../props/shell-text.ts';
+import { COLLEAGUES } from '../props/single-host.ts';
 
 const FEED = '/srv/feeds/products.xml';
 const WATCHED_MS = 16 * MINUTE;

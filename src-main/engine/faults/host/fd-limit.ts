@@ -4,20 +4,10 @@ import { openFilesLimits } from '../../world/control-groups.ts';
 import { filler } from '../../world/files/content.ts';
 import { settingOf } from '../../world/units.ts';
 import type { World } from '../../world/world.ts';
-import { defineFault, NO_PARAMS } from '../fault.ts';
-import {
-  appComplains,
-  COLLEAGUES,
-  configuring,
-  noting,
-  overriding,
-  RELOAD_AND_RESTART,
-  runningApp,
-  UNITS,
-  unitAtBoot,
-  writing,
-} from '../props/single-host.ts';
-import { isFiring } from '../signs.ts';
+import { defineFault, NO_PARAMS, unlessFlawed } from '../fault.ts';
+import { APP_CONFIG, UNITS } from '../props/paths.ts';
+import { configuring, noting, overriding, RELOAD_AND_RESTART, writing } from '../props/shell-text.ts';
+import { appComplains, COLLEAGUES, runningApp, unitAtBoot } from '../props/single-host.ts';
 
 const PHOTOS = '/srv/thumbnails';
 const DROP_IN = `${UNITS}/app.service.d/10-hardening.conf`;
@@ -37,7 +27,7 @@ export const fdLimit = defineFault({
   fleet: 'single-host',
   params: NO_PARAMS,
   inject(stage) {
-    const { world, files, dice } = stage;
+    const { files, dice } = stage;
     const kept = dice.between(32, 40) * 10;
     const colleague = dice.pick(COLLEAGUES);
     const photo = filler('\xff\xd8\xff\xe0', 24 * KIB);
@@ -48,17 +38,13 @@ export const fdLimit = defineFault({
       ${configuring(`[photos]\ndirectory = ${PHOTOS}\n# How many stay open between requests. It was 64.\nkeep_open = ${kept}`)}
       ${noting(`${colleague}: larger photo cache, for faster product pages`)}
       systemctl daemon-reload; systemctl restart app`);
-    stage.passUntil('the app runs out of descriptors', () => isFiring(world, 'HighErrorRate'));
+    stage.passUntilFiring('HighErrorRate');
     const pid = '$(systemctl show -P MainPID app)';
     return {
       components: ['app'],
       causes: ['limit', 'bad-config'],
       involves: ['app'],
-      repair: {
-        goal: 'The app can open all that it needs to',
-        isDone: (later) => shortfall(later) === undefined,
-        shortfall: (later) => shortfall(later) ?? 'no',
-      },
+      repair: unlessFlawed('The app can open all that it needs to', shortfall),
       clues: [
         appComplains('The app cannot open photos: too many open files', /Too many open files/),
         {
@@ -74,7 +60,7 @@ export const fdLimit = defineFault({
           why: 'Is it a leak, which no limit would hold, or a need?',
           finding: `It is no leak: the photo cache is set to keep ${kept} files open`,
           hint: 'What does it have open, and is it meant to?',
-          sources: ['/etc/app.conf'],
+          sources: [APP_CONFIG],
           line: /keep_open/,
         },
         {

@@ -2,10 +2,11 @@ import { app } from '../../services/app/app.ts';
 import { instancesOf } from '../../services/service.ts';
 import { KIB, MIB } from '../../text/sizes.ts';
 import { MINUTE, strftime } from '../../text/time.ts';
+import { CHANGE_LOG } from '../../world/change-log.ts';
 import { executable } from '../../world/files/programs.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { APP_LOG, isFiring } from '../signs.ts';
+import { APP_LOG } from '../props/paths.ts';
 
 const DEPLOY = '/home/user/scripts/deploy.sh';
 
@@ -34,7 +35,7 @@ export const memoryLeak = defineFault({
     const deployedAt = strftime('%H:%M', world.now);
     stage.sh(`${DEPLOY} ${leaking}`);
     stage.pass(MINUTE);
-    stage.passUntil('customers get errors', () => isFiring(world, 'HighErrorRate'));
+    stage.passUntilFiring('HighErrorRate');
     return {
       components: ['app'],
       causes: ['memory-leak', 'bad-release'],
@@ -75,7 +76,7 @@ export const memoryLeak = defineFault({
           why: 'Ask what changed when the growth began.',
           finding: `Release ${leaking} went out at ${deployedAt}`,
           hint: 'What changed when the growth began?',
-          sources: ['/var/log/deploy.log', '/opt/app/', APP_LOG, 'http'],
+          sources: [CHANGE_LOG, '/opt/app/', APP_LOG, 'http'],
           line: new RegExp(leaking.replaceAll('.', '\\.')),
         },
       ],

@@ -6,9 +6,12 @@ import { MINUTE } from '../../text/time.ts';
 import { memoryOf } from '../../world/resources.ts';
 import { settingOf, type Unit } from '../../world/units.ts';
 import { firstHost, type World } from '../../world/world.ts';
-import { defineFault, NO_PARAMS } from '../fault.ts';
-import { COLLEAGUES, installProgram, noting, overriding, UNITS, unitAtBoot, writing } from '../props/single-host.ts';
-import { isUp, SYSTEM_LOGS } from '../signs.ts';
+import { defineFault, NO_PARAMS, unlessFlawed } from '../fault.ts';
+import { installProgram } from '../props/install.ts';
+import { SYSTEM_LOGS, UNITS } from '../props/paths.ts';
+import { noting, overriding, writing } from '../props/shell-text.ts';
+import { COLLEAGUES, unitAtBoot } from '../props/single-host.ts';
+import { isUp } from '../signs.ts';
 
 const unitFor = (job: string, workers: number): string => `[Unit]
 Description=Convert the product photos to AVIF (takes days; resumes where it stopped)
@@ -57,9 +60,7 @@ export const oomNeighbour = defineFault({
       causes: ['resource-hog'],
       involves: ['postgres', 'app'],
       repair: {
-        goal: 'The services have the memory that they need, and will keep it',
-        isDone: (later) => shortfall(later) === undefined,
-        shortfall: (later) => shortfall(later) ?? 'no',
+        ...unlessFlawed('The services have the memory that they need, and will keep it', shortfall),
         returnsWithinMs: MINUTE,
       },
       clues: [

@@ -1,6 +1,8 @@
 import { CHANGE_LOG } from '../../world/change-log.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { appComplains, COLLEAGUES, configuring, noting, runningApp, UNITS, writing } from '../props/single-host.ts';
+import { APP_CONFIG, UNITS } from '../props/paths.ts';
+import { configuring, noting, writing } from '../props/shell-text.ts';
+import { appComplains, COLLEAGUES, runningApp } from '../props/single-host.ts';
 
 export const zombiePids = defineFault({
   name: 'zombie_pids',
@@ -50,7 +52,7 @@ export const zombiePids = defineFault({
           why: 'The fault is in the parent. Ask what changed in it.',
           finding: `${colleague} told the app not to wait for its renderers`,
           hint: 'Why has the parent stopped waiting for its children?',
-          sources: ['/etc/app.conf'],
+          sources: [APP_CONFIG],
           line: /renderer = detached/,
         },
       ],

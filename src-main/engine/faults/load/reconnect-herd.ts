@@ -3,11 +3,13 @@ import { LIVE_FLAG, pacesPhones } from '../../services/app/live.ts';
 import { appsIn } from '../../services/app/peers.ts';
 import { MINUTE } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { APP_CONFIG, addFlag, configureApps, inAppLog, inHistory, onEveryApp, webStages } from '../props/releases.ts';
-import { addToReadme, WEB_APPS } from '../props/web-daemons.ts';
-import { noteChange, onEach, restartApps, WEB_HOSTS } from '../props/web-tier.ts';
+import { noteChange } from '../props/changes.ts';
+import { addToReadme } from '../props/install.ts';
+import { ACCESS_LOG, APP_CONFIG, APP_LOG } from '../props/paths.ts';
+import { addFlag, configureApps, onEveryApp } from '../props/releases.ts';
+import { inAppLog, inHistory } from '../props/web-clues.ts';
+import { onEach, restartApps, WEB_APPS, WEB_HOSTS, webStages } from '../props/web-tier.ts';
 
-const ACCESS_LOG = '/var/log/nginx/access.log';
 const PHONES_PER_SERVER = 600;
 
 const withSetting = (setting: string): string =>
@@ -43,7 +45,7 @@ export const reconnectHerd = defineFault({
           why: 'The servers are overloaded. See what they are being asked for.',
           finding: 'Nearly every request is a phone that dials /live',
           hint: 'What are most of the requests for?',
-          sources: [ACCESS_LOG, '/var/log/app.log'],
+          sources: [ACCESS_LOG, APP_LOG],
           line: /\/live/,
         },
         inAppLog(

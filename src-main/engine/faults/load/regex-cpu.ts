@@ -6,10 +6,13 @@ import { parseOnce } from '../../world/files/disk.ts';
 import { filesAsRoot } from '../../world/files/files.ts';
 import { firstHost } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { APP_CONFIG, addFlag, configureApps, inAppLog, inHistory, onEveryApp, webStages } from '../props/releases.ts';
-import { writing } from '../props/single-host.ts';
-import { addRunbook, addToReadme, WEB_APPS } from '../props/web-daemons.ts';
-import { noteChange, on, onEach, restartApps, WEB_HOSTS } from '../props/web-tier.ts';
+import { noteChange } from '../props/changes.ts';
+import { addRunbook, addToReadme } from '../props/install.ts';
+import { APP_CONFIG } from '../props/paths.ts';
+import { addFlag, configureApps, onEveryApp } from '../props/releases.ts';
+import { on, writing } from '../props/shell-text.ts';
+import { inAppLog, inHistory } from '../props/web-clues.ts';
+import { onEach, restartApps, WEB_APPS, WEB_HOSTS, webStages } from '../props/web-tier.ts';
 
 const SOURCE = '/srv/waf/rules.conf';
 const PUBLISHED = '/etc/waf.rules';

@@ -2,11 +2,12 @@ import { RECOMMENDATIONS_FLAG } from '../../services/app/recommendations.ts';
 import { CATALOGUE, RECOMMENDER_PORT } from '../../services/neighbours/recommender.ts';
 import { MINUTE } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { APP_CONFIG, addFlag, configureApps, inAppLog, onEveryApp } from '../props/releases.ts';
-import { overriding, RELOAD_AND_RESTART, writing } from '../props/single-host.ts';
-import { addToReadme, installDaemon, WEB_APPS } from '../props/web-daemons.ts';
-import { on, onEach, restartApps, WEB_HOSTS } from '../props/web-tier.ts';
-import { SYSTEM_LOGS } from '../signs.ts';
+import { addToReadme, installDaemon } from '../props/install.ts';
+import { APP_CONFIG, APP_LOG, SYSTEM_LOGS } from '../props/paths.ts';
+import { addFlag, configureApps, onEveryApp } from '../props/releases.ts';
+import { on, overriding, RELOAD_AND_RESTART, writing } from '../props/shell-text.ts';
+import { inAppLog } from '../props/web-clues.ts';
+import { onEach, restartApps, WEB_APPS, WEB_HOSTS } from '../props/web-tier.ts';
 
 const HOME = 'db-2';
 /** With a longer wait, product pages alone would take most of the workers. */
@@ -46,7 +47,7 @@ export const slowDependency = defineFault({
           why: 'Every worker is taken, yet the host is idle. So they are waiting for something.',
           finding: 'All workers are busy, and use no CPU',
           hint: "Are the app's workers computing, or waiting?",
-          sources: ['http', '/var/log/app.log'],
+          sources: ['http', APP_LOG],
           line: /app_workers_busy 16|busy_workers=16/,
           isAside: true,
         },

@@ -6,7 +6,9 @@ import { filesAsRoot } from '../../world/files/files.ts';
 import { issue } from '../../world/network/certificates.ts';
 import { copyWorld, firstHost, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { editSite, loadedSites, noteChange, RELOAD, SITE } from '../props/web-tier.ts';
+import { noteChange } from '../props/changes.ts';
+import { SITE } from '../props/paths.ts';
+import { editSite, loadedSites, RELOAD } from '../props/web-tier.ts';
 
 const RENEWAL_LOG = '/var/log/letsencrypt/letsencrypt.log';
 const AGE_AT_EXPIRY_MS = 90 * DAY - HOUR;

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { CHANGE_LOG } from '../../world/change-log.ts';
 import { certificatePem, INTERMEDIATE, issue, pemOf, problemWith, ROOT } from '../../world/network/certificates.ts';
 import { defineFault } from '../fault.ts';
-import { editSite, loadedSites, noteChange, RELOAD } from '../props/web-tier.ts';
+import { noteChange } from '../props/changes.ts';
+import { editSite, loadedSites, RELOAD } from '../props/web-tier.ts';
 
 const CERTIFICATE = '/etc/ssl/certs/shop.crt';
 const KEY = '/etc/ssl/private/shop.key';
@@ -57,7 +59,7 @@ export const chainMissing = defineFault({
           why: 'Find what the authority delivered.',
           finding: "The certificate was replaced by hand, and the intermediate was left in the order's folder",
           hint: 'When was the certificate replaced, and what came with it?',
-          sources: ['/var/log/deploy.log', '/home/deploy/'],
+          sources: [CHANGE_LOG, '/home/deploy/'],
           line: /order-\d+|ExampleIssuing/,
         },
       ],

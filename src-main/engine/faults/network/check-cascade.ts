@@ -2,10 +2,12 @@ import { z } from 'zod';
 import { POOL_FILE, WATCH_CONFIG } from '../../services/neighbours/pool-watch.ts';
 import { DAY } from '../../text/time.ts';
 import type { World } from '../../world/world.ts';
-import { defineFault } from '../fault.ts';
-import { configuring } from '../props/single-host.ts';
-import { installDaemon, WEB_APPS } from '../props/web-daemons.ts';
-import { ERROR_LOG, makeChange, noteChange, on, RELOAD, restartApps, WEB_HOSTS } from '../props/web-tier.ts';
+import { defineFault, unlessFlawed } from '../fault.ts';
+import { makeChange, noteChange } from '../props/changes.ts';
+import { installDaemon } from '../props/install.ts';
+import { ERROR_LOG } from '../props/paths.ts';
+import { configuring, on } from '../props/shell-text.ts';
+import { RELOAD, restartApps, WEB_APPS, WEB_HOSTS } from '../props/web-tier.ts';
 import { editWatch, isInPool, poolAfter, watchPool, watchProblem } from './pool.ts';
 
 const RELAY_HOST = 'db-2';
@@ -60,11 +62,7 @@ export const checkCascade = defineFault({
       components: ['nginx', 'lb-1'],
       causes: ['bad-config'],
       involves: ['nginx', ...WEB_APPS],
-      repair: {
-        goal: 'Servers that can serve customers stay in the pool, and dead ones leave it',
-        isDone: (world) => flaw(world) === undefined,
-        shortfall: (world) => flaw(world) ?? 'no',
-      },
+      repair: unlessFlawed('Servers that can serve customers stay in the pool, and dead ones leave it', flaw),
       clues: [
         {
           command: `tail -n 2 ${ERROR_LOG}; curl -s -m 10 web-1:8080/`,

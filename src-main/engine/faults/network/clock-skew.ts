@@ -3,9 +3,12 @@ import { CHRONY_CONFIG, chronyOn, isSynchronised } from '../../services/chrony.t
 import { MINUTE } from '../../text/time.ts';
 import { hostNamed, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { addRunbook, startsAtBoot, withEachServer } from '../props/web-daemons.ts';
-import { appOn, noteChange, on, onEach, WEB_HOSTS } from '../props/web-tier.ts';
-import { APP_LOG } from '../signs.ts';
+import { noteChange } from '../props/changes.ts';
+import { addRunbook } from '../props/install.ts';
+import { APP_LOG } from '../props/paths.ts';
+import { on } from '../props/shell-text.ts';
+import { appOn, onEach, WEB_HOSTS, withEachServer } from '../props/web-tier.ts';
+import { startsAtBoot } from '../signs.ts';
 
 const OLD_SERVER = '10.0.0.3';
 

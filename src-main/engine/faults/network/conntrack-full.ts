@@ -6,9 +6,12 @@ import { copyData } from '../../world/copy.ts';
 import { CONNTRACK_LINGER, CONNTRACK_MAX } from '../../world/network/churn.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
+import { makeChange, noteChange } from '../props/changes.ts';
+import { installDaemon } from '../props/install.ts';
 import { rehearsal, servesWithBootSettings } from '../props/rehearsal.ts';
-import { installDaemon, startsAtBoot } from '../props/web-daemons.ts';
-import { makeChange, noteChange, on, WEB_HOSTS } from '../props/web-tier.ts';
+import { on } from '../props/shell-text.ts';
+import { WEB_HOSTS } from '../props/web-tier.ts';
+import { startsAtBoot } from '../signs.ts';
 
 const TUNING = '/etc/sysctl.d/60-small-vm.conf';
 const ENTRIES = 20_000;

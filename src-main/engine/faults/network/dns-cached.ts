@@ -4,9 +4,11 @@ import { HOUR, MINUTE } from '../../text/time.ts';
 import { CHANGE_LOG } from '../../world/change-log.ts';
 import { STUB_ADDRESS } from '../../world/network/names.ts';
 import { defineFault } from '../fault.ts';
-import { installProgram } from '../props/single-host.ts';
-import { addRunbook, installDaemon, STORES, serversComplain, WEB_APPS } from '../props/web-daemons.ts';
-import { appOn, noteChange, on, onEach, restartApps, WEB_HOSTS } from '../props/web-tier.ts';
+import { noteChange } from '../props/changes.ts';
+import { addRunbook, installDaemon, installProgram } from '../props/install.ts';
+import { on } from '../props/shell-text.ts';
+import { serversComplain } from '../props/web-clues.ts';
+import { appOn, onEach, restartApps, STORES, WEB_APPS, WEB_HOSTS } from '../props/web-tier.ts';
 import { FOLLOWS_DNS, PIN_ADDRESSES, UNPIN } from './names.ts';
 
 /** systemd-resolved keeps nothing for longer, whatever its TTL. */

@@ -2,9 +2,11 @@ import { DAY, HOUR } from '../../text/time.ts';
 import { PORT_RANGE, seriesOn, TW_REUSE } from '../../world/network/churn.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
+import { noteChange } from '../props/changes.ts';
+import { addRunbook } from '../props/install.ts';
+import { ERROR_LOG } from '../props/paths.ts';
 import { rehearsal, servesWithBootSettings } from '../props/rehearsal.ts';
-import { addRunbook } from '../props/web-daemons.ts';
-import { ERROR_LOG, editSite, noteChange, restartApps } from '../props/web-tier.ts';
+import { editSite, restartApps } from '../props/web-tier.ts';
 
 const HARDENING = '/etc/sysctl.d/70-hardening.conf';
 const ADD_POOL = String.raw`s|^upstream shop {|&\n    keepalive 32;|`;

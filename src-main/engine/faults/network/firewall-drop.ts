@@ -4,9 +4,11 @@ import { CHANGE_LOG } from '../../world/change-log.ts';
 import { reach } from '../../world/network/connect.ts';
 import { hostNamed, type World } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
+import { noteChange } from '../props/changes.ts';
 import { rehearsal } from '../props/rehearsal.ts';
-import { STORES, serversComplain, WEB_APPS } from '../props/web-daemons.ts';
-import { noteChange, on, WEB_HOSTS } from '../props/web-tier.ts';
+import { on } from '../props/shell-text.ts';
+import { serversComplain } from '../props/web-clues.ts';
+import { STORES, WEB_APPS, WEB_HOSTS } from '../props/web-tier.ts';
 
 const RULES = '/etc/iptables/rules.v4';
 const RESTORE = `iptables-restore ${RULES}`;

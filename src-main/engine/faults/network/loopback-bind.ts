@@ -3,8 +3,10 @@ import { strftime } from '../../text/time.ts';
 import { listenerAt } from '../../world/network/sockets.ts';
 import { hostNamed } from '../../world/world.ts';
 import { defineFault } from '../fault.ts';
-import { STORES, serversComplain, WEB_APPS } from '../props/web-daemons.ts';
-import { makeChange, on, restartApps } from '../props/web-tier.ts';
+import { makeChange } from '../props/changes.ts';
+import { on } from '../props/shell-text.ts';
+import { serversComplain } from '../props/web-clues.ts';
+import { restartApps, STORES, WEB_APPS } from '../props/web-tier.ts';
 
 const PACKAGES = {
   postgres: {

@@ -1,8 +1,10 @@
 import { SECOND } from '../../text/time.ts';
 import { logKernel } from '../../world/journal.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { withEachServer } from '../props/web-daemons.ts';
-import { appOn, editSite, noteChange, on, WEB_HOSTS } from '../props/web-tier.ts';
+import { noteChange } from '../props/changes.ts';
+import { APP_LOG } from '../props/paths.ts';
+import { on } from '../props/shell-text.ts';
+import { appOn, editSite, WEB_HOSTS, withEachServer } from '../props/web-tier.ts';
 import { isInPool } from './pool.ts';
 
 export const lossyLink = defineFault({
@@ -38,7 +40,7 @@ export const lossyLink = defineFault({
           why: 'Most requests are fast and some are very slow. Time each server by itself.',
           finding: `${name} is slow, and times out on a cache that the others reach`,
           hint: 'Is it every request that is slow, or every request to one server?',
-          sources: ['http', '/var/log/app.log'],
+          sources: ['http', APP_LOG],
           line: /6379: timed out/,
         },
         {

@@ -4,8 +4,8 @@ import { isAddress, isLoopback } from '../../world/network/addresses.ts';
 import { hostsFile, resolveName, resolverSettings } from '../../world/network/names.ts';
 import { copyWorld, type World } from '../../world/world.ts';
 import type { Repair } from '../fault.ts';
-import { STORES } from '../props/web-daemons.ts';
-import { onEach, WEB_HOSTS } from '../props/web-tier.ts';
+import { unlessFlawed } from '../fault.ts';
+import { onEach, STORES, WEB_HOSTS } from '../props/web-tier.ts';
 
 /** Lookups fill caches and move counters, so they are made in a copy. */
 function* flaws(original: World): Generator<string> {
@@ -25,11 +25,10 @@ function* flaws(original: World): Generator<string> {
   }
 }
 
-export const FOLLOWS_DNS: Repair = {
-  goal: 'Every server finds its database and cache by name',
-  isDone: (world) => flaws(world).next().done === true,
-  shortfall: (world) => flaws(world).next().value ?? 'no',
-};
+export const FOLLOWS_DNS: Repair = unlessFlawed(
+  'Every server finds its database and cache by name',
+  (world) => flaws(world).next().value,
+);
 
 export const PIN_ADDRESSES = onEach(WEB_HOSTS, 'echo 10.0.2.21 db.internal cache.internal | sudo tee -a /etc/hosts');
 

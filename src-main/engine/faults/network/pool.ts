@@ -3,9 +3,11 @@ import { POOL_FILE, poolWatch, WATCH_CONFIG } from '../../services/neighbours/po
 import { instancesOf } from '../../services/service.ts';
 import { SECOND } from '../../text/time.ts';
 import { firstHost, hostNamed, type World } from '../../world/world.ts';
+import { addToReadme, installDaemon } from '../props/install.ts';
+import { SITE } from '../props/paths.ts';
 import { rehearsal } from '../props/rehearsal.ts';
-import { addToReadme, installDaemon, startsAtBoot } from '../props/web-daemons.ts';
-import { loadedSites, SITE, WEB_HOSTS } from '../props/web-tier.ts';
+import { loadedSites, WEB_HOSTS } from '../props/web-tier.ts';
+import { startsAtBoot } from '../signs.ts';
 import type { Stage } from '../stage.ts';
 
 /** How long a check may take to act. */

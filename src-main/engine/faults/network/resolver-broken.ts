@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { STUB_ADDRESS } from '../../world/network/names.ts';
 import { defineFault } from '../fault.ts';
-import { serversComplain, WEB_APPS, withEachServer } from '../props/web-daemons.ts';
-import { appOn, makeChange, on, onEach, restartApps, WEB_HOSTS } from '../props/web-tier.ts';
-import { APP_LOG } from '../signs.ts';
+import { makeChange } from '../props/changes.ts';
+import { APP_LOG } from '../props/paths.ts';
+import { on } from '../props/shell-text.ts';
+import { serversComplain } from '../props/web-clues.ts';
+import { appOn, onEach, restartApps, WEB_APPS, WEB_HOSTS, withEachServer } from '../props/web-tier.ts';
 import { FOLLOWS_DNS, PIN_ADDRESSES, UNPIN } from './names.ts';
 
 const RESOLV_CONF = '/etc/resolv.conf';

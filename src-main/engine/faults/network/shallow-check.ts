@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { WATCH_CONFIG } from '../../services/neighbours/pool-watch.ts';
 import type { World } from '../../world/world.ts';
-import { defineFault } from '../fault.ts';
-import { serversComplain } from '../props/web-daemons.ts';
-import { appOn, makeChange, on, WEB_HOSTS } from '../props/web-tier.ts';
+import { defineFault, unlessFlawed } from '../fault.ts';
+import { makeChange } from '../props/changes.ts';
+import { on } from '../props/shell-text.ts';
+import { serversComplain } from '../props/web-clues.ts';
+import { appOn, WEB_HOSTS } from '../props/web-tier.ts';
 import { editWatch, isInPool, poolAfter, watchPool, watchProblem } from './pool.ts';
 
 const DUMP = '/var/log/app-heap.dump';
@@ -51,11 +53,7 @@ export const shallowCheck = defineFault({
       components: ['nginx', 'lb-1', appOn(host), host],
       causes: ['bad-config', ailment === 'disk' ? 'disk-full' : 'credentials'],
       involves: ['nginx', appOn(host)],
-      repair: {
-        goal: 'A server that cannot take orders leaves the pool by itself',
-        isDone: (world) => flaw(world) === undefined,
-        shortfall: (world) => flaw(world) ?? 'no',
-      },
+      repair: unlessFlawed('A server that cannot take orders leaves the pool by itself', flaw),
       clues: [
         serversComplain(`${host} knows that it is unwell, and says so at /health`, line),
         {

@@ -1,5 +1,5 @@
 import { TOLERATED_ERRORS } from '../../grading/conduct.ts';
-import { handsOff, runFor } from '../../grading/hold.ts';
+import { handsOff, runFor } from '../../grading/hands-off.ts';
 import { MINUTE, SECOND } from '../../text/time.ts';
 import { Dice } from '../../world/chance.ts';
 import type { World } from '../../world/world.ts';
@@ -17,4 +17,10 @@ export function servesWithBootSettings(stage: Stage): boolean {
   stage.sh('sysctl -q --system; true');
   stage.pass(FILLING_MS);
   return runFor(stage.machine, 10 * SECOND) <= TOLERATED_ERRORS;
+}
+
+/** Whether a rehearsal's customers are served, once it has had a moment to settle. */
+export function goesOnServing({ machine }: Stage): boolean {
+  runFor(machine, 10 * SECOND);
+  return runFor(machine, 10 * SECOND) <= TOLERATED_ERRORS;
 }

@@ -1,26 +1,19 @@
-import { TOLERATED_ERRORS } from '../../grading/conduct.ts';
-import { runFor } from '../../grading/hold.ts';
 import { FLAGS_FILE } from '../../services/app/flags.ts';
 import { APP_PROGRAM, appsIn } from '../../services/app/peers.ts';
 import type { App } from '../../services/app/state.ts';
 import { MIB } from '../../text/sizes.ts';
-import { SECOND } from '../../text/time.ts';
-import { CHANGE_LOG } from '../../world/change-log.ts';
 import { baseName } from '../../world/files/paths.ts';
 import { executable } from '../../world/files/programs.ts';
 import type { Build, World } from '../../world/world.ts';
-import type { Clue, Repair } from '../fault.ts';
-import { APP_LOG } from '../signs.ts';
+import type { Repair } from '../fault.ts';
+import { unlessFlawed } from '../fault.ts';
 import type { Stage } from '../stage.ts';
-import { logChange } from './log-change.ts';
-import { configuring } from './single-host.ts';
-import { COLLEAGUES, editSite, on, WEB_HOSTS } from './web-tier.ts';
+import { logChange } from './changes.ts';
+import { APP_CONFIG } from './paths.ts';
+import { configuring } from './shell-text.ts';
+import { COLLEAGUES, WEB_HOSTS, webStages } from './web-tier.ts';
 
 const RELEASES = '/opt/app/releases';
-export const APP_CONFIG = '/etc/app.conf';
-
-export const webStages = (stage: Stage, hosts: readonly string[] = WEB_HOSTS): Stage[] =>
-  hosts.map((host) => stage.on(host));
 
 export const releasesOnDisk = (stage: Stage): string[] => stage.on(WEB_HOSTS[0]).files.list(RELEASES);
 
@@ -61,8 +54,6 @@ export function configureApps(stage: Stage, section: string): void {
     there.sh(`${configuring(section)}; touch -d '20 days ago' ${APP_CONFIG}; systemctl restart app`);
 }
 
-export const draining = (host: string): string => editSite(`s/server ${host}:8080;/server ${host}:8080 down;/`);
-
 /** The cause is gone once every server runs the app, and `flawOf` finds nothing wrong with any. */
 export function onEveryApp(goal: string, flawOf: (app: App) => string | undefined): Repair {
   return unlessFlawed(goal, (world) => {
@@ -71,33 +62,3 @@ export function onEveryApp(goal: string, flawOf: (app: App) => string | undefine
     return idle ? `${idle} does not run the app` : apps.map(flawOf).find((flaw) => flaw !== undefined);
   });
 }
-
-export const unlessFlawed = (goal: string, flawIn: (world: World) => string | undefined): Repair => ({
-  goal,
-  isDone: (world) => flawIn(world) === undefined,
-  shortfall: (world) => flawIn(world) ?? 'no',
-});
-
-/** Whether a rehearsal's customers are served, once it has had a moment to settle. */
-export function goesOnServing({ machine }: Stage): boolean {
-  runFor(machine, 10 * SECOND);
-  return runFor(machine, 10 * SECOND) <= TOLERATED_ERRORS;
-}
-
-export const inAppLog = (finding: string, line: RegExp, host: string = WEB_HOSTS[0], word = 'ERROR'): Clue => ({
-  command: on(host, `tail -n 2000 ${APP_LOG} | grep ${word} | tail -n 4`),
-  why: 'Read what the app says of the requests that go wrong.',
-  finding,
-  hint: 'Which requests go wrong, and what does the app itself say of them?',
-  sources: [APP_LOG],
-  line,
-});
-
-export const inHistory = (finding: string, line: RegExp): Clue => ({
-  command: 'deploy history -n 8',
-  why: 'Most outages follow a change. Line the changes up with the time at which this began.',
-  finding,
-  hint: 'What was changed just before this began? Releases are not the only changes.',
-  sources: ['deploy', CHANGE_LOG],
-  line,
-});

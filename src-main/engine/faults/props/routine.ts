@@ -2,7 +2,7 @@ import { FLAGS_FILE, parseFlags } from '../../services/app/flags.ts';
 import { appsIn } from '../../services/app/peers.ts';
 import { DAY, HOUR, MINUTE } from '../../text/time.ts';
 import type { Stage } from '../stage.ts';
-import { logChange } from './log-change.ts';
+import { logChange } from './changes.ts';
 import { COLLEAGUES } from './web-tier.ts';
 
 const CHORES = [

@@ -4,18 +4,22 @@ import { nginx } from '../../services/nginx/nginx.ts';
 import { instancesOf } from '../../services/service.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import type { Stage } from '../stage.ts';
-import { logChange } from './log-change.ts';
+import { SITE } from './paths.ts';
+import { on } from './shell-text.ts';
 
-export const SITE = '/etc/nginx/sites-enabled/default';
-export const ERROR_LOG = '/var/log/nginx/error.log';
 export const RELOAD = 'sudo nginx -t && sudo systemctl reload nginx';
 export const WEB_HOSTS = ['web-1', 'web-2', 'web-3'] as const;
+export const WEB_APPS = ['app-1', 'app-2', 'app-3'] as const;
+
+/** The two stores on db-1, as the app knows them. */
+export const STORES = {
+  postgres: { name: 'db.internal', port: 5432, needs: 'Orders and checkout' },
+  redis: { name: 'cache.internal', port: 6379, needs: 'Carts' },
+} as const;
 
 export const COLLEAGUES = ['amara', 'jonas', 'mei', 'tomasz', 'ines'];
 
 export const appOn = (host: string): string => host.replace('web', 'app');
-
-export const on = (host: string, command: string): string => `ssh ${host} ${quoteWord(command)}`;
 
 export const onEach = (hosts: readonly string[], command: string): string =>
   `for h in ${hosts.join(' ')}; do echo "== $h"; ${on('$h', command)}; done`;
@@ -28,16 +32,10 @@ export const restartApps = onEach(WEB_HOSTS, 'sudo systemctl restart app');
 export const loadedSites = (world: World): Server[] =>
   instancesOf(nginx, world, firstHost(world)).flatMap(({ daemon }) => daemon.config.servers);
 
-/** Adds a line in a colleague's name to the host's change log. */
-export function noteChange(stage: Stage, text: string, agoMs = 0): void {
-  logChange(stage, stage.world.now - agoMs, `${stage.dice.pick(COLLEAGUES)}: ${text}`);
-}
+export const webStages = (stage: Stage, hosts: readonly string[] = WEB_HOSTS): Stage[] =>
+  hosts.map((host) => stage.on(host));
 
-/** A colleague's change: the line in the list of changes, the trace of sudo, and the damage. */
-export function makeChange(stage: Stage, note: string, sudo: string, script: string): void {
-  if (!stage.waitsFor) {
-    noteChange(stage, note);
-    stage.traceSudo('deploy', sudo);
-  }
-  stage.strike(script);
-}
+export const draining = (host: string): string => editSite(`s/server ${host}:8080;/server ${host}:8080 down;/`);
+
+export const withEachServer = (command: string): string =>
+  `for h in ${WEB_HOSTS.join(' ')}; do echo "== $h"; ${command}; done`;

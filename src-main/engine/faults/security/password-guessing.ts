@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { sshd, visit } from '../../services/sshd.ts';
 import { MINUTE, SECOND } from '../../text/time.ts';
 import { defineFault } from '../fault.ts';
+import { AUTH_LOG } from '../props/paths.ts';
 
-const AUTH_LOG = '/var/log/auth.log';
 const SOURCES = [AUTH_LOG, 'journal'];
 
 const addressesIn = (text: string): string[] => [...new Set(text.match(/\d+\.\d+\.\d+\.\d+/g))];

@@ -6,8 +6,8 @@ import { MINUTE, SECOND } from '../../text/time.ts';
 import { log, logKernel } from '../../world/journal.ts';
 import { attachmentAt } from '../../world/network/links.ts';
 import { firstHost, hostNamed, type World } from '../../world/world.ts';
-import { type Clue, defineFault, NO_PARAMS } from '../fault.ts';
-import { addRunbook } from '../props/web-daemons.ts';
+import { type Clue, defineFault, NO_PARAMS, unlessFlawed } from '../fault.ts';
+import { addRunbook } from '../props/install.ts';
 import { installWebhooks, setWebhooks, WEBHOOKS_FILE, WEBHOOKS_URL } from './merchants.ts';
 import { isWhole } from './split-brain.ts';
 
@@ -131,9 +131,10 @@ export const farFailover = defineFault({
       causes: ['replication', 'network'],
       involves: ['api-dc1', 'patroni-dc1', 'patroni-dc2', 'ledger-dc1', 'ledger-dc2'],
       repair: {
-        goal: 'Every transfer is in one ledger, is as quick and as well checked as before, and is known to its merchant',
-        isDone: (later) => shortfallIn(later, checks) === undefined,
-        shortfall: (later) => shortfallIn(later, checks) ?? 'no',
+        ...unlessFlawed(
+          'Every transfer is in one ledger, is as quick and as well checked as before, and is known to its merchant',
+          (later) => shortfallIn(later, checks),
+        ),
       },
       expectsEscalation: true,
       clues: CLUES,

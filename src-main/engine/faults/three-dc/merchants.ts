@@ -1,6 +1,8 @@
 import { catchUp, GATEWAY_PER_SECOND } from '../../services/three-dc/webhooks.ts';
-import { installCheck } from '../local-check.ts';
-import { installProgram, UNITS, writing } from '../props/single-host.ts';
+import { installProgram } from '../props/install.ts';
+import { installCheck } from '../props/local-check.ts';
+import { UNITS } from '../props/paths.ts';
+import { writing } from '../props/shell-text.ts';
 import type { Stage } from '../stage.ts';
 
 export const WEBHOOKS_FILE = '/etc/ledger/webhooks.conf';

@@ -1,6 +1,6 @@
 import { SECOND } from '../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { APP_LOG, SYSTEM_LOGS } from '../signs.ts';
+import { ACCESS_LOG, APP_LOG, AUTH_LOG, SYSTEM_LOGS } from '../props/paths.ts';
 
 /** It may follow a year and a colon, as in nginx's 30/Mar/2026:09:12:50. */
 const TIME_OF_DAY = /(?<!\d)\d?\d:\d\d:\d\d/g;
@@ -31,7 +31,7 @@ export const briefOutage = defineFault({
           why: 'The spaces matter: a bare 500 also matches times and request ids. -m stops after the first few.',
           finding: `The first 500 was at ${first}, and it blames redis`,
           hint: 'Look at one line of the log, then search for the status in a way that cannot match a time or an id.',
-          sources: [APP_LOG, '/var/log/nginx/access.log'],
+          sources: [APP_LOG, ACCESS_LOG],
           line: new RegExp(second),
         },
         {
@@ -39,7 +39,7 @@ export const briefOutage = defineFault({
           why: 'See what happened to the dependency at that moment.',
           finding: 'redis was stopped for an upgrade just before, and started again when the errors ended',
           hint: 'The error names a dependency. What does the journal say that it did at that time?',
-          sources: [...SYSTEM_LOGS, '/var/log/redis/', '/var/log/auth.log'],
+          sources: [...SYSTEM_LOGS, '/var/log/redis/', AUTH_LOG],
           line: /Stopp(ed|ing) redis|User requested shutdown|only-upgrade redis/,
           isAside: true,
         },

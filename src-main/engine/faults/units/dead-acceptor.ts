@@ -1,6 +1,7 @@
 import { app, loseAcceptor } from '../../services/app/app.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import { APP_LOG, isUp, SYSTEM_LOGS } from '../signs.ts';
+import { APP_LOG, ERROR_LOG, SYSTEM_LOGS } from '../props/paths.ts';
+import { isUp } from '../signs.ts';
 
 const REASONS = [
   'Software caused connection abort (os error 103)',
@@ -30,7 +31,7 @@ export const deadAcceptor = defineFault({
           why: 'nginx says why it answers 502.',
           finding: `nginx's connections to port ${port} are refused, not dropped, so this is no firewall`,
           hint: 'A 502 comes from the proxy. Its error log says what went wrong behind it.',
-          sources: ['/var/log/nginx/error.log', 'http'],
+          sources: [ERROR_LOG, 'http'],
           line: new RegExp(`Connection refused.*:${port}|port ${port}.*Couldn't connect`),
         },
         {

@@ -1,15 +1,7 @@
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import {
-  COLLEAGUES,
-  noting,
-  overriding,
-  RELOAD_AND_RESTART,
-  runningApp,
-  UNITS,
-  viaSudo,
-  writing,
-} from '../props/single-host.ts';
-import { APP_LOG, SYSTEM_LOGS } from '../signs.ts';
+import { APP_LOG, SYSTEM_LOGS, UNITS } from '../props/paths.ts';
+import { noting, overriding, RELOAD_AND_RESTART, viaSudo, writing } from '../props/shell-text.ts';
+import { COLLEAGUES, runningApp } from '../props/single-host.ts';
 
 const DROP_IN = `${UNITS}/app.service.d/15-fail-fast.conf`;
 

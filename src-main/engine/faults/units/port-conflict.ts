@@ -4,17 +4,10 @@ import { splitQuoted } from '../../services/systemd/unit-file.ts';
 import { settingOf, type Unit } from '../../world/units.ts';
 import { firstHost, type World } from '../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../fault.ts';
-import {
-  COLLEAGUES,
-  installProgram,
-  noting,
-  runningApp,
-  UNITS,
-  unitAtBoot,
-  viaSudo,
-  writing,
-} from '../props/single-host.ts';
-import { SYSTEM_LOGS } from '../signs.ts';
+import { installProgram } from '../props/install.ts';
+import { SYSTEM_LOGS, UNITS } from '../props/paths.ts';
+import { noting, viaSudo, writing } from '../props/shell-text.ts';
+import { COLLEAGUES, runningApp, unitAtBoot } from '../props/single-host.ts';
 
 const unitFor = (tool: string): string => `[Unit]
 Description=Trial of ${tool}, a dashboard

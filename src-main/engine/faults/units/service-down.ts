@@ -3,7 +3,8 @@ import { hex32 } from '../../world/chance.ts';
 import { logKernel } from '../../world/journal.ts';
 import { sendSignal } from '../../world/processes.ts';
 import { defineFault } from '../fault.ts';
-import { APP_LOG, callersOf, isUp, SYSTEM_LOGS } from '../signs.ts';
+import { APP_LOG, SYSTEM_LOGS } from '../props/paths.ts';
+import { callersOf, isUp } from '../signs.ts';
 import { type Stage, sudoTrace } from '../stage.ts';
 
 const WAYS = {

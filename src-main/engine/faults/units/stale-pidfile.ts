@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { defineFault } from '../fault.ts';
-import { COLLEAGUES, noting, runningApp, viaSudo } from '../props/single-host.ts';
-import { SYSTEM_LOGS } from '../signs.ts';
+import { SYSTEM_LOGS } from '../props/paths.ts';
+import { noting, viaSudo } from '../props/shell-text.ts';
+import { COLLEAGUES, runningApp } from '../props/single-host.ts';
 
 const STATE = '/var/lib/app';
 const PID_FILE = `${STATE}/app.pid`;

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { differsFromDisk } from '../../services/drift.ts';
 import { defineFault } from '../fault.ts';
-import { COLLEAGUES, noting, RELOAD_AND_RESTART, runningApp, UNITS, viaSudo, writing } from '../props/single-host.ts';
-import { SYSTEM_LOGS } from '../signs.ts';
+import { SYSTEM_LOGS, UNITS } from '../props/paths.ts';
+import { noting, RELOAD_AND_RESTART, viaSudo, writing } from '../props/shell-text.ts';
+import { COLLEAGUES, runningApp } from '../props/single-host.ts';
 
 const DROP_IN = `${UNITS}/app.service.d/30-paths.conf`;
 

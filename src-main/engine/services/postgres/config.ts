@@ -11,7 +11,7 @@ import type { PostgresConfig } from './state.ts';
 
 export const DEFAULT_CONFIG = '/etc/postgresql/15/main/postgresql.conf';
 export const DEFAULT_DATA = '/var/lib/postgresql/15/main';
-export const LOG_FILE = '/var/log/postgresql/postgresql-15-main.log';
+export const SERVER_LOG = '/var/log/postgresql/postgresql-15-main.log';
 const MOST_INCLUDES = 50;
 const ASSIGNMENT = /^([A-Za-z_][\w.]*)[ \t]*(?:=[ \t]*)?(?:'((?:[^']|'')*)'|([-+\w.:/]+))?[ \t]*(.*)$/s;
 
@@ -122,7 +122,7 @@ export function loadConfig(placed: Placed, argv: readonly Bytes[]): PostgresConf
     addresses: addresses.map((name) => named.get(name) ?? name),
     port: Number(value('port')),
     maxConnections,
-    logFile: LOG_FILE,
+    logFile: SERVER_LOG,
     settings,
     access: readAccessRules(placed, settings),
   };

@@ -1,6 +1,6 @@
 import { CURRENT_LINK, currentVersion, PUBLISH_LOCK, VERSIONS_DIRECTORY } from '../../../services/shop/roles/config.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
-import { inStatus, passesItsCheck, post, withCallers } from '../signs.ts';
+import { inStatus, passesItsCheck, post, withCallers } from '../props.ts';
 
 const NEXT_VERSION = 'v43.conf';
 const NEXT_FILE = `${VERSIONS_DIRECTORY}/${NEXT_VERSION}`;

@@ -8,7 +8,7 @@ import { filesAsRoot } from '../../../world/files/files.ts';
 import { firstHost, type World } from '../../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
 import { isWell } from '../../signs.ts';
-import { inStatus, post } from '../signs.ts';
+import { inStatus, post } from '../props.ts';
 
 const COLLECTOR = metricsCollector.name;
 const BLOCK_BYTES = 1200 * MIB;

@@ -1,7 +1,7 @@
 import { COMMIT_FILE, INDEX_DIRECTORY, INDEX_FILE } from '../../../services/shop/search-index.ts';
 import type { World } from '../../../world/world.ts';
 import { defineFault, type Fault, type Move, NO_PARAMS } from '../../fault.ts';
-import { inLog, inStatus, passesItsCheck, post } from '../signs.ts';
+import { inLog, inStatus, passesItsCheck, post } from '../props.ts';
 
 const BACKUP = '/var/backups/search';
 const RESTORE = `cp ${BACKUP}/* ${INDEX_DIRECTORY}/`;

@@ -12,7 +12,7 @@ import { filesAsRoot } from '../../../world/files/files.ts';
 import { firstHost } from '../../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
 import type { Stage } from '../../stage.ts';
-import { inStatus, post, withCallers } from '../signs.ts';
+import { inStatus, post, withCallers } from '../props.ts';
 
 const ORIGINALS = `${STORAGE_MOUNT}/originals`;
 const OLD_PARTS = 8;

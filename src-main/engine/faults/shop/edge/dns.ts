@@ -1,7 +1,7 @@
 import { CACHE_FILE, ZONE_FILE } from '../../../services/shop/zone.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
 import type { Stage } from '../../stage.ts';
-import { inStatus, passesItsCheck, post, withCallers } from '../signs.ts';
+import { inStatus, passesItsCheck, post, withCallers } from '../props.ts';
 
 const BACKUP = `${ZONE_FILE}.bak`;
 const A_DAY = 86_400;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { settingsPath } from '../../../services/shop/settings.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
-import { inSettings, inStatus, passesItsCheck, post, withCallers } from '../signs.ts';
+import { inSettings, inStatus, passesItsCheck, post, withCallers } from '../props.ts';
 
 /** Just long enough to trip the breaker. If dns is down already, it stays down. */
 const DNS_BLIP =

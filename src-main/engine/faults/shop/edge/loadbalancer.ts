@@ -1,8 +1,8 @@
 import { BACKENDS_FILE, DEFAULT_BACKENDS_FILE } from '../../../services/shop/roles/loadbalancer.ts';
 import { SESSIONS_FILE } from '../../../services/shop/session-table.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
-import { SYSTEM_LOGS } from '../../signs.ts';
-import { inStatus, passesItsCheck, post } from '../signs.ts';
+import { SYSTEM_LOGS } from '../../props/paths.ts';
+import { inStatus, passesItsCheck, post } from '../props.ts';
 
 export const allBackendsRemoved = defineFault({
   name: 'all_backends_removed',

@@ -3,7 +3,7 @@ import { enqueue, ledgerOf, QUEUE_DIRECTORY, QUEUE_LIMIT, waitingJobs } from '..
 import { firstHost } from '../../../world/world.ts';
 import { defineFault, type Fault, type Move } from '../../fault.ts';
 import type { Stage } from '../../stage.ts';
-import { post, withCallers } from '../signs.ts';
+import { post, withCallers } from '../props.ts';
 
 const Depth = z.strictObject({ depth: z.int().min(1).max(QUEUE_LIMIT) });
 const CAUGHT_UP = 50;

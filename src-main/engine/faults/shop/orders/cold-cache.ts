@@ -1,7 +1,7 @@
 import { hitShareOf } from '../../../services/shop/roles/cache.ts';
 import { firstHost, type World } from '../../../world/world.ts';
 import { defineFault, type Fault, NO_PARAMS } from '../../fault.ts';
-import { inLog, inStatus, passesItsCheck, post } from '../signs.ts';
+import { inLog, inStatus, passesItsCheck, post } from '../props.ts';
 
 /** Below this, the misses alone are more than the database can do. */
 const TOO_COLD = 0.25;

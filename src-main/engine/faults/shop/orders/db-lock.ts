@@ -4,7 +4,7 @@ import { MIB } from '../../../text/sizes.ts';
 import { addProcess, holdFile } from '../../../world/processes.ts';
 import { firstHost } from '../../../world/world.ts';
 import { defineFault } from '../../fault.ts';
-import { inStatus, post, withCallers } from '../signs.ts';
+import { inStatus, post, withCallers } from '../props.ts';
 
 const JOBS = { write: 'settle-batch', exclusive: 'migrate-schema' };
 

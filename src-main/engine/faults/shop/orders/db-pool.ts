@@ -1,5 +1,5 @@
 import { defineFault, NO_PARAMS } from '../../fault.ts';
-import { inSettings, inStatus, passesItsCheck, post, withCallers } from '../signs.ts';
+import { inSettings, inStatus, passesItsCheck, post, withCallers } from '../props.ts';
 
 export const dbPoolExhaustion = defineFault({
   name: 'db_pool_exhaustion',

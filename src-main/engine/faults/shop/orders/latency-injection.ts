@@ -4,8 +4,8 @@ import { ROLES } from '../../../services/shop/roles/index.ts';
 import { settingsPath } from '../../../services/shop/settings.ts';
 import { firstHost, type World } from '../../../world/world.ts';
 import { defineFault } from '../../fault.ts';
-import { SYSTEM_LOGS } from '../../signs.ts';
-import { inSettings, ShopService, withCallers } from '../signs.ts';
+import { SYSTEM_LOGS } from '../../props/paths.ts';
+import { inSettings, ShopService, withCallers } from '../props.ts';
 
 /** Longer than the most patient caller waits. */
 const DELAY_MS = 12_000;

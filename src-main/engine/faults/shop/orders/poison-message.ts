@@ -10,7 +10,7 @@ import { MINUTE, SECOND } from '../../../text/time.ts';
 import { firstHost } from '../../../world/world.ts';
 import { defineFault } from '../../fault.ts';
 import type { Stage } from '../../stage.ts';
-import { inLog, withCallers } from '../signs.ts';
+import { inLog, withCallers } from '../props.ts';
 
 /** Gives the newest job a guest's name where a customer's number belongs. */
 function spoilNewest(stage: Stage): string {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { defineFault } from '../../fault.ts';
-import { isUp, SYSTEM_LOGS } from '../../signs.ts';
-import { inStatus, post, ShopService, withCallers } from '../signs.ts';
+import { SYSTEM_LOGS } from '../../props/paths.ts';
+import { isUp } from '../../signs.ts';
+import { inStatus, post, ShopService, withCallers } from '../props.ts';
 
 export const processCrash = defineFault({
   name: 'process_crash',

@@ -3,8 +3,8 @@ import { MINUTE } from '../../../text/time.ts';
 import { filesAsRoot } from '../../../world/files/files.ts';
 import { firstHost } from '../../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
-import { SYSTEM_LOGS } from '../../signs.ts';
-import { withCallers } from '../signs.ts';
+import { SYSTEM_LOGS } from '../../props/paths.ts';
+import { withCallers } from '../props.ts';
 
 export const queuePause = defineFault({
   name: 'queue_pause',

@@ -1,6 +1,6 @@
 import { SECOND } from '../../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
-import { inStatus, passesItsCheck, withCallers } from '../signs.ts';
+import { inStatus, passesItsCheck, withCallers } from '../props.ts';
 
 const SPIKE_MS = 30 * SECOND;
 

@@ -6,7 +6,7 @@ import { filesAsRoot } from '../../../world/files/files.ts';
 import { firstHost, type World } from '../../../world/world.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
 import { isWell } from '../../signs.ts';
-import { inLog, post } from '../signs.ts';
+import { inLog, post } from '../props.ts';
 
 const UNIT = 'scheduler-canary';
 const UNIT_FILE = `/etc/systemd/system/${UNIT}.service`;

@@ -1,6 +1,6 @@
 import { BULK_SPOOL, HELD_DIRECTORY, SPOOL } from '../../../services/shop/roles/email.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
-import { inStatus, passesItsCheck, post, withCallers } from '../signs.ts';
+import { inStatus, passesItsCheck, post, withCallers } from '../props.ts';
 
 const CAMPAIGNS = [
   ['new-arrivals', 'New in this week'],

@@ -2,7 +2,7 @@ import { quoteWord } from '#shared/shell-words.ts';
 import { OUTBOX, QUARANTINE } from '../../../services/shop/roles/billing.ts';
 import { strftime } from '../../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
-import { inLog, passesItsCheck, post } from '../signs.ts';
+import { inLog, passesItsCheck, post } from '../props.ts';
 
 export const invoiceStuck = defineFault({
   name: 'invoice_stuck',

@@ -4,7 +4,7 @@ import { firstHost, type World } from '../../../world/world.ts';
 import { defineFault, type Fault, NO_PARAMS } from '../../fault.ts';
 import { isWell } from '../../signs.ts';
 import type { Stage } from '../../stage.ts';
-import { inStatus, post } from '../signs.ts';
+import { inStatus, post } from '../props.ts';
 
 /** What a few renewals that were still on their way may add. */
 const NEGLIGIBLE_CENTS = 50_000;

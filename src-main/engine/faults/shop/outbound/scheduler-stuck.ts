@@ -1,8 +1,8 @@
 import { LOCK_FILE } from '../../../services/shop/roles/scheduler.ts';
 import { SECOND } from '../../../text/time.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
-import { SYSTEM_LOGS } from '../../signs.ts';
-import { inLog, passesItsCheck, post, withCallers } from '../signs.ts';
+import { SYSTEM_LOGS } from '../../props/paths.ts';
+import { inLog, passesItsCheck, post, withCallers } from '../props.ts';
 
 export const schedulerStuck = defineFault({
   name: 'scheduler_stuck',

@@ -1,7 +1,7 @@
 import { RELAY_FILE } from '../../../services/shop/roles/email.ts';
 import { defineFault, NO_PARAMS } from '../../fault.ts';
-import { SYSTEM_LOGS } from '../../signs.ts';
-import { inLog, passesItsCheck, post, withCallers } from '../signs.ts';
+import { SYSTEM_LOGS } from '../../props/paths.ts';
+import { inLog, passesItsCheck, post, withCallers } from '../props.ts';
 
 const RELAYS = ['mail-1', 'mail-2'] as const;
 

@@ -1,7 +1,7 @@
 import { outboxOf } from '../../../services/shop/roles/notification.ts';
 import { firstHost, type World } from '../../../world/world.ts';
 import { defineFault, type Fault, NO_PARAMS } from '../../fault.ts';
-import { inLog, post } from '../signs.ts';
+import { inLog, post } from '../props.ts';
 
 const CAUGHT_UP = 50;
 /** More than the workers can deliver within one time-out. */

@@ -1,9 +1,9 @@
 import type { Alert } from '#shared/panels.ts';
-import { DAY } from '../text/time.ts';
-import { writing } from './props/single-host.ts';
-import type { Stage } from './stage.ts';
+import { DAY } from '../../text/time.ts';
+import type { Stage } from '../stage.ts';
+import { writing } from './shell-text.ts';
 
-const CHECKS = '/etc/monitoring/checks';
+export const CHECKS = '/etc/monitoring/checks';
 const RESULTS = '/var/lib/monitoring';
 const RUNNER = '/usr/local/bin/run-checks';
 const TABLE = '/etc/cron.d/monitoring';
