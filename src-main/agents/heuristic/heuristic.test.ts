@@ -60,6 +60,17 @@ it.each(['cascading_db_failure', 'death_spiral_storage_meltdown', 'cascading_dea
   },
 );
 
+it.each([
+  [1, 'usage on sequence orders_id_seq'],
+  [2, 'select, insert on table orders'],
+])('grants only the right that the database refuses, on seed %i', async (seed, right) => {
+  const { outcome, steps } = await play('grant_revoked', { seed });
+  expect(outcome).toBe('solved');
+  expect(steps.filter(({ command }) => command.includes("'grant "))).toMatchObject([
+    { command: expect.stringContaining(`'grant ${right} to app'`), output: 'GRANT\n', status: 0 },
+  ]);
+});
+
 it('plays the same whatever the title and the story say', async () => {
   const drill = {
     ...drillNamed('nginx_misconfiguration'),

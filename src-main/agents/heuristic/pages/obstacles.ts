@@ -75,9 +75,9 @@ function* giveBack({ situation, host, unit, subject, mend }: Case): Steps {
 
 function grant({ situation, unit, subject }: Case): Steps {
   const rights = subject.startsWith('sequence') ? 'usage' : 'select, insert';
-  const sql = `sudo -u postgres psql shop -c 'grant ${rights} on ${subject} to ${unit}'`;
+  const host = situation.service('postgres')?.host ?? situation.home;
   return situation.fix({
-    run: situation.on(situation.service('postgres')?.host ?? situation.home, sql),
+    run: situation.psql(host, `grant ${rights} on ${subject} to ${unit}`),
     why: `The database refuses ${unit} the ${subject}, so grant what it needs and no more.`,
     diagnosis: { component: 'postgres', cause: 'permissions' },
     settles: 10,
