@@ -86,7 +86,7 @@ export class History {
       const row = this.#row(id);
       const codec = new EventCodec();
       readEvents(this.#database, row, codec);
-      this.#database.prepare('UPDATE episodes SET verification = NULL WHERE id = ?').run(id);
+      this.#database.prepare("UPDATE episodes SET verification = NULL, finding = '' WHERE id = ?").run(id);
       const recorder = this.#lease(row, codec);
       recorder.append(events);
       recorder.release();

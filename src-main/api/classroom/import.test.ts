@@ -38,6 +38,16 @@ describe('importing again', () => {
     expect(instructor.history.list({ limit: 9 }).total).toBe(1);
   });
 
+  it('forgets what verifying found once the log has grown', () => {
+    const { id, recorder, saved, instructor } = trainee();
+    const { classwork } = instructor.history;
+    take(instructor, saved(1));
+    classwork.saveFinding(id, null, { verification: 'unchecked', step: null, reason: 'Its fleet is missing.' });
+    recorder.append([endEvent('solved', 88)]);
+    take(instructor, saved(2));
+    expect(classwork.handedIn()).toMatchObject([{ summary: { verification: null }, finding: '' }]);
+  });
+
   it("brings the instructor's notes back to an episode that stays the trainee's own", () => {
     const { history, workspace, id, saved, instructor } = trainee();
     take(instructor, saved(1));
