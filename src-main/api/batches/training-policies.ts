@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { playersOf } from '#shared/team.ts';
 import { AlgorithmName, PolicyName, type PolicySummary } from '#shared/training.ts';
 import { type Policy, policiesIn, policyPath, policyText, readPolicy } from '../../agents/rl/policy.ts';
 import { lineupOf } from '../../agents/roster.ts';
 import { UsageError, UserError } from '../errors.ts';
-import { writeWhole } from '../files.ts';
+import { isFolder, makeFolder, writeWhole } from '../files.ts';
 import { RESOURCES } from '../library.ts';
 import type { Workspace } from '../workspace.ts';
 
@@ -23,7 +23,7 @@ function summaryOf(folder: string, name: string): PolicySummary {
 /** The shipped policies, and then the user's own. One that cannot be used is listed with the reason. */
 export function listPolicies({ dataFolder }: Workspace): PolicySummary[] {
   return [RESOURCES, dataFolder].flatMap((folder) => {
-    const files = existsSync(policiesIn(folder)) ? readdirSync(policiesIn(folder)).sort() : [];
+    const files = isFolder(policiesIn(folder)) ? readdirSync(policiesIn(folder)).sort() : [];
     return files.filter((file) => file.endsWith('.json')).map((file) => summaryOf(folder, basename(file, '.json')));
   });
 }
@@ -37,11 +37,7 @@ export function prepareToSave(workspace: Workspace, name?: string): void {
   if (issue) throw new UsageError(`"${name}" cannot name a policy. ${issue.message}.`);
   if (name !== undefined && isTaken(workspace, name))
     throw new UsageError(`There is already a policy "${name}". Choose another name.`);
-  try {
-    mkdirSync(policiesIn(workspace.dataFolder), { recursive: true });
-  } catch (error) {
-    throw new UserError(`Cannot make the folder for policies (${(error as Error).message}).`, { cause: error });
-  }
+  makeFolder(policiesIn(workspace.dataFolder));
 }
 
 function freeName(workspace: Workspace, stem: string): string {

@@ -1,12 +1,12 @@
 // The drills and fleets that travel inside an assignment.
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Drill, parseDrill } from '#engine/drills/drill.ts';
 import { parseFleet } from '#engine/fleets/fleet.ts';
 import type { Recipe } from '#shared/assignments.ts';
 import { DRILL_FILE_BYTES } from '#shared/limits.ts';
 import { UserError } from '../errors.ts';
-import { readText, writeWhole } from '../files.ts';
+import { makeFolder, readText, writeWhole } from '../files.ts';
 import { Library, RESOURCES } from '../library.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Assignment } from './assignments-file.ts';
@@ -69,7 +69,7 @@ export function installFleets(dataFolder: string, { files }: Assignment): void {
     throw new UserError(`The assignment's ${path} differs from ${join(dataFolder, path)}. Move that file away first.`);
   });
   for (const [path, text] of missing) {
-    mkdirSync(dirname(join(dataFolder, path)), { recursive: true });
+    makeFolder(dirname(join(dataFolder, path)));
     writeWhole(join(dataFolder, path), text);
   }
 }

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ASSIGNMENT_FILE_BYTES } from '#shared/limits.ts';
 import { UserError } from '../errors.ts';
-import { readText, writeWhole } from '../files.ts';
+import { isFolder, makeFolder, readText, writeWhole } from '../files.ts';
 import type { Workspace } from '../workspace.ts';
 import { installFleets, selfContained } from './assignments-contents.ts';
 import { type Assignment, assignmentText, parseAssignment } from './assignments-file.ts';
@@ -12,7 +12,7 @@ const folderOf = ({ dataFolder }: Workspace): string => join(dataFolder, 'assign
 /** The assignments that were made or opened here, by their paths, and what is wrong with any other file among them. */
 export function storedAssignments(workspace: Workspace): { found: Map<string, Assignment>; broken: string[] } {
   const folder = folderOf(workspace);
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => /\.ya?ml$/i.test(name)) : [];
+  const names = isFolder(folder) ? readdirSync(folder).filter((name) => /\.ya?ml$/i.test(name)) : [];
   const found = new Map<string, Assignment>();
   const broken: string[] = [];
   for (const path of names.sort().map((name) => join(folder, name))) {
@@ -40,7 +40,7 @@ export function keepAssignment(workspace: Workspace, given: Assignment): void {
       `With its drills and fleets, it is larger than the limit of ${ASSIGNMENT_FILE_BYTES / 1024} KiB.`,
     );
   installFleets(workspace.dataFolder, assignment);
-  mkdirSync(folderOf(workspace), { recursive: true });
+  makeFolder(folderOf(workspace));
   const [path = join(folderOf(workspace), `${assignment.id}.yaml`)] = pathsOf(workspace, assignment.id);
   writeWhole(path, text);
 }

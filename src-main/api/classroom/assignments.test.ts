@@ -90,3 +90,11 @@ it("carries the instructor's own drill, and any text, to a trainee who lacks it"
   expect(await listed(trainee)).toMatchObject([{ id, ...draft }]);
   expect((await trainee.call('assignments.start', { id, drill: 'ours' })).summary.drill).toBe('ours');
 });
+
+it('says so when a file stands where a folder belongs, and still lists the rest', async () => {
+  const client = new Client();
+  for (const name of ['assignments', 'policies']) writeFileSync(join(client.folder, name), '');
+  expect(await listed(client)).toEqual([]);
+  expect((await client.call('agents.list', {})).map(({ name }) => name)).toContain('heuristic');
+  await expect(open(client, FILE)).rejects.toThrow(/^Cannot make the folder .*assignments: file already exists/);
+});
