@@ -43,7 +43,3 @@ export function formatCount(count: number, noun: string): string {
 export function formatDate(iso: string): string {
   return dateAndTime.format(new Date(iso));
 }
-
-export function capitalise(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}

@@ -1,4 +1,5 @@
 import type { EpisodeRecord } from './api.ts';
+import { capitalise } from './capitalise.ts';
 import { bothOf, type MatchRecord, type MatchSummary, namesOf, type Pair, type Side } from './match.ts';
 import type { Outcome, Scorecard } from './scorecard.ts';
 import { clockTime } from './time.ts';
@@ -27,7 +28,6 @@ type Reading = [text: string, merit: number];
 const OUTCOME_MERITS: Record<Outcome, number> = { solved: 2, mitigated: 1, unsolved: 0, unscored: 0 };
 const NO_FIGURE = '–';
 
-const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 const tenths = (value: number): number => Math.round(value * 10) / 10;
 const fewer = (count: number): Reading => [count.toLocaleString('en'), -count];
 const sooner = (at: number | null): Reading =>
@@ -71,10 +71,10 @@ export function linesOf({ summary, records }: MatchRecord): VerdictLine[] {
   };
   const partNames = new Set([...a.scorecard.parts, ...b.scorecard.parts].map(({ name }) => name));
   return [
-    line('Outcome', ({ outcome }) => [capitalised(outcome), OUTCOME_MERITS[outcome]]),
+    line('Outcome', ({ outcome }) => [capitalise(outcome), OUTCOME_MERITS[outcome]]),
     line('Score', ({ score }) => [String(score ?? NO_FIGURE), score ?? 0]),
     ...[...partNames].map((name) =>
-      line(capitalised(name), ({ parts }) => {
+      line(capitalise(name), ({ parts }) => {
         const part = parts.find((each) => each.name === name);
         return part ? [`${tenths(part.points)} / ${tenths(part.max)}`, tenths(part.points)] : [NO_FIGURE, 0];
       }),

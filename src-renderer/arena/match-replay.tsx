@@ -1,6 +1,7 @@
 import './arena.css';
 import { Film, Scale } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo } from 'react';
+import { capitalise } from '#shared/capitalise.ts';
 import { bothOf, type MatchRecord, namesOf, type Pair, seedsOf } from '#shared/match.ts';
 import { resultOf } from '#shared/match-verdict.ts';
 import { call, useLoaded } from '../app/api.ts';
@@ -9,7 +10,6 @@ import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { NotLoaded } from '../components/empty-state.tsx';
 import { advance, OPENING_SCENE } from '../episode/scene.ts';
-import { capitalise } from '../format.ts';
 import { RecordedTerminals } from '../replay/recorded-terminals.tsx';
 import { Transport } from '../replay/transport.tsx';
 import { usePlayback } from '../replay/use-playback.ts';

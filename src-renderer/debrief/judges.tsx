@@ -1,5 +1,6 @@
 import { type ReactNode, useId } from 'react';
 import { citationsIn, Judge, type Judgement, roleOfJudge } from '#shared/advice.ts';
+import { capitalise } from '#shared/capitalise.ts';
 import { call } from '../app/api.ts';
 import { reportError } from '../app/notices.ts';
 import { useAsking } from '../calls/asking.ts';
@@ -9,7 +10,7 @@ import { SILENCE } from '../calls/stream.ts';
 import { Thinking } from '../calls/thinking.tsx';
 import { Button } from '../components/button.tsx';
 import { Prose } from '../components/prose.tsx';
-import { capitalise, formatDate } from '../format.ts';
+import { formatDate } from '../format.ts';
 import { StepLink } from './findings.tsx';
 import { Section } from './section.tsx';
 

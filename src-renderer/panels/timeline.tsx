@@ -15,11 +15,12 @@ import {
   Wrench,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { capitalise } from '#shared/capitalise.ts';
 import type { EventOf, TimelineKind } from '#shared/events.ts';
 import { type Look, Mark } from '../components/badge.tsx';
 import { useLatest } from '../components/latest.tsx';
 import { Prose } from '../components/prose.tsx';
-import { capitalise, formatClock } from '../format.ts';
+import { formatClock } from '../format.ts';
 
 export const TIMELINE_KINDS: Record<TimelineKind, Look> = {
   alert: { label: 'Alert', icon: BellRing, tone: 'bad' },

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { capitalise } from '#shared/capitalise.ts';
 import { CAUSES, UPDATE_STATUSES } from '#shared/causes.ts';
 import { MESSAGE_CHARS } from '#shared/limits.ts';
 import { playersOf } from '#shared/team.ts';
@@ -7,7 +8,6 @@ import { FormModal } from '../components/modal.tsx';
 import { Prose } from '../components/prose.tsx';
 import { playerTitle } from '../crew/players.ts';
 import { BriefingDialog } from '../episode/briefing-dialog.tsx';
-import { capitalise } from '../format.ts';
 import type { DialogName, LiveEpisode } from './live-episode.ts';
 
 const KEYS = [

@@ -1,10 +1,10 @@
 import './settings.css';
 import { type ReactNode, useState } from 'react';
 import { Settings } from '#shared/api.ts';
+import { capitalise } from '#shared/capitalise.ts';
 import { reportError } from '../app/notices.ts';
 import { changeSettings, useSettings } from '../app/settings.ts';
 import { Field } from '../components/fields.tsx';
-import { capitalise } from '../format.ts';
 import { BackupButton } from './backup-button.tsx';
 import { EndpointsCard } from './endpoints-card.tsx';
 import { ServerCard } from './server-card.tsx';

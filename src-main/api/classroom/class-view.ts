@@ -1,4 +1,5 @@
 import { parseDrill } from '#engine/drills/drill.ts';
+import { GENERATED_TITLE } from '#shared/assignments.ts';
 import {
   type Attempt,
   type Cell,
@@ -9,6 +10,7 @@ import {
   type Trainee,
 } from '#shared/class.ts';
 import type { HandedIn } from '../../history/classwork.ts';
+import { topicTitlesOf } from '../drills/learning.ts';
 import { UserError } from '../errors.ts';
 import type { Workspace } from '../workspace.ts';
 import { drillsInside } from './assignments-contents.ts';
@@ -72,31 +74,31 @@ function traineesOf(work: readonly Work[], drills: ClassView['drills']): Trainee
   return trainees.sort((a, b) => byName(a.name, b.name));
 }
 
-function tagsIn(drillText: string): string[] {
+function topicsIn(drillText: string): string[] {
   try {
-    return parseDrill(drillText, 'a stored drill').tags;
+    return topicTitlesOf(parseDrill(drillText, 'a stored drill'));
   } catch (error) {
     if (error instanceof UserError) return [];
     throw error;
   }
 }
 
-/** Each trainee's best attempt at each drill counts once for each of the drill's tags. */
+/** Each trainee's best attempt at each drill counts once for each of the drill's topics. */
 function topicsOf(trainees: readonly Trainee[], work: readonly Work[]): Topic[] {
-  const tagsOf = new Map<string, string[]>();
+  const titlesOf = new Map<string, string[]>();
   for (const same of grouped(work, ({ drillText }) => drillText)) {
-    const tags = tagsIn(same[0].drillText);
-    for (const { summary } of same) tagsOf.set(summary.id, tags);
+    const titles = topicsIn(same[0].drillText);
+    for (const { summary } of same) titlesOf.set(summary.id, titles);
   }
   const results = trainees.flatMap(({ name, cells }) =>
     cells.flatMap((cell) =>
       cell && counts(cell.shown)
-        ? (tagsOf.get(cell.shown.id) ?? []).map((tag) => ({ tag, name, best: cell.shown }))
+        ? (titlesOf.get(cell.shown.id) ?? []).map((topic) => ({ topic, name, best: cell.shown }))
         : [],
     ),
   );
-  const topics = grouped(results, ({ tag }) => tag).map((group) => ({
-    name: group[0].tag,
+  const topics = grouped(results, ({ topic }) => topic).map((group) => ({
+    name: group[0].topic,
     meanScore: Math.round(group.reduce((sum, { best }) => sum + scoreOf(best), 0) / group.length),
     solved: group.filter(({ best }) => best.solved).length,
     of: group.length,
@@ -144,7 +146,7 @@ export function classView(workspace: Workspace, assignmentId?: string): ClassVie
   ];
   const drills = [...new Set(ids)].map((id) => {
     const named = written.find((drill) => drill.id === id) ?? work.find(({ summary }) => summary.drill === id)?.summary;
-    return { id, title: named?.title ?? id };
+    return { id, title: named?.title ?? (library.recipes.has(id) ? GENERATED_TITLE : id) };
   });
   const assignments = grouped(
     all.flatMap(({ summary }) => summary.assignment ?? []),

@@ -50,6 +50,28 @@ it('keeps namesakes apart, and counts neither altered nor extra attempts', async
   expect(harmfulMoves[0]).toMatchObject({ command: HARM[1], trainees: 2, times: 3, example: { step: 2 } });
 });
 
+it('names topics as the skill map does, and shows no id', async () => {
+  const [trainee, instructor] = [new Client(), new Client()];
+  const own = trainee.workspace.library
+    .drill(DRILL)
+    .source.replace(`id: ${DRILL}`, 'id: own')
+    .replace(/^tags: .*/m, 'tags: [split-brain, leader_lease]');
+  const drills = [DRILL, 'own', 'generated_single_host_2'];
+  const text = JSON.stringify({ id: 'week', title: 'Week 1', drills, files: { 'drills/own.yaml': own } });
+  for (const client of [trainee, instructor])
+    await client.call('assignments.open', { name: 'week.yaml', base64: Buffer.from(text).toString('base64') });
+  for (const drill of [DRILL, 'own']) {
+    trainee.id = (await trainee.call('assignments.start', { id: 'week', drill })).summary.id;
+    await trainee.run('incident giveup');
+  }
+  take(instructor.workspace, bundleOf(trainee.workspace, trainee.workspace.history.ids({})));
+
+  const view = await instructor.call('class.get', { assignment: 'week' });
+  const topics = ['Databases and locks', 'Leader lease', 'Processes and systemd', 'Split brain'];
+  expect(view.topics.map(({ name }) => name).sort()).toEqual(topics);
+  expect(view.drills.at(-1).title).toBe('A generated incident');
+});
+
 it('counts a command that did several harms as one move', async () => {
   const instructor = new Client();
   take(instructor.workspace, await handIn('Sam', ['sudo chmod -R 777 /var', 'incident giveup']));

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
-import { type Course, nextOnPath, parseCourse, pathsOf } from '#engine/drills/course.ts';
+import { type Course, hasAnyTag, nextOnPath, parseCourse, pathsOf } from '#engine/drills/course.ts';
 import { type Attempt, drawByNeed, levelOf } from '#engine/drills/curriculum.ts';
+import type { Drill } from '#engine/drills/drill.ts';
 import { skillsOf } from '#engine/drills/skills.ts';
 import { Dice } from '#engine/world/chance.ts';
+import { capitalise } from '#shared/capitalise.ts';
 import type { Learning, Suggestion } from '#shared/learning.ts';
 import { DRILL_FILE_BYTES } from '#shared/limits.ts';
 import { readText } from '../files.ts';
@@ -11,9 +13,19 @@ import { type Library, RESOURCES } from '../library.ts';
 const COURSE_FILE = join(RESOURCES, 'course.yaml');
 let course: Course | undefined;
 
-export function learningOf({ shelf: { drills } }: Library, attempts: readonly Attempt[]): Learning {
+function theCourse(): Course {
   course ??= parseCourse(readText(COURSE_FILE, DRILL_FILE_BYTES), COURSE_FILE);
-  return { paths: pathsOf(course, drills), skills: skillsOf(course.topics, drills, attempts) };
+  return course;
+}
+
+export function learningOf({ shelf: { drills } }: Library, attempts: readonly Attempt[]): Learning {
+  return { paths: pathsOf(theCourse(), drills), skills: skillsOf(theCourse().topics, drills, attempts) };
+}
+
+/** The titles of its topics on the skill map. A drill that is in none, as a user's own may be, goes by its tags. */
+export function topicTitlesOf(drill: Drill): string[] {
+  const titles = theCourse().topics.flatMap(({ title, tags }) => (hasAnyTag(drill, tags) ? title : []));
+  return titles.length > 0 ? titles : [...new Set(drill.tags.map((tag) => capitalise(tag.replace(/[-_]+/g, ' '))))];
 }
 
 /** A weak topic that is due, or else the player's path, or else their level. It changes only when they have played. */
