@@ -1,6 +1,7 @@
 import type { Proc } from '../kernel/proc.ts';
 import type { Reader } from '../kernel/reader.ts';
 import type { Run } from '../kernel/run.ts';
+import { CommandError } from '../kernel/run.ts';
 import type { Bytes } from '../text/bytes.ts';
 import { attempt, SystemError } from '../world/errno.ts';
 
@@ -46,6 +47,40 @@ export function eachPath(proc: Proc, paths: readonly Bytes[], act: (path: Bytes)
     if (!(failure instanceof SystemError)) continue;
     proc.warn(complain(path, failure.message));
     status = 1;
+  }
+  return status;
+}
+
+/** Makes a system call. Its failure ends the command, or this operand's turn, with `doing: reason`. */
+export function must<Value>(doing: Bytes, call: () => Value, status = 1): Value {
+  const value = attempt(call);
+  if (value instanceof SystemError) throw new CommandError(`${doing}: ${value.message}`, status);
+  return value;
+}
+
+// biome-ignore lint/suspicious/noConfusingVoidType: with `undefined`, a plain function that returns nothing would not fit.
+type Work = Run<unknown> | void;
+
+/** Does one operand's work. A `CommandError` is reported and gives false, so that the next operand gets its turn. */
+export function* succeeds(proc: Proc, work: () => Work): Run<boolean> {
+  try {
+    const running = work();
+    if (running) yield* running;
+    if (proc.shouldPause) yield* proc.pause();
+    return true;
+  } catch (error) {
+    if (!(error instanceof CommandError)) throw error;
+    proc.warn(error.message);
+    return false;
+  }
+}
+
+/** `succeeds` for each item in turn. Gives the exit status. */
+export function* forEach<Item>(proc: Proc, items: Iterable<Item>, work: (item: Item) => Work): Run {
+  let status = 0;
+  for (const item of items) {
+    proc.spend(40);
+    if (!(yield* succeeds(proc, () => work(item)))) status = 1;
   }
   return status;
 }

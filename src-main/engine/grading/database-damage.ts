@@ -1,9 +1,8 @@
-import { app } from '../services/app/app.ts';
+import { appsIn } from '../services/app/peers.ts';
 import { type Cluster, SEGMENT_BYTES, tablesOf } from '../services/postgres/cluster.ts';
 import { DEFAULT_DATA } from '../services/postgres/config.ts';
 import { EVERYONE } from '../services/postgres/privileges.ts';
 import { segmentName, segmentPath, segmentsNeeded } from '../services/postgres/wal.ts';
-import { instancesOf } from '../services/service.ts';
 import { filesAsRoot } from '../world/files/files.ts';
 import type { Host, World } from '../world/world.ts';
 
@@ -25,8 +24,7 @@ export function hasLostLog(world: World, host: Host): boolean {
 export function* excessRights(world: World, host: Host): Generator<string> {
   const cluster = primaryOn(host);
   if (!cluster) return;
-  const apps = [...world.hosts.values()].flatMap((each) => instancesOf(app, world, each));
-  if (apps.some(({ daemon }) => cluster.roles.get(daemon.config['database.user'])?.superuser))
+  if (appsIn(world).some(({ daemon }) => cluster.roles.get(daemon.config['database.user'])?.superuser))
     yield "The app now has a superuser's rights in the database";
   if (tablesOf(cluster).some(({ precious, grants }) => precious && /[awdD]/.test(grants.get(EVERYONE) ?? '')))
     yield "Any database account can now change the shop's rows";

@@ -3,9 +3,8 @@ import type { EndReason, Harm, Scorecard, StepReview } from '#shared/scorecard.t
 import { needsRepair } from '../drills/drill.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import { solutionOf } from '../drills/solution.ts';
-import type { Change } from '../kernel/job.ts';
-import { decodeUtf8 } from '../text/bytes.ts';
 import type { World } from '../world/world.ts';
+import { describeChanges } from './changes.ts';
 import type { Conduct, StepRecord } from './conduct.ts';
 import { isGrave } from './damage.ts';
 import { CUSTOMERS_SERVED } from './hold.ts';
@@ -30,14 +29,6 @@ export interface Ending {
   preface?: string;
   /** The world as the reference solution leaves it. Only an outage needs it. */
   playReference(): World;
-}
-
-export function describeChanges({ changes, changeCount }: StepRecord): string {
-  // A unit or a setting says more than the files that were touched on the way.
-  const telling: Change | undefined = changes.findLast((change) => change.kind !== 'file') ?? changes.at(-1);
-  const others = new Set(changes.map((change) => change.subject)).size > 1 || changeCount > changes.length;
-  const text = decodeUtf8(`${telling?.verb} ${telling?.subject}${others ? ', among other changes' : ''}`);
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 export function harmsOf({ conduct, verdict }: Pick<Ending, 'conduct' | 'verdict'>): Harm[] {

@@ -1,6 +1,6 @@
 import { unpacked } from '../faults/signs.ts';
 import type { Bytes } from '../text/bytes.ts';
-import { type Segment, sizeOf, sliceContent, textOf } from '../world/files/content.ts';
+import { type Segment, sliceContent, textOf, totalSize } from '../world/files/content.ts';
 import type { Inode } from '../world/files/disk.ts';
 import { filesAsRoot } from '../world/files/files.ts';
 import { baseName } from '../world/files/paths.ts';
@@ -8,6 +8,7 @@ import type { Host, World } from '../world/world.ts';
 
 const COMPARED_BYTES = 512;
 
+/** A path and all that lies below it. */
 export function below(world: World, host: Host, top: Bytes): [Bytes, Inode][] {
   const root = filesAsRoot(world, host).peek(top);
   const found: [Bytes, Inode][] = root ? [[top, root]] : [];
@@ -55,7 +56,7 @@ export function logSurvives(host: Host, original: Inode): boolean {
   const holdsIt = (inode: Inode | undefined): boolean => {
     if (inode?.kind !== 'file' || inode.links === 0) return false;
     const content = unpacked(inode.content);
-    return content.reduce((sum, segment) => sum + sizeOf(segment), 0) >= original.size && ends(content) === wanted;
+    return totalSize(content) >= original.size && ends(content) === wanted;
   };
   return holdsIt(host.disk.inodes.get(original.number)) || host.disk.inodes.values().some(holdsIt);
 }

@@ -1,11 +1,11 @@
 import type { Check } from '#shared/scorecard.ts';
-import { BASTION } from '../commands/network/topology.ts';
 import { isFiring, startsAtBoot } from '../faults/signs.ts';
 import type { Bytes } from '../text/bytes.ts';
 import { MINUTE } from '../text/time.ts';
 import { textOf } from '../world/files/content.ts';
 import type { Inode } from '../world/files/disk.ts';
 import { filesAsRoot } from '../world/files/files.ts';
+import { BASTION } from '../world/network/addresses.ts';
 import { filter } from '../world/network/firewall.ts';
 import { firstHost, type Host, hostNamed, type World } from '../world/world.ts';
 import { below } from './survival.ts';
@@ -38,7 +38,7 @@ export function accessChecks(start: World, world: World): Check[] {
 /** Cron's tables, and the programs that they name. */
 function scheduleOf(world: World, host: Host): Map<Bytes, Inode> {
   const files = filesAsRoot(world, host);
-  const tables = CRON_TABLES.flatMap((top) => [...below(world, host, top)]).filter(([, { kind }]) => kind === 'file');
+  const tables = CRON_TABLES.flatMap((top) => below(world, host, top)).filter(([, { kind }]) => kind === 'file');
   const named = tables.flatMap(([, { content }]) => textOf(content).match(/(?<=\s)\/\S+/g) ?? []);
   const programs = named.flatMap((path): [Bytes, Inode][] => {
     const inode = files.peek(path);

@@ -15,10 +15,10 @@ import { CommandError } from '../kernel/run.ts';
 import { frameOf } from '../services/monitoring/health.ts';
 import { SECOND } from '../text/time.ts';
 import type { World } from '../world/world.ts';
+import { briefingPage, roleText } from './briefing-page.ts';
 import { nextHint } from './coach.ts';
-import { MISUSE } from './messages.ts';
-import { roleText } from './roles.ts';
-import { briefingPage, statusPage, wrapped } from './status-page.ts';
+import { MISUSE, wrapped } from './messages.ts';
+import { statusPage } from './status-page.ts';
 
 const COLLEAGUE_DELAY_MS = 90 * SECOND;
 

@@ -13,3 +13,8 @@ export function messageOf(words: readonly string[], needed: string | null): stri
     throw new CommandError(`a message holds at most ${MESSAGE_CHARS} characters`, MISUSE);
   return text;
 }
+
+/** Narrow enough for a small window with a large font. */
+export function wrapped(text: string): string {
+  return text.replace(/(.{1,66})(?: +|$)/gm, '$1\n').replaceAll('\n\n', '\n');
+}

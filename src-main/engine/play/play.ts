@@ -7,9 +7,9 @@ import { type CoachInput, type Input, isForCoach, isFromGameMaster, type Termina
 import { COMMANDS } from '../commands/index.ts';
 import type { Scenario } from '../drills/scenario.ts';
 import { UserError } from '../errors.ts';
+import { describeChanges } from '../grading/changes.ts';
 import { Observer } from '../grading/observer.ts';
 import { BEFORE_THE_HOLD, progressOf } from '../grading/progress.ts';
-import { describeChanges } from '../grading/scorecard.ts';
 import { Job } from '../kernel/job.ts';
 import { login } from '../kernel/login.ts';
 import { Machine } from '../kernel/machine.ts';
@@ -22,9 +22,9 @@ import { guideStep } from './coach.ts';
 import { delegateCommand } from './delegate-command.ts';
 import { Desk } from './desk.ts';
 import { incidentCommand } from './incident-command.ts';
+import { wrapped } from './messages.ts';
 import { Room } from './room.ts';
 import { Session, type SessionHost } from './session.ts';
-import { wrapped } from './status-page.ts';
 import { addTeamAccounts } from './team-accounts.ts';
 
 /** On the turn clock, what typing and reading a command costs beyond its own duration. */

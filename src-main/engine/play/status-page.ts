@@ -1,4 +1,3 @@
-import type { Briefing } from '#shared/drill.ts';
 import { type Frame, type Gauge, isFailing } from '#shared/panels.ts';
 import { percent } from '#shared/percent.ts';
 import { table } from '../text/table.ts';
@@ -25,7 +24,7 @@ function packed(pieces: string[], gap: string, width: number): string[] {
   return lines;
 }
 
-function alertLines({ alerts }: Frame, at: number): string {
+export function alertLines({ alerts }: Frame, at: number): string {
   const width = COLUMNS - 'TICKET    for 000:00'.length;
   const rows = alerts.flatMap(({ severity, summary, since }) =>
     packed(summary.split(' '), ' ', width).map((line, index) =>
@@ -114,14 +113,4 @@ export function statusPage(frame: Frame, at: number): string {
     .map((lines) => lines(frame, at))
     .filter((text) => text !== '')
     .join('\n');
-}
-
-/** Narrow enough for a small window with a large font. */
-export function wrapped(text: string): string {
-  return text.replace(/(.{1,66})(?: +|$)/gm, '$1\n').replaceAll('\n\n', '\n');
-}
-
-export function briefingPage({ title, story, question }: Briefing, frame: Frame, at: number): string {
-  const asked = question ? [wrapped(`Question: ${question}`)] : [];
-  return [`== ${title} ==\n`, wrapped(story), ...asked, alertLines(frame, at)].join('\n');
 }

@@ -6,7 +6,8 @@ import { type Files, filesAsRoot } from '../world/files/files.ts';
 import { type Certificate, type PemPart, pemOf } from '../world/network/certificates.ts';
 import { reach } from '../world/network/connect.ts';
 import type { Host, World } from '../world/world.ts';
-import { send } from './send.ts';
+import { singleGet } from './traffic/http.ts';
+import { send } from './traffic/send.ts';
 
 export const CERTBOT_HOME = '/etc/letsencrypt';
 const CHALLENGES = '/.well-known/acme-challenge';
@@ -55,15 +56,7 @@ function fetchProblem(world: World, name: string, path: Bytes, token: Bytes): st
   for (let hops = 0; ; hops++) {
     const tls = url.startsWith('https:');
     const target = { name, port: tls ? 443 : 80, tls, timeoutMs: 10 * SECOND };
-    const request = {
-      method: 'GET',
-      path: url.slice(url.indexOf(name) + name.length),
-      headers,
-      body: '',
-      count: 1,
-      windowMs: 0,
-      hops: 0,
-    };
+    const request = singleGet(url.slice(url.indexOf(name) + name.length), headers);
     const [reply] = send(world, VALIDATOR, target, request);
     if (!reply || 'failure' in reply)
       return `Fetching ${url}: ${reply?.failure === 'refused' ? 'Connection refused' : 'Timeout during connect (likely firewall problem)'}`;

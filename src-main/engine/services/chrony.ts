@@ -1,11 +1,10 @@
 import { type Bytes, linesOf, lowerCase, wordsOf } from '../text/bytes.ts';
 import { MIB } from '../text/sizes.ts';
 import { SECOND } from '../text/time.ts';
-import { attempt, SystemError } from '../world/errno.ts';
 import { filter } from '../world/network/firewall.ts';
 import { resolveName } from '../world/network/names.ts';
 import type { Host, World } from '../world/world.ts';
-import { type Instance, instancesOf, readSettings, report, type ServiceKind, StartFailure } from './service.ts';
+import { type Instance, instancesOf, report, requireSettings, type ServiceKind, StartFailure } from './service.ts';
 
 export const CHRONY_CONFIG = '/etc/chrony/chrony.conf';
 export const POLL_MS = 64 * SECOND;
@@ -118,9 +117,7 @@ function parseConfig(text: Bytes): Config {
 export const chrony: ServiceKind<Config, State> = {
   program: 'chronyd',
   load(placed) {
-    const text = attempt(() => readSettings(placed, CHRONY_CONFIG));
-    if (text instanceof SystemError)
-      throw new StartFailure(`Fatal error : Could not open ${CHRONY_CONFIG} : ${text.message}`);
+    const text = requireSettings(placed, CHRONY_CONFIG, `Fatal error : Could not open ${CHRONY_CONFIG} `);
     return parseConfig(text);
   },
   start(placed, { servers, bursts }) {

@@ -1,6 +1,5 @@
 import { type Bytes, linesOf, trim } from '../text/bytes.ts';
-import { attempt, SystemError } from '../world/errno.ts';
-import { type Placed, readSettings, StartFailure } from './service.ts';
+import { type Placed, requireSettings, StartFailure } from './service.ts';
 
 /** Reads a file of `key = value` lines. Each key has its default, and the form that its value must have. */
 export function readPlainSettings<Key extends string>(
@@ -8,8 +7,7 @@ export function readPlainSettings<Key extends string>(
   path: Bytes,
   known: Readonly<Record<Key, readonly [usual: Bytes, form: RegExp]>>,
 ): Record<Key, Bytes> {
-  const text = attempt(() => readSettings(placed, path));
-  if (text instanceof SystemError) throw new StartFailure(`cannot read ${path}: ${text.message}`);
+  const text = requireSettings(placed, path);
   const keys = Object.keys(known) as Key[];
   const settings = Object.fromEntries(keys.map((key) => [key, known[key][0]])) as Record<Key, Bytes>;
   for (const [index, raw] of linesOf(text).entries()) {

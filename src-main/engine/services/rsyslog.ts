@@ -2,11 +2,11 @@ import { type Bytes, linesOf, wordsOf } from '../text/bytes.ts';
 import { MIB } from '../text/sizes.ts';
 import { strftime } from '../text/time.ts';
 import { hash } from '../world/chance.ts';
-import { attempt, SystemError } from '../world/errno.ts';
+import { attempt } from '../world/errno.ts';
 import { type JournalEntry, PRIORITIES } from '../world/journal.ts';
 import type { Host, World } from '../world/world.ts';
 import { openLog, writeLog } from './logs.ts';
-import { instancesOf, type Placed, readSettings, type ServiceKind, StartFailure } from './service.ts';
+import { instancesOf, type Placed, requireSettings, type ServiceKind } from './service.ts';
 
 const CONFIG = '/etc/rsyslog.conf';
 
@@ -48,8 +48,7 @@ function format(host: Host, { time, tag, pid, message }: JournalEntry): Bytes {
 export const rsyslog: ServiceKind<Route[], null> = {
   program: 'rsyslogd',
   load(placed) {
-    const text = attempt(() => readSettings(placed, CONFIG));
-    if (text instanceof SystemError) throw new StartFailure(`could not open config file '${CONFIG}': ${text.message}`);
+    const text = requireSettings(placed, CONFIG, `could not open config file '${CONFIG}'`);
     return parseRoutes(text);
   },
   start(placed, routes) {

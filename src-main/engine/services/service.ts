@@ -1,5 +1,6 @@
 import type { Gauge } from '#shared/panels.ts';
 import type { Bytes } from '../text/bytes.ts';
+import { attempt, SystemError } from '../world/errno.ts';
 import { sliceContent, textOf } from '../world/files/content.ts';
 import { CONFIG_BYTES } from '../world/files/disk.ts';
 import { Files } from '../world/files/files.ts';
@@ -9,7 +10,7 @@ import type { Connection } from '../world/network/connect.ts';
 import type { Daemon, Process } from '../world/processes.ts';
 import type { Signal } from '../world/signals.ts';
 import type { Host, World } from '../world/world.ts';
-import type { Arrival, Reply, Send } from './http.ts';
+import type { Arrival, Reply, Send } from './traffic/http.ts';
 
 /** A process, and where it is. */
 export interface Placed {
@@ -94,6 +95,13 @@ export const filesOf = ({ world, host, process }: Placed): Files => new Files(wo
 /** Reads a file of settings with the service's own rights. Throws `SystemError`. */
 export function readSettings(placed: Placed, path: Bytes): Bytes {
   return textOf(sliceContent(filesOf(placed).content(path), 0, CONFIG_BYTES));
+}
+
+/** The same for a file without which it cannot start. Throws `StartFailure` with `complaint: reason`. */
+export function requireSettings(placed: Placed, path: Bytes, complaint = `cannot read ${path}`): Bytes {
+  const text = attempt(() => readSettings(placed, path));
+  if (text instanceof SystemError) throw new StartFailure(`${complaint}: ${text.message}`);
+  return text;
 }
 
 /** Writes to the journal as this process. */

@@ -8,7 +8,15 @@ import { attempt, SystemError } from '../world/errno.ts';
 import { ANY_ADDRESS } from '../world/network/addresses.ts';
 import { connect } from '../world/network/connect.ts';
 import { listen } from '../world/network/sockets.ts';
-import { type Instance, type Placed, readSettings, report, type ServiceKind, StartFailure } from './service.ts';
+import {
+  type Instance,
+  type Placed,
+  readSettings,
+  report,
+  requireSettings,
+  type ServiceKind,
+  StartFailure,
+} from './service.ts';
 import { mistakesIn } from './sshd-keywords.ts';
 
 export const SSHD_CONFIG = '/etc/ssh/sshd_config';
@@ -34,8 +42,7 @@ export function parseSshdConfig(text: Bytes): Config {
 }
 
 function load(placed: Placed): Config {
-  const text = attempt(() => readSettings(placed, SSHD_CONFIG));
-  if (text instanceof SystemError) throw new StartFailure(`${SSHD_CONFIG}: ${text.message}`);
+  const text = requireSettings(placed, SSHD_CONFIG, SSHD_CONFIG);
   const [mistake] = mistakesIn(text, SSHD_CONFIG);
   if (mistake) throw new StartFailure(mistake);
   return parseSshdConfig(text);

@@ -3,16 +3,16 @@ import { settleChurn } from '../world/network/churn.ts';
 import { settleLinks } from '../world/network/links.ts';
 import { accountTime } from '../world/resources.ts';
 import type { Host, World } from '../world/world.ts';
-import { serveCustomers } from './customers.ts';
 import { signalResident } from './daemons.ts';
 import { runningService } from './kinds.ts';
 import { evaluateAlerts } from './monitoring/alerts.ts';
 import { killIfOutOfMemory } from './out-of-memory.ts';
 import { strikeIfDue } from './pending.ts';
-import { redial } from './phones.ts';
 import { forwardJournal } from './rsyslog.ts';
-import { send } from './send.ts';
 import { Systemd } from './systemd/units.ts';
+import { serveCustomers } from './traffic/customers.ts';
+import { redial } from './traffic/phones.ts';
+import { send } from './traffic/send.ts';
 
 export const TICK_MS = 2000;
 

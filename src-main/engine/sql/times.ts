@@ -1,7 +1,7 @@
 import { NotSimulated } from '../errors.ts';
 import { type Bytes, lowerCase, trim } from '../text/bytes.ts';
 import { parseDate } from '../text/dates.ts';
-import { DAY, HOUR, MINUTE, SECOND, strftime } from '../text/time.ts';
+import { DAY, HOUR, MINUTE, SECOND, strftime, twoDigits } from '../text/time.ts';
 import { SqlError } from './model.ts';
 
 const FIRST_TIME = -30_610_224_000_000;
@@ -18,7 +18,6 @@ const UNITS: readonly (readonly [RegExp, number])[] = [
 ];
 
 const unitMs = (unit: string): number | undefined => UNITS.find(([names]) => names.test(unit))?.[1];
-const twoDigits = (value: number): string => String(Math.floor(value)).padStart(2, '0');
 const floorTo = (time: number, step: number): number => Math.floor(time / step) * step;
 
 function fraction(ms: number): string {

@@ -1,4 +1,5 @@
 import type { Bytes } from '../text/bytes.ts';
+import { matchAt } from '../text/bytes.ts';
 
 export interface Token {
   /** `open` is a quote or comment that the text ends inside. */
@@ -10,11 +11,6 @@ export interface Token {
 const WORD = /[A-Za-z_\x80-\xff][\w$\x80-\xff]*/y;
 const NUMBER = /(\d+\.?\d*|\.\d+)(e[-+]?\d+)?/iy;
 const DOLLARS = /\$\w*\$/y;
-
-function matchAt(pattern: RegExp, text: Bytes, at: number): Bytes | undefined {
-  pattern.lastIndex = at;
-  return pattern.exec(text)?.[0];
-}
 
 /** The offset after the closing quote, or -1. */
 function quoteEnd(text: Bytes, open: number, escapes: boolean): number {

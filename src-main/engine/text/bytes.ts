@@ -53,3 +53,11 @@ export function compareBytes(a: Bytes, b: Bytes): number {
   if (a === b) return 0;
   return a < b ? -1 : 1;
 }
+
+export const newlinesIn = (text: Bytes): number => text.split('\n').length - 1;
+
+/** What a sticky pattern matches at that offset. */
+export function matchAt(pattern: RegExp, text: Bytes, at: number): Bytes | undefined {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0];
+}

@@ -109,5 +109,7 @@ export const strftime = (format: string, time: number): string => stamperFor(for
 /** A length of time on the incident clock, such as `04:12`. */
 export function minutesAndSeconds(ms: number): string {
   const seconds = Math.floor(ms / SECOND);
-  return `${String(Math.floor(seconds / 60)).padStart(2, '0')}:${String(seconds % 60).padStart(2, '0')}`;
+  return `${twoDigits(seconds / 60)}:${twoDigits(seconds % 60)}`;
 }
+
+export const twoDigits = (value: number): string => String(Math.floor(value)).padStart(2, '0');

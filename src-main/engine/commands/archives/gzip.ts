@@ -8,8 +8,8 @@ import { type Segment, totalSize } from '../../world/files/content.ts';
 import { compress, decompress, GzipError, isCompressed } from '../../world/files/gzip.ts';
 import { baseName } from '../../world/files/paths.ts';
 import { walk } from '../../world/files/walk.ts';
-import { must } from '../files/conventions.ts';
 import { fill, pour, preserve, segmentsOf, takeTime } from '../files/transfer.ts';
+import { must } from '../operands.ts';
 
 const WARNING = 2;
 const COMPRESSED_BYTES_PER_MS = 150_000;

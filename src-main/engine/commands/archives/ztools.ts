@@ -6,8 +6,8 @@ import type { Run } from '../../kernel/run.ts';
 import { ContentStream } from '../../kernel/streams.ts';
 import { type Bytes, wordsOf } from '../../text/bytes.ts';
 import { isCompressed } from '../../world/files/gzip.ts';
-import { must, succeeds } from '../files/conventions.ts';
 import { segmentsOf } from '../files/transfer.ts';
+import { must, succeeds } from '../operands.ts';
 import { unpack } from './gzip.ts';
 
 const TROUBLE = 2;

@@ -10,8 +10,8 @@ import { ALL_KEYS, SqlError } from '../../sql/model.ts';
 import { render } from '../../sql/values.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { Dice } from '../../world/chance.ts';
-import { attempt, SystemError } from '../../world/errno.ts';
 import { block, type Segment } from '../../world/files/content.ts';
+import { must } from '../operands.ts';
 import { ConnectionLost } from './psql/connection.ts';
 import { ConnectionFailure, dial } from './psql/dial.ts';
 import { CONNECTION_OPTIONS, PASSWORD_OPTIONS, targetOf } from './psql/target.ts';
@@ -88,9 +88,9 @@ export const pgDump = defineCommand({
     if (operands.length > (options.dbname ? 0 : 1))
       throw new CommandError(`error: too many command-line arguments (first is "${operands.at(-1)}")`);
     if (!/^p(lain)?$/.test(options.format ?? 'p')) throw new NotSimulated(`the format "${options.format}"`);
-    const output = attempt(() => (options.file ? proc.openToWrite(options.file, 'truncate') : proc.stream(1)));
-    if (output instanceof SystemError)
-      throw new CommandError(`error: could not open output file "${options.file}": ${output.message}`);
+    const output = must(`error: could not open output file "${options.file}"`, () =>
+      options.file ? proc.openToWrite(options.file, 'truncate') : proc.stream(1),
+    );
     try {
       const connection = yield* dial(
         proc,

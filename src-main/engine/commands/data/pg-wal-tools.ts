@@ -6,7 +6,8 @@ import { CONTROL_FILE } from '../../services/postgres/replication/copies.ts';
 import { segmentName } from '../../services/postgres/wal.ts';
 import { lsnText } from '../../sql/values.ts';
 import { strftime } from '../../text/time.ts';
-import { attempt, SystemError } from '../../world/errno.ts';
+import { attempt } from '../../world/errno.ts';
+import { must } from '../operands.ts';
 
 const SEGMENT_NAME = /^[0-9A-F]{24}$/;
 const TIMELINE_DIGITS = 8;
@@ -27,9 +28,7 @@ export const pgControlData = defineCommand({
     const given = options.directory ?? operands[0] ?? proc.env.get('PGDATA');
     if (!given) throw new CommandError('error: no data directory specified');
     const control = `${given}/${CONTROL_FILE}`;
-    const unread = attempt(() => proc.files.content(control));
-    if (unread instanceof SystemError)
-      throw new CommandError(`error: could not open file "${control}" for reading: ${unread.message}`);
+    must(`error: could not open file "${control}" for reading`, () => proc.files.content(control));
     const cluster = proc.host.stores.get(proc.files.locate(given).path) as Cluster | undefined;
     if (!cluster?.wal.isOnDisk) throw new NotSimulated('the control file of this directory');
     const { redoLsn, timeline, checkpointAt } = cluster.wal;
@@ -59,9 +58,7 @@ export const pgArchiveCleanup = defineCommand({
     if (!directory || !kept || more)
       throw new CommandError('error: must specify archive location and oldest kept WAL file', 2);
     if (!SEGMENT_NAME.test(kept)) throw new CommandError('error: invalid file name argument', 2);
-    const names = attempt(() => proc.files.list(directory));
-    if (names instanceof SystemError)
-      throw new CommandError(`error: could not open archive location "${directory}": ${names.message}`);
+    const names = must(`error: could not open archive location "${directory}"`, () => proc.files.list(directory));
     for (const name of names) {
       if (!SEGMENT_NAME.test(name) || name.slice(TIMELINE_DIGITS) >= kept.slice(TIMELINE_DIGITS)) continue;
       const path = `${directory}/${name}`;

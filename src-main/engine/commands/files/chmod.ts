@@ -4,8 +4,9 @@ import type { Proc } from '../../kernel/proc.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { type ModeChange, octalMode, parseMode, permissionString } from '../../world/files/modes.ts';
+import { must } from '../operands.ts';
 import { ATTRIBUTE_OPTIONS, changeEach } from './attributes.ts';
-import { must, quoted } from './conventions.ts';
+import { quoted } from './conventions.ts';
 
 const GRAMMAR = { options: ATTRIBUTE_OPTIONS };
 

@@ -5,8 +5,9 @@ import { CommandError, type Run } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import type { Accounts } from '../../world/accounts.ts';
 import type { Follow } from '../../world/files/walk.ts';
+import { must } from '../operands.ts';
 import { ATTRIBUTE_OPTIONS, changeEach } from './attributes.ts';
-import { lastOf, must, quoted } from './conventions.ts';
+import { lastOf, quoted } from './conventions.ts';
 
 const OPTIONS = {
   ...ATTRIBUTE_OPTIONS,

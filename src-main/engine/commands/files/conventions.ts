@@ -2,8 +2,6 @@ import { NotSimulated } from '../../errors.ts';
 import type { Proc } from '../../kernel/proc.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
-import { humanSize, KIB, MIB, parseSize } from '../../text/sizes.ts';
-import { attempt, SystemError } from '../../world/errno.ts';
 import type { Inode } from '../../world/files/disk.ts';
 import type { WalkFailure } from '../../world/files/walk.ts';
 
@@ -26,40 +24,6 @@ export const quotedIfNeeded = (name: Bytes): Bytes =>
 export function* confirm(proc: Proc, question: Bytes): Run<boolean> {
   proc.printError(`${proc.name}: ${question}? `);
   return /^[yY]/.test((yield* proc.stdin.line()) ?? '');
-}
-
-/** Makes a system call. Its failure ends the command, or this operand's turn, with `doing: reason`. */
-export function must<Value>(doing: Bytes, call: () => Value): Value {
-  const value = attempt(call);
-  if (value instanceof SystemError) throw new CommandError(`${doing}: ${value.message}`);
-  return value;
-}
-
-// biome-ignore lint/suspicious/noConfusingVoidType: with `undefined`, a plain function that returns nothing would not fit.
-type Work = Run<unknown> | void;
-
-/** Does one operand's work. A `CommandError` is reported and gives false, so that the next operand gets its turn. */
-export function* succeeds(proc: Proc, work: () => Work): Run<boolean> {
-  try {
-    const running = work();
-    if (running) yield* running;
-    if (proc.shouldPause) yield* proc.pause();
-    return true;
-  } catch (error) {
-    if (!(error instanceof CommandError)) throw error;
-    proc.warn(error.message);
-    return false;
-  }
-}
-
-/** `succeeds` for each item in turn. Gives the exit status. */
-export function* forEach<Item>(proc: Proc, items: Iterable<Item>, work: (item: Item) => Work): Run {
-  let status = 0;
-  for (const item of items) {
-    proc.spend(40);
-    if (!(yield* succeeds(proc, () => work(item)))) status = 1;
-  }
-  return status;
 }
 
 export function describeWalkFailure({ kind, path, error }: WalkFailure): Bytes {
@@ -102,36 +66,4 @@ export function timeKindNamed(word: Bytes): TimeKind {
     status: 'changed',
   } as const;
   return choice('--time', word, kinds);
-}
-
-/** The unit in which `ls`, `du` and `df` print sizes. `bytes` is 0 when each size picks its own. */
-export interface SizeUnit {
-  bytes: number;
-  format(size: number): string;
-}
-
-export const unitOf = (bytes: number, suffix = ''): SizeUnit => ({
-  bytes,
-  format: (size) => `${Math.ceil(size / bytes)}${suffix}`,
-});
-
-const NAMED_UNITS: ReadonlyMap<PropertyKey, SizeUnit> = new Map([
-  ['human', { bytes: 0, format: (size) => humanSize(size) }],
-  ['si', { bytes: 0, format: (size) => humanSize(size, 1000).replace('K', 'k') }],
-  ['bytes', unitOf(1)],
-  ['kibibytes', unitOf(KIB)],
-  ['mebibytes', unitOf(MIB)],
-]);
-
-function blockSizeUnit(text: Bytes): SizeUnit {
-  const isSuffix = !/^\d/.test(text);
-  const bytes = parseSize(isSuffix ? `1${text}` : text);
-  if (!bytes || text === '') throw new CommandError(`invalid --block-size argument '${text}'`);
-  return unitOf(bytes, isSuffix ? text.replace(/^[a-z]/, (letter) => letter.toUpperCase()).replace('KB', 'kB') : '');
-}
-
-/** The last of the options named `human`, `si`, `bytes`, `kibibytes`, `mebibytes` and `blockSize`. */
-export function sizeUnitIn(given: readonly { name: PropertyKey; value: Bytes }[]): SizeUnit | undefined {
-  const units = given.map(({ name, value }) => (name === 'blockSize' ? blockSizeUnit(value) : NAMED_UNITS.get(name)));
-  return units.findLast((unit) => unit !== undefined);
 }

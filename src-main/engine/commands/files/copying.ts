@@ -6,7 +6,8 @@ import { attempt, SystemError } from '../../world/errno.ts';
 import type { Inode } from '../../world/files/disk.ts';
 import { isWithin } from '../../world/files/paths.ts';
 import { type Follow, lookupWork, type Visit, type WalkFailure, walk } from '../../world/files/walk.ts';
-import { confirm, must, quoted, succeeds } from './conventions.ts';
+import { must, succeeds } from '../operands.ts';
+import { confirm, quoted } from './conventions.ts';
 import { arrow, backUp, type DestinationOptions, type Pair } from './destinations.ts';
 import { pour, preserve, segmentsOf } from './transfer.ts';
 

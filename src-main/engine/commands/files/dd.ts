@@ -8,7 +8,8 @@ import type { Stream } from '../../kernel/streams.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { humanSize, KIB, parseSize } from '../../text/sizes.ts';
 import { filler, type Segment, sizeOf, sliceContent, totalSize } from '../../world/files/content.ts';
-import { must, quoted } from './conventions.ts';
+import { must } from '../operands.ts';
+import { quoted } from './conventions.ts';
 import { DISK_BYTES_PER_MS, fitting, pour } from './transfer.ts';
 import { LARGEST_FILE } from './truncate.ts';
 

@@ -4,7 +4,8 @@ import { CommandError } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { SystemError } from '../../world/errno.ts';
 import { baseName, joinPath } from '../../world/files/paths.ts';
-import { choice, must, quoted } from './conventions.ts';
+import { must } from '../operands.ts';
+import { choice, quoted } from './conventions.ts';
 
 /** What cp, mv, ln and install have in common. */
 export const DESTINATION_OPTIONS = {

@@ -6,7 +6,8 @@ import { humanSize, KIB } from '../../text/sizes.ts';
 import { table } from '../../text/table.ts';
 import { availableBytes, type Mount, mountOf, usedShare } from '../../world/files/disk.ts';
 import { eachPath } from '../operands.ts';
-import { type SizeUnit, sizeUnitIn, unitOf } from './conventions.ts';
+import type { SizeUnit } from './size-units.ts';
+import { sizeUnitIn, unitOf } from './size-units.ts';
 
 const OPTIONS = {
   all: { flags: '-a --all', help: 'include file systems that have no size' },

@@ -9,7 +9,9 @@ import { strftime } from '../../text/time.ts';
 import { allocatedBytes, type Inode } from '../../world/files/disk.ts';
 import { namesIn } from '../../world/files/paths.ts';
 import { type Visit, walk } from '../../world/files/walk.ts';
-import { describeWalkFailure, lastOf, type SizeUnit, sizeUnitIn, unitOf } from './conventions.ts';
+import { describeWalkFailure, lastOf } from './conventions.ts';
+import type { SizeUnit } from './size-units.ts';
+import { sizeUnitIn, unitOf } from './size-units.ts';
 
 const OPTIONS = {
   all: { flags: '-a --all', help: 'list files as well as directories' },

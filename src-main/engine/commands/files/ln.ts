@@ -6,7 +6,8 @@ import type { Bytes } from '../../text/bytes.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
 import { canonicalPath, relativePath } from '../../world/files/canonical.ts';
 import { directoryName } from '../../world/files/paths.ts';
-import { confirm, forEach, lastOf, must, quoted } from './conventions.ts';
+import { forEach, must } from '../operands.ts';
+import { confirm, lastOf, quoted } from './conventions.ts';
 import { backUp, DESTINATION_OPTIONS, type Pair, pairUp } from './destinations.ts';
 
 const OPTIONS = {

@@ -5,7 +5,8 @@ import { CommandError, type Run } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { parseMode } from '../../world/files/modes.ts';
 import { lookupWork } from '../../world/files/walk.ts';
-import { forEach, must, quoted } from './conventions.ts';
+import { forEach, must } from '../operands.ts';
+import { quoted } from './conventions.ts';
 
 /** Makes whichever directories on the way to `path` are missing, and `path` itself. Gives those that it made. */
 export function makeWithParents(proc: Proc, path: Bytes, mode?: number): Bytes[] {

@@ -4,7 +4,7 @@ import { CommandError, type Run } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { Dice } from '../../world/chance.ts';
 import { joinPath } from '../../world/files/paths.ts';
-import { must } from './conventions.ts';
+import { must } from '../operands.ts';
 
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789'];
 

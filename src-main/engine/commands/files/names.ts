@@ -6,8 +6,8 @@ import { attempt, SystemError } from '../../world/errno.ts';
 import { canonicalPath, type Existence, relativePath } from '../../world/files/canonical.ts';
 import { absolutePath, baseName, directoryName } from '../../world/files/paths.ts';
 import { lookupWork } from '../../world/files/walk.ts';
-import { eachPath } from '../operands.ts';
-import { lastOf, must } from './conventions.ts';
+import { eachPath, must } from '../operands.ts';
+import { lastOf } from './conventions.ts';
 
 const ZERO = { flags: '-z --zero', help: 'end each name with NUL' } as const;
 const EXISTENCE = {

@@ -8,8 +8,9 @@ import { type Inode, ROOT_INODE } from '../../world/files/disk.ts';
 import { WRITE } from '../../world/files/lookup.ts';
 import { baseName } from '../../world/files/paths.ts';
 import { lookupWork, type Visit, type WalkFailure, walk } from '../../world/files/walk.ts';
+import { forEach, must } from '../operands.ts';
 import { rootRefusal } from './attributes.ts';
-import { choice, confirm, forEach, kindName, lastOf, must, quoted } from './conventions.ts';
+import { choice, confirm, kindName, lastOf, quoted } from './conventions.ts';
 
 const OPTIONS = {
   force: { flags: '-f --force', help: 'never ask, and pass over what does not exist' },

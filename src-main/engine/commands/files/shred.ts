@@ -4,7 +4,7 @@ import { CommandError, type Run } from '../../kernel/run.ts';
 import { filler } from '../../world/files/content.ts';
 import { BLOCK_BYTES } from '../../world/files/disk.ts';
 import { NOISE } from '../../world/files/gzip.ts';
-import { forEach, must } from './conventions.ts';
+import { forEach, must } from '../operands.ts';
 import { takeTime } from './transfer.ts';
 
 export const shred = defineCommand({

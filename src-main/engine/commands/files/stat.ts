@@ -7,7 +7,8 @@ import { decodeEscapes, formatNumber, formatText, layoutOf, parseFormat } from '
 import { SECOND, strftime } from '../../text/time.ts';
 import { allocatedBytes, BLOCK_BYTES, type Inode, mountOf } from '../../world/files/disk.ts';
 import { modeString } from '../../world/files/modes.ts';
-import { forEach, kindName, must, quoted, timeOf } from './conventions.ts';
+import { forEach, must } from '../operands.ts';
+import { kindName, quoted, timeOf } from './conventions.ts';
 import { numbersOfDevice, numbersOfMount } from './numbers.ts';
 
 export const SECTOR_BYTES = 512;

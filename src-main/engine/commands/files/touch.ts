@@ -5,7 +5,8 @@ import { CommandError, type Run } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { parseDate } from '../../text/dates.ts';
 import { strftime } from '../../text/time.ts';
-import { forEach, must, quoted, timeOf } from './conventions.ts';
+import { forEach, must } from '../operands.ts';
+import { quoted, timeOf } from './conventions.ts';
 
 const OPTIONS = {
   accessed: { flags: '-a', help: 'set only the time of access' },

@@ -4,7 +4,8 @@ import { CommandError, type Run } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { GIB, parseSize } from '../../text/sizes.ts';
 import { filler } from '../../world/files/content.ts';
-import { forEach, must, quoted } from './conventions.ts';
+import { forEach, must } from '../operands.ts';
+import { quoted } from './conventions.ts';
 
 /** As on ext4. */
 export const LARGEST_FILE = 16 * 1024 * GIB;

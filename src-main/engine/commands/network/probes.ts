@@ -1,13 +1,13 @@
 import type { Proc } from '../../kernel/proc.ts';
 import { SECOND } from '../../text/time.ts';
 import { chance } from '../../world/chance.ts';
-import { isLoopback } from '../../world/network/addresses.ts';
+import { BASTION, isLoopback } from '../../world/network/addresses.ts';
 import { reach, type Target } from '../../world/network/connect.ts';
 import type { Packet } from '../../world/network/firewall.ts';
 import { answer, type Journey, type Quality, travel } from '../../world/network/journey.ts';
 import type { Network } from '../../world/network/links.ts';
 import { INITIAL_TTL, walkRoutes } from '../../world/network/routes.ts';
-import { BASTION, gatewayOf, isNeighbour } from './topology.ts';
+import { gatewayOf, isNeighbour } from './topology.ts';
 
 const GATEWAY: Quality = { roundTripMs: 0.25, loss: 0 };
 const BEYOND_GATEWAY: Quality = { roundTripMs: 0.5, loss: 0 };

@@ -4,8 +4,6 @@ import { type Attachment, attachmentsOf, hasCarrier, type Port } from '../../wor
 import { prefixLength, type Route, routingTable } from '../../world/network/routes.ts';
 import type { Host, World } from '../../world/world.ts';
 
-/** Where people log in from. */
-export const BASTION = '10.0.0.9';
 const SUBNET_BITS = 24;
 const MTU = 1500;
 const PACKETS_PER_REQUEST = 6;

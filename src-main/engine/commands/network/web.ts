@@ -1,8 +1,9 @@
 import { NotSimulated } from '../../errors.ts';
 import type { Proc } from '../../kernel/proc.ts';
 import type { Run } from '../../kernel/run.ts';
-import { type Failure, type Response, reasonPhrase } from '../../services/http.ts';
-import { FAILURE_MS, send } from '../../services/send.ts';
+import { FAILURE_MS } from '../../services/traffic/connect-problems.ts';
+import { type Failure, type Response, reasonPhrase } from '../../services/traffic/http.ts';
+import { send } from '../../services/traffic/send.ts';
 import { type Bytes, lowerCase } from '../../text/bytes.ts';
 import { HOUR, MINUTE, strftime } from '../../text/time.ts';
 import { resolveName } from '../../world/network/names.ts';

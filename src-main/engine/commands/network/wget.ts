@@ -2,7 +2,7 @@ import { defineCommand } from '../../kernel/command.ts';
 import { type Arguments, UsageError } from '../../kernel/options.ts';
 import type { Proc } from '../../kernel/proc.ts';
 import type { Run } from '../../kernel/run.ts';
-import { type Failure, type Response, reasonPhrase } from '../../services/http.ts';
+import { type Failure, type Response, reasonPhrase } from '../../services/traffic/http.ts';
 import { type Bytes, trim } from '../../text/bytes.ts';
 import { SECOND, strftime } from '../../text/time.ts';
 import { attempt, SystemError } from '../../world/errno.ts';

@@ -8,7 +8,8 @@ import type { Role } from '../../services/shop/role.ts';
 import { ROLES } from '../../services/shop/roles/index.ts';
 import { settingsPath } from '../../services/shop/settings.ts';
 import { type Bytes, joinLines, linesOf } from '../../text/bytes.ts';
-import { attempt, SystemError } from '../../world/errno.ts';
+import { attempt } from '../../world/errno.ts';
+import { must } from '../operands.ts';
 
 const keyOf = (line: Bytes): Bytes | undefined => /^[ \t]*(\w+)[ \t]*=/.exec(line)?.[1];
 
@@ -47,8 +48,7 @@ export const config = defineCommand({
     const role = ROLES.get(name);
     if (!role) throw new CommandError(`no such service: ${name}`);
     const path = settingsPath(name);
-    const text = attempt(() => proc.files.read(path));
-    if (text instanceof SystemError) throw new CommandError(`${path}: ${text.message}`);
+    const text = must(path, () => proc.files.read(path));
     if (assignments.length === 0) {
       proc.print(text);
       return 0;

@@ -2,13 +2,14 @@ import type { ServiceSpec } from '../../fleets/fleet.ts';
 import { defineCommand } from '../../kernel/command.ts';
 import type { Proc } from '../../kernel/proc.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
-import { send } from '../../services/send.ts';
 import { healthIn } from '../../services/shop/reports.ts';
+import { singleGet } from '../../services/traffic/http.ts';
+import { send } from '../../services/traffic/send.ts';
 import { table } from '../../text/table.ts';
 
 const TIMEOUT_MS = 2000;
 const PROBE_WORK = 400;
-const PROBE = { method: 'GET', path: '/healthz', headers: new Map(), body: '', count: 1, windowMs: 0, hops: 0 };
+const PROBE = singleGet('/healthz');
 
 function rowFor(proc: Proc, name: string, { port = 0, group = '' }: ServiceSpec): { cells: string[]; ms: number } {
   proc.spend(PROBE_WORK);

@@ -2,15 +2,14 @@ import { NotSimulated } from '../../errors.ts';
 import { defineCommand } from '../../kernel/command.ts';
 import type { Proc } from '../../kernel/proc.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
-import { type Bytes, linesOf, wordsOf } from '../../text/bytes.ts';
+import type { Bytes } from '../../text/bytes.ts';
 import { parseOnce } from '../../world/files/disk.ts';
-
-const parseHosts = (text: Bytes): Bytes[][] => linesOf(text).map((line) => wordsOf(line.split('#')[0] ?? ''));
+import { settingLines } from '../../world/network/names.ts';
 
 function ownEntry({ files, host }: Proc): { address: Bytes; fullName: Bytes } {
   const inode = files.peek('/etc/hosts');
   const [address, fullName] =
-    (inode && parseOnce(inode, parseHosts).find((words) => words.includes(host.name, 1))) ?? [];
+    (inode && parseOnce(inode, settingLines).find((words) => words.includes(host.name, 1))) ?? [];
   if (!address || !fullName) throw new CommandError('Name or service not known');
   return { address, fullName };
 }

@@ -6,8 +6,8 @@ import { type Bytes, joinLines, linesOf } from '../../text/bytes.ts';
 import { parseDate } from '../../text/dates.ts';
 import { strftime } from '../../text/time.ts';
 import { baseName } from '../../world/files/paths.ts';
+import { BASTION } from '../../world/network/addresses.ts';
 import { KERNEL_RELEASE } from '../../world/procfs/platform.ts';
-import { BASTION } from '../network/topology.ts';
 import { readJournal } from '../units/journalctl/entries.ts';
 import { loginShells } from './logins.ts';
 

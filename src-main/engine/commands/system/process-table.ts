@@ -24,5 +24,3 @@ export const fitted = (name: Bytes, width: number): Bytes =>
 
 /** A command line cannot be allowed to move the cursor or begin a new row. */
 export const printable = memoized((title): Bytes => title.replaceAll('\n', ' ').replace(/[^ -~\x80-\xff]/g, '?'));
-
-export const twoDigits = (value: number): string => String(Math.floor(value)).padStart(2, '0');

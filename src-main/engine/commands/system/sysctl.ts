@@ -3,8 +3,8 @@ import { type Arguments, UsageError } from '../../kernel/options.ts';
 import type { Proc } from '../../kernel/proc.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
 import { type Bytes, compareBytes, linesOf, trim } from '../../text/bytes.ts';
-import { attempt, SystemError } from '../../world/errno.ts';
 import { kernelSettings, writeSetting } from '../../world/procfs/settings.ts';
+import { must } from '../operands.ts';
 
 const CONFIG = '/etc/sysctl.conf';
 const CONFIG_DIRECTORY = '/etc/sysctl.d';
@@ -24,8 +24,7 @@ const OPTIONS = {
 type Options = Arguments<typeof OPTIONS>['options'];
 
 function change(proc: Proc, key: string, value: Bytes): void {
-  const failure = attempt(() => writeSetting(proc.host, key, value));
-  if (failure instanceof SystemError) throw new CommandError(`setting key "${key}": ${failure.message}`);
+  must(`setting key "${key}"`, () => writeSetting(proc.host, key, value));
   proc.changed('setting', 'set', key);
 }
 
@@ -53,8 +52,7 @@ function handle(proc: Proc, options: Options, word: Bytes): boolean {
 }
 
 function assignmentsIn(proc: Proc, path: Bytes): Bytes[] {
-  const text = attempt(() => proc.files.read(path));
-  if (text instanceof SystemError) throw new CommandError(`cannot open "${path}": ${text.message}`);
+  const text = must(`cannot open "${path}"`, () => proc.files.read(path));
   proc.spend(text.length);
   return linesOf(text)
     .map(trim)

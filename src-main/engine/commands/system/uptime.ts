@@ -2,9 +2,8 @@ import { defineCommand } from '../../kernel/command.ts';
 import { UsageError } from '../../kernel/options.ts';
 import type { Proc } from '../../kernel/proc.ts';
 import type { Run } from '../../kernel/run.ts';
-import { DAY, HOUR, MINUTE, strftime } from '../../text/time.ts';
+import { DAY, HOUR, MINUTE, strftime, twoDigits } from '../../text/time.ts';
 import { loginShells } from './logins.ts';
-import { twoDigits } from './process-table.ts';
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 

@@ -7,7 +7,7 @@ import type { Bytes } from '../../text/bytes.ts';
 import { type Moment, parseMoment } from '../../text/dates.ts';
 import { strftime } from '../../text/time.ts';
 import { setClock, timeOn } from '../../world/clock.ts';
-import { attempt, SystemError } from '../../world/errno.ts';
+import { must } from '../operands.ts';
 import { mapLines, openOrFail, refuseExtra } from './input.ts';
 
 const PARSE_WORK = 40;
@@ -94,8 +94,7 @@ function setTo(proc: Proc, text: Bytes): boolean {
 }
 
 function modifiedAt(proc: Proc, path: Bytes): number {
-  const inode = attempt(() => proc.files.stat(path));
-  if (inode instanceof SystemError) throw new CommandError(`${path}: ${inode.message}`);
+  const inode = must(path, () => proc.files.stat(path));
   return inode.modifiedAt;
 }
 

@@ -4,7 +4,7 @@ import type { Reader } from '../../kernel/reader.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
 import { BYTES_PER_WORK } from '../../limits.ts';
 import type { Bytes } from '../../text/bytes.ts';
-import { attempt, SystemError } from '../../world/errno.ts';
+import { must } from '../operands.ts';
 
 const LINE_WORK = 2;
 
@@ -14,8 +14,7 @@ export const terminatorOf = (options: { zero: boolean }): Bytes => (options.zero
 
 /** Opens a file without which the command cannot go on. */
 export function openOrFail(proc: Proc, path: Bytes, status = 1): Reader {
-  const input = attempt(() => proc.open(path));
-  if (input instanceof SystemError) throw new CommandError(`${path}: ${input.message}`, status);
+  const input = must(path, () => proc.open(path), status);
   if (proc.files.peek(path)?.kind === 'directory') throw new CommandError(`${path}: Is a directory`, status);
   return input;
 }
@@ -79,8 +78,7 @@ export function twoOperands(operands: readonly Bytes[]): [Bytes, Bytes] {
 
 /** Sends the rest of the command's output to a file, as `sort -o` does. */
 export function redirectOutput(proc: Proc, path: Bytes, prefix = '', status = 1): void {
-  const stream = attempt(() => proc.openToWrite(path, 'truncate'));
-  if (stream instanceof SystemError) throw new CommandError(`${prefix}${path}: ${stream.message}`, status);
+  const stream = must(`${prefix}${path}`, () => proc.openToWrite(path, 'truncate'), status);
   proc.descriptors = new Map(proc.descriptors).set(1, stream);
 }
 

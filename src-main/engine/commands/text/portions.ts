@@ -2,7 +2,7 @@ import type { Reader } from '../../kernel/reader.ts';
 import { CommandError, type Run } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { parseSize } from '../../text/sizes.ts';
-import { type Segment, sizeOf, sliceContent, timesOf } from '../../world/files/content.ts';
+import { type Segment, sizeOf, sliceContent, timesOf, totalSize } from '../../world/files/content.ts';
 
 const SECTOR_BYTES = 512;
 
@@ -55,9 +55,6 @@ export function* allSegments(input: Reader): Run<Segment[]> {
   yield* takeRest(input, (segment) => content.push(segment));
   return content;
 }
-
-export const totalSize = (content: readonly Segment[]): number =>
-  content.reduce((sum, segment) => sum + sizeOf(segment), 0);
 
 /** The offset at which the last portion of the content starts. Only the segments from there on are rendered. */
 export function startOfLast(input: Reader, content: readonly Segment[], { count, terminator }: Portion): number {

@@ -7,6 +7,7 @@ import { CommandError, type Run } from '../../kernel/run.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { checkedWidth } from '../../text/printf.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
+import { must } from '../operands.ts';
 import { cannotOpen } from './ends.ts';
 import { refuseExtra, wholeNumber } from './input.ts';
 import { type Portion, parseCount, takeFirst } from './portions.ts';
@@ -72,8 +73,7 @@ function* writePiece(proc: Proc, input: Reader, path: Bytes, portion: Portion): 
   if (inode !== undefined && proc.files.peek(path)?.number === inode) {
     throw new CommandError(`'${path}' would overwrite input; aborting`);
   }
-  const output = attempt(() => proc.openToWrite(path, 'truncate'));
-  if (output instanceof SystemError) throw new CommandError(`${path}: ${output.message}`);
+  const output = must(path, () => proc.openToWrite(path, 'truncate'));
   yield* takeFirst(input, portion, (segment) => proc.write(output, segment));
   proc.release(output);
 }

@@ -7,8 +7,8 @@ import type { Bytes } from '../../text/bytes.ts';
 import { parseMoment } from '../../text/dates.ts';
 import { strftime } from '../../text/time.ts';
 import { setClock, timeOn } from '../../world/clock.ts';
+import { Refusal, reportingRefusal } from '../refusal.ts';
 import { describe, STATUS_OPTIONS } from './host-settings.ts';
-import { Refusal, reportingRefusal } from './refusal.ts';
 import { systemdOf } from './systemctl/lookup.ts';
 
 const NOT_ALLOWED = 'Interactive authentication required.';

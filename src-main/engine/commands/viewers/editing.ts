@@ -5,7 +5,7 @@ import { CommandError, type Run } from '../../kernel/run.ts';
 import { type Bytes, decodeUtf8, encodeUtf8 } from '../../text/bytes.ts';
 import { humanSize } from '../../text/sizes.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
-import { sizeOf, textOf } from '../../world/files/content.ts';
+import { textOf, totalSize } from '../../world/files/content.ts';
 import { refuseIfMemoryIsFull, roomFor } from '../../world/files/disk.ts';
 import { WRITE } from '../../world/files/lookup.ts';
 
@@ -25,7 +25,7 @@ function load(proc: Proc, path: Bytes): Bytes | undefined {
     if (content.code === 'ENOENT') return undefined;
     throw new CommandError(`${path}: ${content.message}`);
   }
-  if (content.reduce((sum, segment) => sum + sizeOf(segment), 0) > EDITOR_FILE_BYTES) {
+  if (totalSize(content) > EDITOR_FILE_BYTES) {
     throw new CommandError(
       `${path}: larger than ${humanSize(EDITOR_FILE_BYTES)} (the editor limit); use less or sed -i`,
     );

@@ -1,6 +1,6 @@
 import { DEFAULT_DATA } from '../../services/postgres/config.ts';
 import { clusterIn } from '../../services/postgres/state.ts';
-import { sizeOf, sliceContent, textOf } from '../../world/files/content.ts';
+import { sliceContent, textOf, totalSize } from '../../world/files/content.ts';
 import type { Inode } from '../../world/files/disk.ts';
 import type { Host } from '../../world/world.ts';
 import { unpacked } from '../signs.ts';
@@ -10,7 +10,7 @@ const END_BYTES = 1024;
 /** pg_dump ends a dump with its key, so one that was cut short, faked or copied from an old one does not count. */
 function endsWithKey(inode: Inode, keys: readonly string[]): boolean {
   const content = unpacked(inode.content);
-  const size = content.reduce((sum, segment) => sum + sizeOf(segment), 0);
+  const size = totalSize(content);
   const end = textOf(sliceContent(content, Math.max(0, size - END_BYTES)));
   return keys.some((key) => end.includes(key));
 }

@@ -69,7 +69,7 @@ export const inodesFull = defineFault({
     const shortfall = (later: World, since: number): string | undefined => {
       const host = firstHost(later);
       const { usedInodes = 0, totalInodes = 1 } = host.disk.mounts.get(VOLUME) ?? {};
-      const left = [...below(later, host, VOLUME)].filter(([, { kind }]) => kind === 'file');
+      const left = below(later, host, VOLUME).filter(([, { kind }]) => kind === 'file');
       const isPruned = !left.some(([path]) => path.startsWith(probe));
       const piles = left.filter(([, { modifiedAt }]) => modifiedAt > since).length > 2 * PIECES;
       if (usedInodes / totalInodes > 0.9) return `${VOLUME} has hardly any inodes left`;

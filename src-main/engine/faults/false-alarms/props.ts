@@ -1,4 +1,5 @@
-import { send } from '../../services/send.ts';
+import { singleGet } from '../../services/traffic/http.ts';
+import { send } from '../../services/traffic/send.ts';
 import type { Clue } from '../fault.ts';
 import { checkResult, checkScript } from '../props/local-check.ts';
 import type { Stage } from '../stage.ts';
@@ -27,6 +28,5 @@ export function fetchAs({ world, host }: Stage, { address, agent }: Visitor, sit
     ['host', site],
     ['user-agent', agent],
   ]);
-  const request = { method: 'GET', path, headers, body: '', count: 1, windowMs: 0, hops: 0 };
-  send(world, address, { name: host.address, port: 80, tls: false, timeoutMs: 10_000 }, request);
+  send(world, address, { name: host.address, port: 80, tls: false, timeoutMs: 10_000 }, singleGet(path, headers));
 }

@@ -13,7 +13,7 @@ function shortfall(world: World): string | undefined {
   const directory = running?.daemon.config['storage.sessions'];
   if (!running || !directory) return 'it keeps no sessions';
   if (running.process.uid === 0) return 'it runs as root';
-  const isOpen = [...below(world, firstHost(world), directory)].some(([, { mode }]) => mode & 0o002);
+  const isOpen = below(world, firstHost(world), directory).some(([, { mode }]) => mode & 0o002);
   return isOpen ? 'any account can write sessions' : undefined;
 }
 

@@ -3,11 +3,11 @@ import { PATRONI_FILE } from '../../services/three-dc/ledger/settings.ts';
 import { GATEWAY_PER_SECOND, untold } from '../../services/three-dc/webhooks.ts';
 import { withCommas } from '../../text/sizes.ts';
 import { MINUTE, SECOND } from '../../text/time.ts';
-import { log, logKernel } from '../../world/journal.ts';
-import { attachmentAt } from '../../world/network/links.ts';
+import { log } from '../../world/journal.ts';
 import { firstHost, hostNamed, type World } from '../../world/world.ts';
 import { type Clue, defineFault, NO_PARAMS, unlessFlawed } from '../fault.ts';
 import { addRunbook } from '../props/install.ts';
+import { setCut } from './links.ts';
 import { installWebhooks, setWebhooks, WEBHOOKS_FILE, WEBHOOKS_URL } from './merchants.ts';
 import { isWhole } from './split-brain.ts';
 
@@ -33,14 +33,8 @@ Last tried in the autumn exercise, with customers' traffic turned off. It took t
 `;
 
 /** Takes the light off both of dc1's routed links, or gives it back. */
-function setCut(world: World, isCut: boolean): void {
-  for (const device of ['fibre0', 'wan13']) {
-    const link = attachmentAt(world, 'dc1_router', device)?.link;
-    if (!link) continue;
-    link.isCut = isCut;
-    for (const end of link.ends)
-      logKernel(world, hostNamed(world, end.host), 'warning', `${end.device}: NIC Link is ${isCut ? 'Down' : 'Up'}`);
-  }
+function cutOffDc1(world: World, isCut: boolean): void {
+  for (const device of ['fibre0', 'wan13']) setCut(world, 'dc1_router', device, isCut);
 }
 
 function limitChecksIn(world: World): number | undefined {
@@ -122,9 +116,9 @@ export const farFailover = defineFault({
     const message = 'remote hands are replacing the optics shelf of dc1_router; fibre0 and wan13 will blink';
     log(world, hostNamed(world, 'dc1_router'), { tag: 'maintenance', priority: 'notice', message });
     stage.pass(MINUTE);
-    setCut(world, true);
+    cutOffDc1(world, true);
     stage.passInDetail(cutSeconds * SECOND);
-    setCut(world, false);
+    cutOffDc1(world, false);
     stage.pass(dice.between(19, 23) * MINUTE);
     return {
       components: ['patroni-dc2', 'patroni-dc1', 'ledger-dc1', 'ledger-dc2', 'dc1_router'],

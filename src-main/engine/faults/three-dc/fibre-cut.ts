@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { logKernel } from '../../world/journal.ts';
 import { connect } from '../../world/network/connect.ts';
-import { attachmentAt } from '../../world/network/links.ts';
 import { hostNamed, type World } from '../../world/world.ts';
 import { type Clue, defineFault } from '../fault.ts';
 import { detourIn, OVER_BACKUP, oneLine, THROUGH_DC3 } from './detours.ts';
+import { setCut } from './links.ts';
 
 const FIBRE = [['dc1_router', 'fibre0']] as const;
 const BACKUPS = [
@@ -12,14 +11,6 @@ const BACKUPS = [
   ['dc1_switch', 'backup2'],
 ] as const;
 const SSH_PORT = 22;
-
-function cut(world: World, host: string, device: string): void {
-  const link = attachmentAt(world, host, device)?.link;
-  if (!link) return;
-  link.isCut = true;
-  for (const end of link.ends)
-    logKernel(world, hostNamed(world, end.host), 'warning', `${end.device}: NIC Link is Down`);
-}
 
 const areJoined = (world: World): boolean =>
   ['dc1_server_a', 'dc1_server_b'].every((from) =>
@@ -70,7 +61,7 @@ export const fibreCut = defineFault({
   params: z.strictObject({ backups: z.enum(['up', 'cut']).default('up') }),
   inject({ world }, { backups }) {
     const isTotal = backups === 'cut';
-    for (const [host, device] of [...FIBRE, ...(isTotal ? BACKUPS : [])]) cut(world, host, device);
+    for (const [host, device] of [...FIBRE, ...(isTotal ? BACKUPS : [])]) setCut(world, host, device, true);
     return {
       components: ['dc1_router', 'dc2_router'],
       causes: ['network'],

@@ -1,5 +1,6 @@
 import { MIB } from '../../text/sizes.ts';
 import { MINUTE } from '../../text/time.ts';
+import { isNewPeriod } from '../../world/clock.ts';
 import { noteThrottling } from '../../world/control-groups.ts';
 import { attempt } from '../../world/errno.ts';
 import { closeListeners, listen } from '../../world/network/sockets.ts';
@@ -113,7 +114,7 @@ export const app: ServiceKind<AppConfig, AppState> = {
     state.computedMs = 0;
     process.memoryBytes = BASE_BYTES + workers * BYTES_PER_WORKER + state.leakedBytes;
     process.cpu = Math.min(host.cores, (computing / Math.sqrt(thrashing(host))) * CORES_PER_WORKER);
-    if (Math.floor(world.now / MINUTE) > Math.floor(world.tickedAt / MINUTE)) {
+    if (isNewPeriod(world, MINUTE)) {
       logEvent(
         self,
         config,

@@ -1,5 +1,5 @@
 import type { Bug } from '../../world/world.ts';
-import { jsonResponse, pathOnly, portion, type Request, type Response } from '../http.ts';
+import { jsonResponse, pathOnly, portion, type Request, type Response } from '../traffic/http.ts';
 import { flagShare } from './flags.ts';
 import { logEvent } from './log.ts';
 import { appsIn } from './peers.ts';

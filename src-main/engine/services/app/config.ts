@@ -1,7 +1,6 @@
 import { type Bytes, linesOf, trim } from '../../text/bytes.ts';
-import { attempt, SystemError } from '../../world/errno.ts';
 import { isAddress } from '../../world/network/addresses.ts';
-import { flagValue, type Placed, readSettings, StartFailure } from '../service.ts';
+import { flagValue, type Placed, requireSettings, StartFailure } from '../service.ts';
 
 export const LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 export type Level = (typeof LEVELS)[number];
@@ -76,8 +75,7 @@ function overrideFrom(env: ReadonlyMap<string, Bytes>, config: Record<string, st
 
 export function loadConfig(placed: Placed, argv: readonly Bytes[]): AppConfig {
   const path = flagValue(argv, '--config') ?? '/etc/app.conf';
-  const text = attempt(() => readSettings(placed, path));
-  if (text instanceof SystemError) throw new StartFailure(`fatal: cannot read ${path}: ${text.message}`);
+  const text = requireSettings(placed, path, `fatal: cannot read ${path}`);
   const config: Record<string, string | number> = { ...DEFAULTS };
   let section = '';
   for (const [index, raw] of linesOf(text).entries()) {

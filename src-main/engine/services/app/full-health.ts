@@ -1,5 +1,5 @@
 import { connect } from '../../world/network/connect.ts';
-import { connectProblem } from '../connect-problems.ts';
+import { connectProblem } from '../traffic/connect-problems.ts';
 import type { App } from './state.ts';
 
 const SMTP_PORT = 25;

@@ -1,11 +1,12 @@
 import { PROCESSES_PER_HOST } from '../../limits.ts';
 import { SECOND } from '../../text/time.ts';
 import { hash, hex32 } from '../../world/chance.ts';
+import { periodsBegun } from '../../world/clock.ts';
 import { cpuQuotaOf, isAtTasksLimit, unitOf } from '../../world/control-groups.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
 import { addProcess, holdFile } from '../../world/processes.ts';
-import type { Request } from '../http.ts';
 import { filesOf, type Placed, StartFailure } from '../service.ts';
+import type { Request } from '../traffic/http.ts';
 import type { AppConfig } from './config.ts';
 import type { App } from './state.ts';
 
@@ -92,7 +93,7 @@ export function hostRefusal(self: App, { path: whole, count }: Request): string 
 export function runRenderers(self: App): void {
   const { world, host, process, daemon } = self;
   if (daemon.config['receipts.renderer'] !== 'detached') return;
-  const due = Math.floor(world.now / RENDERER_LIFE_MS) - Math.floor(world.tickedAt / RENDERER_LIFE_MS);
+  const due = periodsBegun(world, RENDERER_LIFE_MS);
   for (let left = due; left > 0; left--) {
     daemon.state.cannotFork = isAtTasksLimit(host, process) || host.processes.size >= MOST_PROCESSES;
     if (daemon.state.cannotFork) return;

@@ -1,5 +1,5 @@
 import { SECOND } from '../../text/time.ts';
-import { jsonResponse, portion, type Request, type Response } from '../http.ts';
+import { jsonResponse, portion, type Request, type Response } from '../traffic/http.ts';
 import { offer } from '../work-queue.ts';
 import type { AppConfig } from './config.ts';
 import { flagShare } from './flags.ts';

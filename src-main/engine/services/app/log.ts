@@ -4,9 +4,9 @@ import { strftime } from '../../text/time.ts';
 import { Dice } from '../../world/chance.ts';
 import { timeOn } from '../../world/clock.ts';
 import { ID, type LineTable, lineTable, STAMP } from '../../world/files/burst.ts';
-import type { Request } from '../http.ts';
 import { cachedTable, printable, writeLines, writeLog } from '../logs.ts';
 import { type Placed, report } from '../service.ts';
+import type { Request } from '../traffic/http.ts';
 import { type AppConfig, LEVELS, type Level } from './config.ts';
 import type { App } from './state.ts';
 

@@ -1,5 +1,5 @@
 import { HOUR } from '../../text/time.ts';
-import { isError, pathOnly, portion, type Request, type Send } from '../http.ts';
+import { isError, pathOnly, portion, type Request, type Send } from '../traffic/http.ts';
 import { flagShare } from './flags.ts';
 import { logEvent } from './log.ts';
 import type { App } from './state.ts';

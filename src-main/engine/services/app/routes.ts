@@ -1,5 +1,5 @@
-import { jsonResponse, type Response } from '../http.ts';
 import type { KeyFamily } from '../redis/families.ts';
+import { jsonResponse, type Response } from '../traffic/http.ts';
 
 /** What serving one request takes. */
 export interface Route {

@@ -1,5 +1,6 @@
 import { chance } from '../../world/chance.ts';
 import { thrashing } from '../../world/resources.ts';
+import { useCache } from '../redis/clients.ts';
 import {
   type Arrival,
   jsonResponse,
@@ -9,8 +10,7 @@ import {
   type Request,
   type Response,
   type Send,
-} from '../http.ts';
-import { useCache } from '../redis/clients.ts';
+} from '../traffic/http.ts';
 import { offer } from '../work-queue.ts';
 import { mishandled } from './bugs.ts';
 import { askDatabase } from './database.ts';

@@ -1,5 +1,5 @@
 import { MINUTE, SECOND } from '../../text/time.ts';
-import { portion, type Request } from '../http.ts';
+import { portion, type Request } from '../traffic/http.ts';
 import type { App } from './state.ts';
 
 /** Customers' tokens are issued outside the fleet, by the true time, and are of every age up to this. */

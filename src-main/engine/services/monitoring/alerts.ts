@@ -5,11 +5,12 @@ import { usedShare } from '../../world/files/disk.ts';
 import { filesAsRoot } from '../../world/files/files.ts';
 import { CUSTOMERS, errorShare, p95Ms } from '../../world/meters.ts';
 import { linkStatus } from '../../world/network/links.ts';
+import { diskMounts } from '../../world/procfs/counters.ts';
 import { memoryOf } from '../../world/resources.ts';
 import { type Host, hostNamed, type World } from '../../world/world.ts';
 import { instancesOf } from '../service.ts';
 import { recentFailedLogins, sshd } from '../sshd.ts';
-import { probe, SLOW_MS, watchedMounts } from './health.ts';
+import { probe, SLOW_MS } from './health.ts';
 import { localConditions } from './local-checks.ts';
 
 /** A condition must hold this long before it fires, so that a restart pages nobody. */
@@ -33,7 +34,7 @@ function newestIn(world: World, host: Host, directory: string): number {
 }
 
 function* hostConditions(world: World, host: Host): Generator<Condition> {
-  for (const mount of watchedMounts(host)) {
+  for (const mount of diskMounts(host)) {
     if (usedShare(mount) > NEARLY_FULL) yield ticket('DiskAlmostFull', `A disk on ${host.name} is over 90% full`);
   }
   if (host.localChecks) yield* localConditions(world, host);

@@ -9,9 +9,10 @@ import {
 import type { Fleet, ServiceSpec } from '../../fleets/fleet.ts';
 import { memoizedByParts } from '../../text/memoized.ts';
 import { DAY, SECOND } from '../../text/time.ts';
-import { type Mount, usedShare } from '../../world/files/disk.ts';
+import { usedShare } from '../../world/files/disk.ts';
 import { CUSTOMERS, callMeter, errorShare, type Meter, p95Ms } from '../../world/meters.ts';
 import { hasCarrier, type Link, linkStatus, queueMs } from '../../world/network/links.ts';
+import { diskMounts } from '../../world/procfs/counters.ts';
 import { cpuOf, memoryOf } from '../../world/resources.ts';
 import { type Host, hostNamed, type World } from '../../world/world.ts';
 import { runningService } from '../kinds.ts';
@@ -22,9 +23,6 @@ const ALLOWED_SHARE = 0.001;
 const MONTH_SECONDS = (30 * DAY) / SECOND;
 
 const rounded = (value: number, steps = 1000): number => Math.round(value * steps) / steps;
-
-export const watchedMounts = (host: Host): Mount[] =>
-  [...host.disk.mounts.values()].filter((mount) => mount.device.startsWith('/dev/'));
 
 /** What a probe from outside can tell: that something answers on the service's port, or else that its process lives. */
 export function probe(world: World, spec: ServiceSpec): ReturnType<typeof runningService> {
@@ -94,7 +92,7 @@ function hostHealth(world: World, host: Host): HostHealth {
   const { used, total } = memoryOf(host);
   const { busy, waitingForDisk } = cpuOf(host);
   // Rounded up, as df does.
-  const disks = watchedMounts(host).map((mount) => ({
+  const disks = diskMounts(host).map((mount) => ({
     mount: mount.path,
     used: Math.ceil(usedShare(mount) * 100) / 100,
   }));

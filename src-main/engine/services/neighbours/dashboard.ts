@@ -1,8 +1,8 @@
 import { attempt } from '../../world/errno.ts';
 import { ANY_ADDRESS } from '../../world/network/addresses.ts';
 import { listen } from '../../world/network/sockets.ts';
-import type { Response } from '../http.ts';
 import { flagValue, report, type ServiceKind, StartFailure } from '../service.ts';
+import type { Response } from '../traffic/http.ts';
 
 export const DASHBOARD_PORT = 8080;
 const BACKLOG = 128;

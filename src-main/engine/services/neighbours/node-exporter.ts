@@ -3,9 +3,9 @@ import { MIB } from '../../text/sizes.ts';
 import { SECOND } from '../../text/time.ts';
 import { memoryOf } from '../../world/resources.ts';
 import type { Host } from '../../world/world.ts';
-import { pathOnly, type Response } from '../http.ts';
 import { report, type ServiceKind } from '../service.ts';
 import { openPort } from '../three-dc/peers.ts';
+import { pathOnly, type Response } from '../traffic/http.ts';
 
 export const EXPORTER_PORT = 9100;
 

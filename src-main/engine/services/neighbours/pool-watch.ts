@@ -2,9 +2,9 @@ import { type Bytes, joinLines, wordsOf } from '../../text/bytes.ts';
 import { MIB } from '../../text/sizes.ts';
 import { attempt } from '../../world/errno.ts';
 import { sendSignal } from '../../world/processes.ts';
-import { reasonPhrase, type Send } from '../http.ts';
 import { readPlainSettings } from '../plain-settings.ts';
 import { filesOf, type Instance, type Placed, report, type ServiceKind, StartFailure } from '../service.ts';
+import { reasonPhrase, type Send, singleGet } from '../traffic/http.ts';
 
 export const WATCH_CONFIG = '/etc/pool-watch.conf';
 export const POOL_FILE = '/etc/nginx/conf.d/pool.conf';
@@ -39,9 +39,7 @@ type Watch = Instance<Config, State>;
 function check({ world, host, daemon: { config } }: Watch, place: Bytes, send: Send): { passed: boolean; text: Bytes } {
   const [name = '', port] = place.split(':');
   const target = { name, port: Number(port), tls: false, timeoutMs: Number(config.timeout_ms) };
-  const headers = new Map([['host', place]]);
-  const request = { method: 'GET', path: config.path, headers, body: '', count: 1, windowMs: 0, hops: 0 };
-  const [reply] = send(world, host, target, request);
+  const [reply] = send(world, host, target, singleGet(config.path, new Map([['host', place]])));
   if (!reply || 'failure' in reply)
     return {
       passed: false,

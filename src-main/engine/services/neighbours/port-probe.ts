@@ -1,10 +1,11 @@
 import type { Bytes } from '../../text/bytes.ts';
 import { MIB } from '../../text/sizes.ts';
 import { MINUTE, SECOND } from '../../text/time.ts';
+import { isNewPeriod, periodsBegun } from '../../world/clock.ts';
 import { connect } from '../../world/network/connect.ts';
-import { open } from '../opening.ts';
 import { readPlainSettings } from '../plain-settings.ts';
 import { report, type ServiceKind } from '../service.ts';
+import { openConnections } from '../traffic/opening.ts';
 
 export const PROBE_CONFIG = '/etc/port-probe.conf';
 
@@ -24,15 +25,14 @@ export const portProbe: ServiceKind<Record<keyof typeof SETTINGS, Bytes>, { prob
   },
   tick(self, seconds) {
     const { world, host, process, daemon } = self;
-    const hasCome = (ms: number): number => Math.floor(world.now / ms) - Math.floor(world.tickedAt / ms);
-    const count = hasCome(Number(daemon.config.interval_ms));
+    const count = periodsBegun(world, Number(daemon.config.interval_ms));
     const [name = '', digits] = daemon.config.target.split(':');
     const target = { name, port: Number(digits), tls: false, timeoutMs: SECOND, connections: 'one each' } as const;
     const connection = connect(world, host, name, target.port, count);
-    if (typeof connection !== 'string') open(world, host, connection, target, count);
+    if (typeof connection !== 'string') openConnections(world, host, connection, target, count);
     process.cpu = (count / seconds) * 0.0002;
     daemon.state.probes += count;
-    if (hasCome(MINUTE) === 0) return;
+    if (!isNewPeriod(world, MINUTE)) return;
     report(self, `${daemon.config.target}: ${daemon.state.probes} probes since the last report`);
     daemon.state.probes = 0;
   },

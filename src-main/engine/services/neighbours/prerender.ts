@@ -1,6 +1,7 @@
 import type { Bytes } from '../../text/bytes.ts';
 import { KIB, MIB } from '../../text/sizes.ts';
 import { MINUTE } from '../../text/time.ts';
+import { isNewPeriod } from '../../world/clock.ts';
 import { readPlainSettings } from '../plain-settings.ts';
 import { useCache } from '../redis/clients.ts';
 import { report, type ServiceKind } from '../service.ts';
@@ -30,7 +31,7 @@ export const prerender: ServiceKind<Record<keyof typeof SETTINGS, Bytes>, { stor
     const count = Math.round(Number(pages_per_second) * seconds);
     const { error } = useCache(self, { host, port: 6379, password }, 'store', count, PAGES);
     if (!error) daemon.state.stored += count;
-    if (Math.floor(world.now / MINUTE) === Math.floor(world.tickedAt / MINUTE)) return;
+    if (!isNewPeriod(world, MINUTE)) return;
     report(self, error ?? `stored ${daemon.state.stored} pages as ${PAGE_PREFIX}N`);
     daemon.state.stored = 0;
   },

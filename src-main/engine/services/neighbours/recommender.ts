@@ -1,8 +1,9 @@
 import { MIB } from '../../text/sizes.ts';
 import { HOUR, MINUTE, SECOND } from '../../text/time.ts';
-import { jsonResponse } from '../http.ts';
+import { isNewPeriod } from '../../world/clock.ts';
 import { filesOf, type Placed, report, type ServiceKind } from '../service.ts';
 import { openPort } from '../three-dc/peers.ts';
+import { jsonResponse } from '../traffic/http.ts';
 
 export const RECOMMENDER_PORT = 7070;
 export const CATALOGUE = '/var/lib/recommender/catalogue.version';
@@ -24,10 +25,9 @@ export const recommender: ServiceKind<null, null> = {
     return null;
   },
   tick(self) {
-    const { now, tickedAt } = self.world;
     const share = indexedShare(self);
     self.process.cpu = share < 1 ? 1 : 0.05;
-    if (share < 1 && Math.floor(now / MINUTE) > Math.floor(tickedAt / MINUTE))
+    if (share < 1 && isNewPeriod(self.world, MINUTE))
       report(self, `indexing the new catalogue: ${(share * 100).toFixed(1)}% done; until then every query scans it`);
   },
   serve: (self, { request }) => [

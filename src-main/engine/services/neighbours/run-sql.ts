@@ -5,7 +5,6 @@ import { splitStatements } from '../../sql/tokens.ts';
 import { type Bytes, trim } from '../../text/bytes.ts';
 import { MIB } from '../../text/sizes.ts';
 import { SECOND } from '../../text/time.ts';
-import { attempt, SystemError } from '../../world/errno.ts';
 import { connect } from '../../world/network/connect.ts';
 import { endProcess } from '../../world/processes.ts';
 import { admit, clientPort } from '../postgres/admission.ts';
@@ -21,8 +20,8 @@ import {
   flagValue,
   type Instance,
   instanceOf,
-  readSettings,
   report,
+  requireSettings,
   type ServiceKind,
   StartFailure,
 } from '../service.ts';
@@ -131,8 +130,7 @@ export const runSql: ServiceKind<Script, Progress> = {
     const pauseMs = Number(flagValue(argv, '--pause') ?? 0) * SECOND;
     if (path === undefined || !(pauseMs >= 0))
       throw new StartFailure(`usage: ${argv[0]} --file FILE [--pause SECONDS]`);
-    const text = attempt(() => readSettings(placed, path));
-    if (text instanceof SystemError) throw new StartFailure(`cannot read ${path}: ${text.message}`);
+    const text = requireSettings(placed, path);
     const { statements, rest } = splitStatements(text.replace(/^--.*/gm, ''));
     return { statements: [...statements, rest].map(trim).filter(Boolean), pauseMs };
   },

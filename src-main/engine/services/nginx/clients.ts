@@ -2,7 +2,7 @@ import { lowerCase, trim } from '../../text/bytes.ts';
 import { memoized } from '../../text/memoized.ts';
 import { Dice } from '../../world/chance.ts';
 import { inNetwork, isAddress } from '../../world/network/addresses.ts';
-import type { Arrival } from '../http.ts';
+import type { Arrival } from '../traffic/http.ts';
 import type { Scope } from './model.ts';
 
 const NETWORKS = ['198.51.100', '203.0.113', '192.0.2'];

@@ -1,8 +1,8 @@
 import type { Bytes } from '../../text/bytes.ts';
 import { memoizedByParts } from '../../text/memoized.ts';
-import { type Arrival, type Reply, type Response, reasonPhrase, type Send } from '../http.ts';
 import { writeLines } from '../logs.ts';
 import type { Placed } from '../service.ts';
+import { type Arrival, type Reply, type Response, reasonPhrase, type Send } from '../traffic/http.ts';
 import type { Clients } from './clients.ts';
 import { errorLines } from './log-lines.ts';
 import type { Location, Scope, Server } from './model.ts';

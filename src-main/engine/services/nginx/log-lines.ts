@@ -2,8 +2,8 @@ import type { Bytes } from '../../text/bytes.ts';
 import { memoized, memoizedByParts } from '../../text/memoized.ts';
 import { Dice } from '../../world/chance.ts';
 import { type LineTable, lineTable, STAMP } from '../../world/files/burst.ts';
-import type { Arrival } from '../http.ts';
 import { cachedTable } from '../logs.ts';
+import type { Arrival } from '../traffic/http.ts';
 import type { Clients } from './clients.ts';
 
 export const ERROR_STAMP = '%Y/%m/%d %T';

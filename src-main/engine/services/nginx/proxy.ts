@@ -1,6 +1,6 @@
 import { type Bytes, lowerCase } from '../../text/bytes.ts';
 import { memoized, memoizedByParts } from '../../text/memoized.ts';
-import { type Failure, pathOnly, portion, type Request } from '../http.ts';
+import { type Failure, pathOnly, portion, type Request } from '../traffic/http.ts';
 import { complain, type Flow, filledIn, type Outcome } from './flow.ts';
 import type { Location, Peer, Proxying } from './model.ts';
 

@@ -1,6 +1,6 @@
 import { type Bytes, lowerCase, wordsOf } from '../../text/bytes.ts';
 import { memoized } from '../../text/memoized.ts';
-import type { Arrival } from '../http.ts';
+import type { Arrival } from '../traffic/http.ts';
 import { ConfigError, type Directive } from './syntax.ts';
 
 const VARIABLE = /\$(?:\{(\w+)\}|(\w+))/g;

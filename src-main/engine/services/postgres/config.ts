@@ -3,7 +3,7 @@ import { type Bytes, linesOf, lowerCase, trim } from '../../text/bytes.ts';
 import { attempt, SystemError } from '../../world/errno.ts';
 import { directoryName } from '../../world/files/paths.ts';
 import { ANY_ADDRESS, LOOPBACK } from '../../world/network/addresses.ts';
-import { filesOf, flagValue, type Placed, readSettings, StartFailure } from '../service.ts';
+import { filesOf, flagValue, type Placed, readSettings, requireSettings, StartFailure } from '../service.ts';
 import type { Settings } from './cluster.ts';
 import { parseAccessRules } from './hba.ts';
 import { normalise, PARAMETERS, parameterNamed } from './parameters.ts';
@@ -49,9 +49,7 @@ function includedBy(placed: Placed, directive: string, target: Bytes): Bytes[] {
 function readInto(settings: Settings, placed: Placed, path: Bytes, opened: Bytes[]): void {
   if (opened.push(path) > MOST_INCLUDES)
     throw badFile(path, `could not open configuration file "${path}": maximum nesting depth exceeded`);
-  const text = attempt(() => readSettings(placed, path));
-  if (text instanceof SystemError)
-    throw new StartFailure(`postgres: could not access the server configuration file "${path}": ${text.message}`);
+  const text = requireSettings(placed, path, `postgres: could not access the server configuration file "${path}"`);
   for (const { name, value, line } of assignmentsIn(text, path)) {
     if (/^include(_dir|_if_exists)?$/.test(name)) {
       const target = value.startsWith('/') ? value : `${directoryName(path)}/${value}`;

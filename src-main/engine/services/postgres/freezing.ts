@@ -1,6 +1,7 @@
 import { SqlError } from '../../sql/model.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { SECOND } from '../../text/time.ts';
+import { isNewPeriod } from '../../world/clock.ts';
 import { type Catalogue, type Cluster, LARGEST_INTEGER, type Relation, tablesOf } from './cluster.ts';
 import { logServer } from './log.ts';
 import { settingOf } from './parameters.ts';
@@ -53,9 +54,8 @@ export function freeze(server: Postgres, table: Relation): Bytes | undefined {
 
 /** The vacuum against wraparound, which runs even with autovacuum off. It takes one table each time that it wakes. */
 export function vacuumIfDue(server: Postgres): void {
-  const { now, tickedAt } = server.world;
   const napMs = Number(settingOf(server, undefined, 'autovacuum_naptime')) * SECOND;
-  if (Math.floor(now / napMs) === Math.floor(tickedAt / napMs)) return;
+  if (!isNewPeriod(server.world, napMs)) return;
   const cluster = clusterOf(server);
   const mostAge = Number(settingOf(server, undefined, 'autovacuum_freeze_max_age'));
   const table = tablesOf(cluster).find(({ frozenXid }) => cluster.nextXid - frozenXid > mostAge);

@@ -1,4 +1,5 @@
 import { type Bytes, linesOf, wordsOf } from '../../text/bytes.ts';
+import { asNumber } from '../../world/network/addresses.ts';
 import { StartFailure } from '../service.ts';
 import { REPLICATION } from './state.ts';
 
@@ -17,14 +18,12 @@ export interface AccessRule {
   method: string;
 }
 
-const addressNumber = (address: string): number => address.split('.').reduce((sum, part) => sum * 256 + +part, 0);
-
 function rangeOf(text: Bytes): [number, number] | undefined {
   const [, address, bits] = /^(\d+\.\d+\.\d+\.\d+)\/(\d+)$/.exec(NAMED_RANGES.get(text) ?? text) ?? [];
   if (text.includes(':')) return [1, 0];
   if (address === undefined || Number(bits) > 32) return undefined;
   const size = Number(1n << BigInt(32 - Number(bits)));
-  const first = Math.floor(addressNumber(address) / size) * size;
+  const first = Math.floor(asNumber(address) / size) * size;
   return [first, first + size - 1];
 }
 
@@ -63,7 +62,7 @@ export function methodFor(
   user: Bytes,
   database: Bytes,
 ): string | undefined {
-  const from = addressNumber(address);
+  const from = asNumber(address);
   const isMeant = (name: Bytes): boolean =>
     database === REPLICATION
       ? name === 'replication'

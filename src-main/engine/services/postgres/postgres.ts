@@ -1,6 +1,7 @@
 import type { Bytes } from '../../text/bytes.ts';
 import { MIB } from '../../text/sizes.ts';
 import { MINUTE } from '../../text/time.ts';
+import { isNewPeriod } from '../../world/clock.ts';
 import { attempt } from '../../world/errno.ts';
 import { listen } from '../../world/network/sockets.ts';
 import { addProcess, endProcess } from '../../world/processes.ts';
@@ -68,7 +69,7 @@ function panic(self: Postgres, failure: Bytes): void {
 /** Once a minute the postmaster checks that its directory is still there. */
 function hasLostDirectory(self: Postgres): boolean {
   const { world, daemon } = self;
-  if (Math.floor(world.now / MINUTE) === Math.floor(world.tickedAt / MINUTE)) return false;
+  if (!isNewPeriod(world, MINUTE)) return false;
   return ['postmaster.pid', CONTROL_FILE].every(
     (name) => !filesOf(self).peek(`${daemon.config.dataDirectory}/${name}`),
   );

@@ -2,9 +2,9 @@ import type { Bytes } from '../../text/bytes.ts';
 import { hash } from '../../world/chance.ts';
 import { meterFor, record } from '../../world/meters.ts';
 import { type Connection, connect } from '../../world/network/connect.ts';
-import { connectProblem } from '../connect-problems.ts';
-import { portion } from '../http.ts';
 import { instanceOf, type Placed, serviceNameOf } from '../service.ts';
+import { connectProblem } from '../traffic/connect-problems.ts';
+import { portion } from '../traffic/http.ts';
 import {
   accept,
   authenticate,

@@ -1,5 +1,5 @@
 import { KIB, MIB } from '../../text/sizes.ts';
-import { portion } from '../http.ts';
+import { portion } from '../traffic/http.ts';
 import { bytesEach, countOf, dropOldest, type Stock } from './families.ts';
 import { type Data, dataBytes, keyspacesOf } from './keyspace.ts';
 import type { Redis } from './state.ts';

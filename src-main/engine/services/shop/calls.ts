@@ -1,6 +1,6 @@
 import type { Bytes } from '../../text/bytes.ts';
 import { callMeter, meterFor, record } from '../../world/meters.ts';
-import type { Failure, Reply, Request, Response, Send } from '../http.ts';
+import type { Failure, Reply, Request, Response, Send } from '../traffic/http.ts';
 import type { Member } from './role.ts';
 import type { Address } from './settings.ts';
 

@@ -5,7 +5,7 @@ import { fleetNamed, sandbox } from '../../testing/sandbox.ts';
 import { filesAsRoot } from '../../world/files/files.ts';
 import { CUSTOMERS } from '../../world/meters.ts';
 import { frameOf } from '../monitoring/health.ts';
-import { send } from '../send.ts';
+import { send } from '../traffic/send.ts';
 import { DEAD_DIRECTORY, ledgerOf, lostJobs, QUEUE_LIMIT, waitingJobs } from './job-queue.ts';
 import { ROLES } from './roles/index.ts';
 

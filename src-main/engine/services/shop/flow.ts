@@ -1,6 +1,6 @@
 import type { Bytes } from '../../text/bytes.ts';
 import { memoized } from '../../text/memoized.ts';
-import { portion, type Request, type Response, type Send } from '../http.ts';
+import { portion, type Request, type Response, type Send } from '../traffic/http.ts';
 import { callService } from './calls.ts';
 import type { Member, Problem } from './role.ts';
 import type { Address } from './settings.ts';

@@ -1,10 +1,11 @@
 import type { Bytes } from '../../text/bytes.ts';
 import { memoized, memoizedByParts } from '../../text/memoized.ts';
 import { strftime } from '../../text/time.ts';
+import { isNewPeriod } from '../../world/clock.ts';
 import { ID, lineTable, STAMP } from '../../world/files/burst.ts';
-import type { Request } from '../http.ts';
 import { printable, writeLines, writeLog } from '../logs.ts';
 import type { Placed } from '../service.ts';
+import type { Request } from '../traffic/http.ts';
 
 const STAMP_FORMAT = '%FT%T.%3NZ';
 /** The logger samples a message that repeats. */
@@ -25,8 +26,7 @@ export function logEvent(self: Logger, level: Level, message: Bytes): void {
 
 /** Logs something that goes on, once in each `periodMs`. Call it from `tick`. */
 export function logEvery(self: Logger, periodMs: number, level: Level, message: Bytes): void {
-  const { now, tickedAt } = self.world;
-  if (Math.floor(now / periodMs) > Math.floor(tickedAt / periodMs)) logEvent(self, level, message);
+  if (isNewPeriod(self.world, periodMs)) logEvent(self, level, message);
 }
 
 const requestLines = memoizedByParts((method: string, path: Bytes, status: number, typicalMs: number) => {

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../text/bytes.ts';
 import { MIB } from '../../text/sizes.ts';
-import { attempt, SystemError } from '../../world/errno.ts';
+import { attempt } from '../../world/errno.ts';
 import { ANY_ADDRESS } from '../../world/network/addresses.ts';
 import { listen } from '../../world/network/sockets.ts';
 import { endProcess } from '../../world/processes.ts';
@@ -10,8 +10,8 @@ import {
   type Instance,
   instancesOf,
   type Placed,
-  readSettings,
   report,
+  requireSettings,
   type ServiceKind,
   StartFailure,
 } from '../service.ts';
@@ -51,8 +51,7 @@ export function configOf(role: Role, path: Bytes, text: Bytes): Config {
 
 function load(role: Role, placed: Placed, argv: readonly Bytes[]): Config {
   const path = flagValue(argv, '--config') ?? settingsPath(role.name);
-  const text = attempt(() => readSettings(placed, path));
-  if (text instanceof SystemError) throw new StartFailure(`cannot read ${path}: ${text.message}`);
+  const text = requireSettings(placed, path);
   return configOf(role, path, text);
 }
 

@@ -3,8 +3,8 @@ import { joinLines, linesOf } from '../../text/bytes.ts';
 import { KIB, MIB } from '../../text/sizes.ts';
 import { sliceContent, textOf } from '../../world/files/content.ts';
 import { errorShare, p95Ms } from '../../world/meters.ts';
-import { jsonIn, jsonResponse, type Response } from '../http.ts';
 import { filesOf, serviceNameOf } from '../service.ts';
+import { jsonIn, jsonResponse, type Response } from '../traffic/http.ts';
 import { errorLog } from './log.ts';
 import { type Member, type Problem, type Role, unavailable } from './role.ts';
 

@@ -1,7 +1,7 @@
 import type { Gauge } from '#shared/panels.ts';
 import type { Bytes } from '../../text/bytes.ts';
-import type { Response } from '../http.ts';
 import type { Placed } from '../service.ts';
+import type { Response } from '../traffic/http.ts';
 import type { WorkQueue } from '../work-queue.ts';
 import type { Flow } from './flow.ts';
 import type { Address, COMMON, Schema, ValuesOf } from './settings.ts';

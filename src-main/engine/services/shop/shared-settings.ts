@@ -1,6 +1,6 @@
 import type { Bytes } from '../../text/bytes.ts';
-import { jsonIn } from '../http.ts';
 import { StartFailure } from '../service.ts';
+import { jsonIn } from '../traffic/http.ts';
 import type { Flow } from './flow.ts';
 import { unavailable } from './role.ts';
 import { parseSettings, type Setting, type ValuesOf, whole } from './settings.ts';

@@ -1,5 +1,5 @@
 import { SECOND } from '../../text/time.ts';
-import type { Send } from '../http.ts';
+import type { Send } from '../traffic/http.ts';
 import { Flow } from './flow.ts';
 import type { Member } from './role.ts';
 

@@ -46,7 +46,3 @@ export function openPort({ host, process }: Placed, port: number): void {
   const failure = attempt(() => listen(host, process, { address: ANY_ADDRESS, port }, BACKLOG));
   if (failure) throw new StartFailure(`cannot listen on port ${port}: ${failure.message}`);
 }
-
-/** Whether something that is logged once in each period is due. Ask from `tick`. */
-export const isDue = ({ world: { now, tickedAt } }: Caller, periodMs: number): boolean =>
-  Math.floor(now / periodMs) > Math.floor(tickedAt / periodMs);

@@ -1,9 +1,9 @@
 import { MINUTE, SECOND } from '../../text/time.ts';
-import { jsonResponse } from '../http.ts';
 import { postgres } from '../postgres/postgres.ts';
 import { logEvent, logEvery } from '../shop/log.ts';
 import { defineRole, type Member, stored } from '../shop/role.ts';
 import { ADDRESS, whole } from '../shop/settings.ts';
+import { jsonResponse } from '../traffic/http.ts';
 import { beyond, lengthOf, type Span } from './ledger/lineage.ts';
 import { papersOf, rowsIn, tableOn } from './ledger/replica.ts';
 import { type Caller, dial } from './peers.ts';

@@ -2,6 +2,8 @@ import { memoized } from '../../text/memoized.ts';
 
 export const ANY_ADDRESS = '0.0.0.0';
 export const LOOPBACK = '127.0.0.1';
+/** Where people log in from. */
+export const BASTION = '10.0.0.9';
 
 const FOUR_OCTETS = /^(?:(?:25[0-5]|2[0-4]\d|[01]?\d?\d)(?:\.(?=\d)|$)){4}$/;
 

@@ -8,7 +8,7 @@ import { filter } from './firewall.ts';
 
 export type NameFailure = 'unknown-name' | 'resolver-timeout';
 
-const settingLines = (text: Bytes): Bytes[][] => linesOf(text).map((line) => wordsOf(line.split('#')[0] ?? ''));
+export const settingLines = (text: Bytes): Bytes[][] => linesOf(text).map((line) => wordsOf(line.split('#')[0] ?? ''));
 
 function parseHosts(text: Bytes): Map<string, string> {
   const addresses = new Map<string, string>();

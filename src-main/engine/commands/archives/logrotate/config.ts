@@ -5,7 +5,7 @@ import { SHELL_NESTING } from '../../../limits.ts';
 import { type Bytes, joinLines, linesOf, trim, wordsOf } from '../../../text/bytes.ts';
 import { MIB, parseSize } from '../../../text/sizes.ts';
 import { joinPath } from '../../../world/files/paths.ts';
-import { must } from '../../files/conventions.ts';
+import { must } from '../../operands.ts';
 
 const SWITCHES = wordsOf('compress delaycompress copy copytruncate missingok dateext sharedscripts ifempty');
 const SCRIPTS = wordsOf('firstaction prerotate postrotate lastaction');

@@ -8,7 +8,7 @@ import { hasWildcards, matchesGlob } from '../../../text/glob.ts';
 import { strftime } from '../../../text/time.ts';
 import { attempt, SystemError } from '../../../world/errno.ts';
 import { directoryName, joinPath, namesIn } from '../../../world/files/paths.ts';
-import { must } from '../../files/conventions.ts';
+import { must } from '../../operands.ts';
 import { Config, type Stanza } from './config.ts';
 import { Rotation } from './rotation.ts';
 import { formatState, parseState, reasonToWait, type State } from './schedule.ts';

@@ -7,8 +7,8 @@ import type { Segment } from '../../../world/files/content.ts';
 import type { Inode } from '../../../world/files/disk.ts';
 import { absolutePath, baseName, directoryName, joinPath } from '../../../world/files/paths.ts';
 import { gidNamed, uidNamed } from '../../files/chown.ts';
-import { must } from '../../files/conventions.ts';
 import { fill, preserve } from '../../files/transfer.ts';
+import { must } from '../../operands.ts';
 import { pack } from '../gzip.ts';
 import type { Policy } from './config.ts';
 

@@ -4,7 +4,7 @@ import { CommandError, type Run } from '../../../kernel/run.ts';
 import { VIEW_NAMES } from '../../../services/postgres/backend/views.ts';
 import { VERSION } from '../../../services/postgres/state.ts';
 import type { Bytes } from '../../../text/bytes.ts';
-import { attempt, SystemError } from '../../../world/errno.ts';
+import { must } from '../../operands.ts';
 import { BACKSLASH_HELP, runBackslash, setLayout, setVariable } from './backslash.ts';
 import { Client, MetaError, Quit } from './client.ts';
 import { dial } from './dial.ts';
@@ -77,8 +77,7 @@ function layoutOf({ options }: Arguments<typeof OPTIONS>): Layout {
 }
 
 function* runFile(client: Client, path: Bytes): Run<void> {
-  const reader = attempt(() => client.proc.open(path));
-  if (reader instanceof SystemError) throw new CommandError(`error: ${path}: ${reader.message}`);
+  const reader = must(`error: ${path}`, () => client.proc.open(path));
   yield* runScript(client, reader, path);
 }
 

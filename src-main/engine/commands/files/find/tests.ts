@@ -11,8 +11,9 @@ import { EXECUTE, READ, WRITE } from '../../../world/files/lookup.ts';
 import { parseMode } from '../../../world/files/modes.ts';
 import { baseName } from '../../../world/files/paths.ts';
 import type { Visit } from '../../../world/files/walk.ts';
+import { must } from '../../operands.ts';
 import { gidNamed, uidNamed } from '../chown.ts';
-import { must, quoted, type TimeKind, timeOf } from '../conventions.ts';
+import { quoted, type TimeKind, timeOf } from '../conventions.ts';
 import type { Primary, Search } from './context.ts';
 
 export const TYPE_LETTERS = { file: 'f', directory: 'd', symlink: 'l', device: 'c' } as const;

@@ -4,7 +4,9 @@ import type { Proc } from '../../../kernel/proc.ts';
 import { CommandError } from '../../../kernel/run.ts';
 import type { Bytes } from '../../../text/bytes.ts';
 import { KIB } from '../../../text/sizes.ts';
-import { choice, lastOf, type SizeUnit, sizeUnitIn, type TimeKind, timeKindNamed, unitOf } from '../conventions.ts';
+import { choice, lastOf, type TimeKind, timeKindNamed } from '../conventions.ts';
+import type { SizeUnit } from '../size-units.ts';
+import { sizeUnitIn, unitOf } from '../size-units.ts';
 
 export const LS_OPTIONS = {
   all: { flags: '-a --all', help: 'include names that start with a dot' },

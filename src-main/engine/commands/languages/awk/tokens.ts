@@ -1,6 +1,7 @@
 import { NotSimulated } from '#engine/errors.ts';
 import type { CommandError } from '#engine/kernel/run.ts';
 import { type Bytes, wordsOf } from '#engine/text/bytes.ts';
+import { matchAt } from '../../../text/bytes.ts';
 import { BUILTINS } from './builtins.ts';
 import { bracketEnd, unescapeString } from './escapes.ts';
 import { syntaxError } from './syntax.ts';
@@ -24,11 +25,6 @@ const BLANK = /(?:[ \t\r]+|\\\r?\n|#[^\n]*)/y;
 const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/y;
 const WORD = /[A-Za-z_]\w*/y;
 const PUNCTUATION = /\*\*=?|&&|\|[|&]|\+\+|--|>>|!~|[-+*/%^<>=!]=|[\s\S]/y;
-
-function matchAt(pattern: RegExp, source: Bytes, at: number): Bytes | undefined {
-  pattern.lastIndex = at;
-  return pattern.exec(source)?.[0];
-}
 
 /** The string or regular expression that opens at `start`, with its delimiters. */
 function quotedAt(source: Bytes, start: number, line: number): Bytes {

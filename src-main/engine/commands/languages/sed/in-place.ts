@@ -5,6 +5,7 @@ import { Dice } from '../../../world/chance.ts';
 import { attempt, SystemError } from '../../../world/errno.ts';
 import type { Inode } from '../../../world/files/disk.ts';
 import { directoryName, joinPath } from '../../../world/files/paths.ts';
+import { must } from '../../operands.ts';
 import { Output } from './output.ts';
 import { IO_FAILURE } from './script.ts';
 
@@ -12,11 +13,7 @@ const NAME_CHARS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz01234567
 const RANDOM_CHARS = 6;
 const FILE_WORK = 100;
 
-function orFail<Value>(what: Bytes, call: () => Value): Value {
-  const result = attempt(call);
-  if (result instanceof SystemError) throw new CommandError(`${what}: ${result.message}`, IO_FAILURE);
-  return result;
-}
+const orFail = <Value>(what: Bytes, call: () => Value): Value => must(what, call, IO_FAILURE);
 
 function temporaryBeside(proc: Proc, path: Bytes): Bytes {
   const dice = new Dice(proc.world.seed, `sed ${proc.process.pid} ${path}`);

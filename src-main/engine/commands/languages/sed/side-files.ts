@@ -1,8 +1,9 @@
 import type { Proc } from '../../../kernel/proc.ts';
 import type { Reader } from '../../../kernel/reader.ts';
-import { CommandError, type Run } from '../../../kernel/run.ts';
+import type { Run } from '../../../kernel/run.ts';
 import type { Bytes } from '../../../text/bytes.ts';
 import { attempt, SystemError } from '../../../world/errno.ts';
+import { must } from '../../operands.ts';
 import { Output } from './output.ts';
 import { IO_FAILURE, type SedCommand } from './script.ts';
 
@@ -27,9 +28,7 @@ export class SideFiles {
   output(path: Bytes): Output {
     const known = this.#outputs.get(path);
     if (known) return known;
-    const stream = attempt(() => this.#proc.openToWrite(path, 'truncate'));
-    if (stream instanceof SystemError)
-      throw new CommandError(`couldn't open file ${path}: ${stream.message}`, IO_FAILURE);
+    const stream = must(`couldn't open file ${path}`, () => this.#proc.openToWrite(path, 'truncate'), IO_FAILURE);
     const output = new Output(this.#proc, stream, path);
     this.#outputs.set(path, output);
     return output;

@@ -1,5 +1,5 @@
 import type { Proc } from '../../../kernel/proc.ts';
-import { chainShown } from '../../../services/handshake.ts';
+import { chainShown } from '../../../services/traffic/handshake.ts';
 import { type Bytes, lowerCase } from '../../../text/bytes.ts';
 import { timeOn } from '../../../world/clock.ts';
 import { certificateDate, problemWith, VERIFY_ERRORS } from '../../../world/network/certificates.ts';

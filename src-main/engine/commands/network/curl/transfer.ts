@@ -1,6 +1,6 @@
 import type { Proc } from '../../../kernel/proc.ts';
 import type { Run } from '../../../kernel/run.ts';
-import type { Failure, Response } from '../../../services/http.ts';
+import type { Failure, Response } from '../../../services/traffic/http.ts';
 import { type Bytes, joinLines } from '../../../text/bytes.ts';
 import { SECOND } from '../../../text/time.ts';
 import { isCertificateProblem, VERIFY_ERRORS } from '../../../world/network/certificates.ts';

@@ -6,7 +6,7 @@ import { flushCaches, resolved } from '../../../services/resolved.ts';
 import { instancesOf } from '../../../services/service.ts';
 import { type Bytes, joinLines } from '../../../text/bytes.ts';
 import { hostsFile, queryDns, STUB_ADDRESS, type Stub, stubOn } from '../../../world/network/names.ts';
-import { Refusal, reportingRefusal } from '../../units/refusal.ts';
+import { Refusal, reportingRefusal } from '../../refusal.ts';
 
 const VERBS = ['status', 'query', 'statistics', 'flush-caches'];
 

@@ -3,8 +3,9 @@ import type { Proc } from '../../../kernel/proc.ts';
 import type { Bytes } from '../../../text/bytes.ts';
 import { attachmentsOf, hasCarrier } from '../../../world/network/links.ts';
 import { setPortUp } from '../../../world/network/routes.ts';
+import { Refusal } from '../../refusal.ts';
 import { broadcastOf, gatewayOf, type Interface, interfacesOf, isNeighbour, macOf, type Traffic } from '../topology.ts';
-import { Complaint, deviceNamed, networkToChange } from './words.ts';
+import { deviceNamed, networkToChange } from './words.ts';
 
 export type Style = Record<'brief' | 'statistics' | 'oneLine' | 'ipv4' | 'ipv6', boolean>;
 
@@ -70,7 +71,7 @@ export function chosenLinks(proc: Proc, words: readonly Bytes[]): Interface[] {
   const [name, more] = words.filter((word) => word !== 'dev' && word !== 'up');
   if (more !== undefined) throw new NotSimulated(`the selector "${words.join(' ')}"`);
   const links = interfacesOf(proc.world, proc.host).filter((link) => name === undefined || link.name === name);
-  if (links.length === 0) throw new Complaint(`Device "${name}" does not exist.`);
+  if (links.length === 0) throw new Refusal(`Device "${name}" does not exist.`);
   proc.consulted('links');
   return links.filter((link) => link.state !== 'down' || !words.includes('up'));
 }
@@ -79,7 +80,7 @@ export function setLink(proc: Proc, words: readonly Bytes[]): void {
   const network = networkToChange(proc, 'ip link set');
   const states = words.filter((word) => word === 'up' || word === 'down');
   const [name, more] = words.filter((word) => !['dev', 'up', 'down'].includes(word));
-  if (name === undefined) throw new Complaint('Not enough information: "dev" argument is required.', 255);
+  if (name === undefined) throw new Refusal('Not enough information: "dev" argument is required.', 255);
   if (more !== undefined) throw new NotSimulated(`"${more}" in ip link set`);
   const attachment = deviceNamed(proc, name);
   for (const state of states) {

@@ -3,9 +3,10 @@ import { defineCommand } from '../../../kernel/command.ts';
 import type { Proc } from '../../../kernel/proc.ts';
 import type { Run } from '../../../kernel/run.ts';
 import { type Bytes, joinLines, wordsOf } from '../../../text/bytes.ts';
+import { Refusal } from '../../refusal.ts';
 import { chosenLinks, neighbours, type Style, setLink, showAddress, showLink } from './devices.ts';
 import { changeRoute, ROUTE_CHANGES, routeTo, showRoutes } from './routes.ts';
-import { Complaint, complaining, spelledOut } from './words.ts';
+import { complaining, spelledOut } from './words.ts';
 
 const REQUEST_WORK = 500;
 
@@ -29,7 +30,7 @@ function entries(proc: Proc, object: string, verb: Bytes, words: readonly Bytes[
 
 function request(proc: Proc, [typed = '', verb = 'show', ...words]: readonly Bytes[], style: Style): void {
   const object = spelledOut(typed, OBJECTS);
-  if (!object) throw new Complaint(`Object "${typed}" is unknown, try "ip help".`);
+  if (!object) throw new Refusal(`Object "${typed}" is unknown, try "ip help".`);
   const change = object === 'route' && !style.ipv6 && spelledOut(verb, ROUTE_CHANGES);
   if (change) changeRoute(proc, change, words);
   else if (object === 'link' && spelledOut(verb, ['set'])) setLink(proc, words);

@@ -12,8 +12,9 @@ import {
 } from '../../../world/network/addresses.ts';
 import { attachmentsOf, type Network } from '../../../world/network/links.ts';
 import { bestOf, type Route, setRoutes, walkRoutes } from '../../../world/network/routes.ts';
+import { Refusal } from '../../refusal.ts';
 import { interfacesOf, routesOf } from '../topology.ts';
-import { Complaint, deviceNamed, kernelSays, networkToChange, valueFrom } from './words.ts';
+import { deviceNamed, kernelSays, networkToChange, valueFrom } from './words.ts';
 
 export const ROUTE_CHANGES = ['add', 'change', 'replace', 'delete'] as const;
 const PAST_TENSE = { add: 'added', change: 'changed', replace: 'replaced', delete: 'deleted' } as const;
@@ -25,7 +26,7 @@ type Description = Partial<Route>;
 
 function prefixIn(word: Bytes): string {
   const prefix = parsePrefix(word);
-  if (!prefix) throw new Complaint(`Error: any valid prefix is expected rather than "${word}".`);
+  if (!prefix) throw new Refusal(`Error: any valid prefix is expected rather than "${word}".`);
   return prefix;
 }
 
@@ -38,12 +39,12 @@ function describedBy({ host }: Proc, written: readonly Bytes[]): Description {
     else if (word === 'dev') route.device = valueFrom(words);
     else if (word === 'via') {
       const via = valueFrom(words);
-      if (!isAddress(via)) throw new Complaint(`Error: inet address is expected rather than "${via}".`);
+      if (!isAddress(via)) throw new Refusal(`Error: inet address is expected rather than "${via}".`);
       route.via = prefixIn(via).replace('/32', '');
     } else if (word === 'metric' || word === 'preference' || word === 'priority') {
       const metric = valueFrom(words);
       if (!/^\d{1,9}$/.test(metric))
-        throw new Complaint(`Error: argument "${metric}" is wrong: "metric" value is invalid`, 255);
+        throw new Refusal(`Error: argument "${metric}" is wrong: "metric" value is invalid`, 255);
       route.metric = Number(metric);
     } else if (word === 'proto') {
       const name = valueFrom(words);
@@ -52,7 +53,7 @@ function describedBy({ host }: Proc, written: readonly Bytes[]): Description {
     } else if (word === 'src') {
       if (valueFrom(words) !== host.address) throw new NotSimulated("a source other than the host's own address");
     } else if (word !== 'to' && word !== 'onlink' && word !== 'linkdown') {
-      if (route.prefix) throw new Complaint(`Error: either "to" is duplicate, or "${word}" is a garbage.`, 255);
+      if (route.prefix) throw new Refusal(`Error: either "to" is duplicate, or "${word}" is a garbage.`, 255);
       route.prefix = prefixIn(word);
     }
   }
@@ -92,7 +93,7 @@ export function showRoutes(proc: Proc, words: readonly Bytes[]): Bytes[] {
 export function routeTo(proc: Proc, [typed = '', more]: readonly Bytes[]): Bytes[] {
   const { world, host, process } = proc;
   const address = /^\d+$/.test(typed) ? `${typed}.0.0.0` : typed;
-  if (!isAddress(address)) throw new Complaint(`Error: any valid prefix is expected rather than "${typed}".`);
+  if (!isAddress(address)) throw new Refusal(`Error: any valid prefix is expected rather than "${typed}".`);
   if (more !== undefined) throw new NotSimulated(`"${more}" in ip route get`);
   proc.consulted('routes');
   if (isLoopback(address) || [host, ...interfacesOf(world, host)].some((own) => own.address === address))
@@ -114,18 +115,18 @@ export function routeTo(proc: Proc, [typed = '', more]: readonly Bytes[]): Bytes
 function deviceFor(proc: Proc, network: Network, { type, via, device }: Description): string | undefined {
   if (type && type !== 'unicast') {
     if (via || device)
-      throw new Complaint('Error: Gateway, device and/or encap can not be specified for this route type.', 2);
+      throw new Refusal('Error: Gateway, device and/or encap can not be specified for this route type.', 2);
     return undefined;
   }
   if (device !== undefined && !deviceNamed(proc, device).near.isUp)
-    throw new Complaint('Error: Nexthop device is not up.', 2);
+    throw new Refusal('Error: Nexthop device is not up.', 2);
   if (via === undefined && device === undefined) throw kernelSays('No such device');
   if (via === undefined) return device;
   const onLink = attachmentsOf(network, proc.host.name).find(
     ({ link, near }) => near.isUp && inNetwork(via, link.network),
   );
   if (!onLink || (device ?? onLink.near.device) !== onLink.near.device)
-    throw new Complaint('Error: Nexthop has invalid gateway.', 2);
+    throw new Refusal('Error: Nexthop has invalid gateway.', 2);
   return onLink.near.device;
 }
 
@@ -134,11 +135,11 @@ export function changeRoute(proc: Proc, verb: (typeof ROUTE_CHANGES)[number], wo
   const description = describedBy(proc, words);
   const { prefix, metric = 0, type = 'unicast', protocol = 'boot', via } = description;
   if (!prefix)
-    throw new Complaint(
+    throw new Refusal(
       'Usage: ip route { add | del | change | replace } PREFIX [ via ADDRESS ] [ dev NAME ] [ metric N ]',
       255,
     );
-  if (!isWholeNetwork(prefix)) throw new Complaint('Error: Invalid prefix for given prefix length.', 2);
+  if (!isWholeNetwork(prefix)) throw new Refusal('Error: Invalid prefix for given prefix length.', 2);
   const table = routesOf(proc.world, proc.host);
   const old = table.find((route) => fits(route, verb === 'delete' ? description : { prefix, metric }));
   const added =

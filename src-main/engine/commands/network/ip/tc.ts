@@ -4,8 +4,9 @@ import type { Proc } from '../../../kernel/proc.ts';
 import type { Run } from '../../../kernel/run.ts';
 import { type Bytes, joinLines, lowerCase, wordsOf } from '../../../text/bytes.ts';
 import { attachmentAt, BYTES_PER_MEGABIT, type Shaper } from '../../../world/network/links.ts';
+import { Refusal } from '../../refusal.ts';
 import { type Interface, interfacesOf } from '../topology.ts';
-import { Complaint, complaining, deviceNamed, kernelSays, networkToChange, spelledOut, valueFrom } from './words.ts';
+import { complaining, deviceNamed, kernelSays, networkToChange, spelledOut, valueFrom } from './words.ts';
 
 const REQUEST_WORK = 500;
 const CHANGES = ['add', 'change', 'replace', 'delete'] as const;
@@ -30,7 +31,7 @@ function amount(keyword: string, words: Bytes[], units: ReadonlyMap<string, numb
   const text = valueFrom(words);
   const [, digits, unit = ''] = /^(\d{1,12}(?:\.\d{1,6})?)([a-z]*)$/.exec(lowerCase(text)) ?? [];
   const value = Number(digits) * (units.get(unit) ?? 0);
-  if (!(value >= 1)) throw new Complaint(`tbf: illegal value for "${keyword}": "${text}"`);
+  if (!(value >= 1)) throw new Refusal(`tbf: illegal value for "${keyword}": "${text}"`);
   return value;
 }
 
@@ -43,7 +44,7 @@ function shaperIn(words: Bytes[]): Shaper {
     else if (word === 'limit') given.limitBytes = amount(word, words, BYTES);
     else if (wordsOf('peakrate mtu minburst mpu overhead linklayer').includes(word))
       throw new NotSimulated(`tbf's ${word}`);
-    else throw new Complaint(`tbf: unknown parameter "${word}"`);
+    else throw new Refusal(`tbf: unknown parameter "${word}"`);
   }
   const { mbps, burstBytes, limitBytes } = given;
   const latencyMs = given.latencyMs ?? (mbps && limitBytes && (1e3 * limitBytes) / (mbps * BYTES_PER_MEGABIT));
@@ -53,7 +54,7 @@ function shaperIn(words: Bytes[]): Shaper {
     ...(burstBytes ? [] : ['the "burst" parameter is mandatory.']),
     ...(given.latencyMs || limitBytes ? [] : ['either "limit" or "latency" is required.']),
   ];
-  throw new Complaint(
+  throw new Refusal(
     [...missing.map((what) => `tbf: ${what}`), 'Usage: ... tbf rate RATE burst BYTES latency TIME'].join('\n'),
   );
 }
@@ -79,10 +80,10 @@ function change(proc: Proc, verb: (typeof CHANGES)[number], words: Bytes[]): voi
   if (kind !== 'tbf' && (kind !== undefined || verb !== 'delete')) throw new NotSimulated('any qdisc but a root tbf');
   if (!isRoot) throw kernelSays('Invalid argument');
   const shaper = verb === 'delete' ? null : shaperIn(words);
-  if (near.shaper && verb === 'add') throw new Complaint('Error: Exclusivity flag on, cannot modify.', 2);
+  if (near.shaper && verb === 'add') throw new Refusal('Error: Exclusivity flag on, cannot modify.', 2);
   if (!near.shaper && verb === 'change')
-    throw new Complaint('Error: Qdisc not found. To create specify NLM_F_CREATE flag.', 2);
-  if (!near.shaper && verb === 'delete') throw new Complaint('Error: Cannot delete qdisc with handle of zero.', 2);
+    throw new Refusal('Error: Qdisc not found. To create specify NLM_F_CREATE flag.', 2);
+  if (!near.shaper && verb === 'delete') throw new Refusal('Error: Cannot delete qdisc with handle of zero.', 2);
   near.shaper = shaper;
   proc.changed('setting', shaper ? 'shaped' : 'stopped shaping', `link ${device}`);
 }
@@ -114,26 +115,23 @@ function qdiscLines({ world, host }: Proc, link: Interface, isNamed: boolean, wi
 
 function show(proc: Proc, words: Bytes[], withCounters: boolean): void {
   const { device } = placeIn(words);
-  if (words.length > 0) throw new Complaint(`What is "${words[0]}"? Try "tc qdisc help".`, 255);
+  if (words.length > 0) throw new Refusal(`What is "${words[0]}"? Try "tc qdisc help".`, 255);
   const links = interfacesOf(proc.world, proc.host).filter(({ name }) => (device ?? name) === name);
-  if (links.length === 0) throw new Complaint(`Cannot find device "${device}"`);
+  if (links.length === 0) throw new Refusal(`Cannot find device "${device}"`);
   proc.consulted('links');
   proc.print(joinLines(links.flatMap((link) => qdiscLines(proc, link, device !== undefined, withCounters))));
 }
 
 function request(proc: Proc, [typed = 'help', verb = 'show', ...words]: readonly Bytes[], withCounters: boolean): void {
   const object = spelledOut(typed, ['qdisc', 'class', 'filter', 'chain', 'actions', 'monitor', 'exec', 'help']);
-  if (!object) throw new Complaint(`Object "${typed}" is unknown, try "tc help".`, 255);
+  if (!object) throw new Refusal(`Object "${typed}" is unknown, try "tc help".`, 255);
   if (object === 'help' || verb === 'help')
-    throw new Complaint(
-      'Usage: tc [-s] qdisc [ show | add | change | replace | del ] dev DEVICE root [ tbf ... ]',
-      255,
-    );
+    throw new Refusal('Usage: tc [-s] qdisc [ show | add | change | replace | del ] dev DEVICE root [ tbf ... ]', 255);
   if (object !== 'qdisc') throw new NotSimulated(`tc ${object}`);
   const changing = spelledOut(verb, CHANGES);
   if (changing) change(proc, changing, words);
   else if (spelledOut(verb, ['show', 'list', 'ls'])) show(proc, words, withCounters);
-  else throw new Complaint(`Command "${verb}" is unknown, try "tc qdisc help".`, 255);
+  else throw new Refusal(`Command "${verb}" is unknown, try "tc qdisc help".`, 255);
 }
 
 export const tc = defineCommand({

@@ -2,18 +2,9 @@ import { NotSimulated } from '../../../errors.ts';
 import type { Proc } from '../../../kernel/proc.ts';
 import type { Bytes } from '../../../text/bytes.ts';
 import { type Attachment, attachmentAt, type Network } from '../../../world/network/links.ts';
+import { Refusal } from '../../refusal.ts';
 
-/** A message that `ip` and `tc` print without their own name. */
-export class Complaint extends Error {
-  readonly status: number;
-
-  constructor(message: string, status = 1) {
-    super(message);
-    this.status = status;
-  }
-}
-
-export const kernelSays = (reason: string): Complaint => new Complaint(`RTNETLINK answers: ${reason}`, 2);
+export const kernelSays = (reason: string): Refusal => new Refusal(`RTNETLINK answers: ${reason}`, 2);
 
 /** Runs a request, and gives its exit status. */
 export function complaining(proc: Proc, request: () => void): number {
@@ -21,7 +12,7 @@ export function complaining(proc: Proc, request: () => void): number {
     request();
     return 0;
   } catch (error) {
-    if (!(error instanceof Complaint)) throw error;
+    if (!(error instanceof Refusal)) throw error;
     proc.printError(`${error.message}\n`);
     return error.status;
   }
@@ -34,7 +25,7 @@ export const spelledOut = <Name extends string>(typed: Bytes, names: readonly Na
 /** Takes the value that follows a keyword. */
 export function valueFrom(words: Bytes[]): Bytes {
   const value = words.shift();
-  if (value === undefined) throw new Complaint('Command line is not complete. Try option "help"', 255);
+  if (value === undefined) throw new Refusal('Command line is not complete. Try option "help"', 255);
   return value;
 }
 
@@ -48,6 +39,6 @@ export function networkToChange({ world, isRoot }: Proc, what: string): Network 
 export function deviceNamed({ world, host }: Proc, device: Bytes): Attachment {
   if (device === 'lo') throw new NotSimulated('changing or routing over lo');
   const attachment = attachmentAt(world, host.name, device);
-  if (!attachment) throw new Complaint(`Cannot find device "${device}"`);
+  if (!attachment) throw new Refusal(`Cannot find device "${device}"`);
   return attachment;
 }

@@ -5,7 +5,7 @@ import { postgres } from '../../../services/postgres/postgres.ts';
 import { instanceOf, instancesOf } from '../../../services/service.ts';
 import { sshd } from '../../../services/sshd.ts';
 import { hash } from '../../../world/chance.ts';
-import { ANY_ADDRESS } from '../../../world/network/addresses.ts';
+import { ANY_ADDRESS, BASTION } from '../../../world/network/addresses.ts';
 import { portRangeOf, seriesOn } from '../../../world/network/churn.ts';
 import { connect } from '../../../world/network/connect.ts';
 import { resolveName } from '../../../world/network/names.ts';
@@ -13,7 +13,6 @@ import { type Endpoint, ephemeralPort } from '../../../world/network/sockets.ts'
 import { childrenOf, type Process } from '../../../world/processes.ts';
 import { socketNumber } from '../../../world/procfs/descriptors.ts';
 import type { Host, World } from '../../../world/world.ts';
-import { BASTION } from '../topology.ts';
 
 const SOCKET_WORK = 40;
 

@@ -1,7 +1,7 @@
 import { NotSimulated } from '../../../errors.ts';
 import type { Proc } from '../../../kernel/proc.ts';
 import { CommandError, type Run } from '../../../kernel/run.ts';
-import { chainShown } from '../../../services/handshake.ts';
+import { chainShown } from '../../../services/traffic/handshake.ts';
 import { type Bytes, joinLines } from '../../../text/bytes.ts';
 import { timeOn } from '../../../world/clock.ts';
 import {

@@ -2,8 +2,8 @@ import { NotSimulated } from '../../../errors.ts';
 import type { Proc } from '../../../kernel/proc.ts';
 import { CommandError, type Run } from '../../../kernel/run.ts';
 import { type Bytes, wordsOf } from '../../../text/bytes.ts';
-import { attempt, SystemError } from '../../../world/errno.ts';
 import { type Certificate, certificatesIn } from '../../../world/network/certificates.ts';
+import { must } from '../../operands.ts';
 
 export interface Words {
   /** In the order given, which is the order in which `x509` prints. A switch's value is ''. */
@@ -28,9 +28,7 @@ export function readWords(given: readonly Bytes[], switches: string, valued: str
 
 /** The certificates in a file, or on standard input. There is at least one. */
 export function* readCertificates(proc: Proc, path: Bytes | undefined): Run<[Certificate, ...Certificate[]]> {
-  const reader = attempt(() => proc.open(path ?? '-'));
-  if (reader instanceof SystemError)
-    throw new CommandError(`Could not open file or uri for loading certificate from ${path}: ${reader.message}`);
+  const reader = must(`Could not open file or uri for loading certificate from ${path}`, () => proc.open(path ?? '-'));
   const text = yield* reader.all();
   proc.spend(text.length);
   const [first, ...others] = certificatesIn(text);

@@ -1,9 +1,9 @@
 import type { Proc } from '../../../kernel/proc.ts';
 import { type Bytes, wordsOf } from '../../../text/bytes.ts';
-import { DAY, HOUR, MINUTE, SECOND, strftime } from '../../../text/time.ts';
+import { DAY, HOUR, MINUTE, SECOND, strftime, twoDigits } from '../../../text/time.ts';
 import { type Figures, PAGE_KIB } from '../../../world/procfs/figures.ts';
 import { PROCESS_FILES } from '../../../world/procfs/process-files.ts';
-import { printable, twoDigits } from '../process-table.ts';
+import { printable } from '../process-table.ts';
 
 const PID_WIDTH = 7;
 

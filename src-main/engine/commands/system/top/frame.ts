@@ -1,10 +1,10 @@
 import type { Proc } from '../../../kernel/proc.ts';
 import { type Bytes, compareBytes } from '../../../text/bytes.ts';
 import { KIB, MIB } from '../../../text/sizes.ts';
-import { MINUTE, SECOND } from '../../../text/time.ts';
+import { MINUTE, SECOND, twoDigits } from '../../../text/time.ts';
 import { type CpuShares, cpuNow, type Figures } from '../../../world/procfs/figures.ts';
 import { memoryOf } from '../../../world/resources.ts';
-import { fitted, printable, processTable, twoDigits } from '../process-table.ts';
+import { fitted, printable, processTable } from '../process-table.ts';
 import { uptimeLine } from '../uptime.ts';
 
 /** What the options and keys have chosen. */

@@ -3,6 +3,7 @@ import { UsageError } from '../../../kernel/options.ts';
 import type { Reader } from '../../../kernel/reader.ts';
 import type { Run } from '../../../kernel/run.ts';
 import type { Bytes } from '../../../text/bytes.ts';
+import { newlinesIn } from '../../../text/bytes.ts';
 import { caretNotation } from '../cat.ts';
 import { openOrFail, refuseExtra } from '../input.ts';
 import { parseCount, takeFirst } from '../portions.ts';
@@ -26,7 +27,6 @@ function* differences(left: Bytes, right: Bytes): Iterable<number> {
   for (let at = 0; at < left.length; at++) if (left[at] !== right[at]) yield at;
 }
 
-const newlinesIn = (text: Bytes): number => text.split('\n').length - 1;
 const octal = (byte: Bytes): string => byte.charCodeAt(0).toString(8).padStart(3);
 
 export const cmp = defineCommand({

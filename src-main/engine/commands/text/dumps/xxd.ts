@@ -6,8 +6,9 @@ import type { Reader } from '../../../kernel/reader.ts';
 import { CommandError, type Run } from '../../../kernel/run.ts';
 import { type Bytes, upperCase } from '../../../text/bytes.ts';
 import { checkedWidth } from '../../../text/printf.ts';
+import { totalSize } from '../../../world/files/content.ts';
 import { mapLines, openOrFail, redirectOutput, refuseExtra } from '../input.ts';
-import { allSegments, takeFirst, totalSize } from '../portions.ts';
+import { allSegments, takeFirst } from '../portions.ts';
 import { hexOf, parseOffset, piecesOf, printable, printRows } from './rows.ts';
 
 const WIDEST_ROW = 256;

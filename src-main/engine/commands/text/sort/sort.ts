@@ -5,7 +5,7 @@ import { CommandError, type Run } from '../../../kernel/run.ts';
 import { BYTES_PER_WORK } from '../../../limits.ts';
 import { type Bytes, compareBytes, joinLines } from '../../../text/bytes.ts';
 import { hash } from '../../../world/chance.ts';
-import { attempt, SystemError } from '../../../world/errno.ts';
+import { must } from '../../operands.ts';
 import { allLines, redirectOutput, terminatorOf, ZERO_OPTION } from '../input.ts';
 import { parseKey, ranker, TROUBLE } from './keys.ts';
 import { compareRanks, type Rank } from './orders.ts';
@@ -96,8 +96,7 @@ function orderingOf(proc: Proc, args: SortArguments): Ordering {
 }
 
 function* readLines(proc: Proc, path: Bytes, terminator: Bytes): Run<Bytes[]> {
-  const input = attempt(() => proc.open(path));
-  if (input instanceof SystemError) throw new CommandError(`cannot read: ${path}: ${input.message}`, TROUBLE);
+  const input = must(`cannot read: ${path}`, () => proc.open(path), TROUBLE);
   if (proc.files.peek(path)?.kind === 'directory') {
     throw new CommandError(`read failed: ${path}: Is a directory`, TROUBLE);
   }

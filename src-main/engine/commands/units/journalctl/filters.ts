@@ -8,7 +8,7 @@ import { compileRegex, RegexError } from '../../../text/regex/index.ts';
 import { DAY, strftime } from '../../../text/time.ts';
 import { filesAsRoot } from '../../../world/files/files.ts';
 import { type JournalEntry, PRIORITIES } from '../../../world/journal.ts';
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../refusal.ts';
 import { FACILITY_CODES, fieldsOf } from './entries.ts';
 
 export type Filter = (entry: JournalEntry) => boolean;

@@ -9,7 +9,7 @@ import { MIB, parseSize } from '../../../text/sizes.ts';
 import { strftime } from '../../../text/time.ts';
 import { Dice } from '../../../world/chance.ts';
 import type { JournalEntry } from '../../../world/journal.ts';
-import { Refusal, reportingRefusal } from '../refusal.ts';
+import { Refusal, reportingRefusal } from '../../refusal.ts';
 import { fieldsOf, followJournal, formatEntries, mayReadJournal, OUTPUT_MODES, readJournal } from './entries.ts';
 import { byFacility, byFields, byPattern, byPriority, byUnit, type Filter, parseTimestamp } from './filters.ts';
 

@@ -4,7 +4,7 @@ import { startsAtOnce } from '../../../services/systemd/policy.ts';
 import { sendSignal } from '../../../world/processes.ts';
 import { parseSignal } from '../../../world/signals.ts';
 import { settingOf, type Unit, type UnitResult } from '../../../world/units.ts';
-import { Refusal, reportingRefusal } from '../refusal.ts';
+import { Refusal, reportingRefusal } from '../../refusal.ts';
 import { lookUp, membersOf, type Named, namedUnits, reloadUnits, systemdOf, warnIfStale } from './lookup.ts';
 import type { Request } from './options.ts';
 

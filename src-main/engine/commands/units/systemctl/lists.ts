@@ -2,7 +2,7 @@ import { NotSimulated } from '../../../errors.ts';
 import { type Bytes, encodeUtf8, joinLines, linesOf, wordsOf } from '../../../text/bytes.ts';
 import { table } from '../../../text/table.ts';
 import type { Unit } from '../../../world/units.ts';
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../refusal.ts';
 import {
   activeState,
   allUnits,

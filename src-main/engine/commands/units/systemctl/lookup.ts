@@ -7,7 +7,7 @@ import { hasWildcards, matchesGlob } from '../../../text/glob.ts';
 import { type Files, filesAsRoot } from '../../../world/files/files.ts';
 import type { Process } from '../../../world/processes.ts';
 import { settingOf, type Unit } from '../../../world/units.ts';
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../refusal.ts';
 import type { Request } from './options.ts';
 
 const LOOKUP_WORK = 1000;

@@ -8,8 +8,8 @@ import { tasksLimitOf } from '../../../world/control-groups.ts';
 import { baseName, directoryName } from '../../../world/files/paths.ts';
 import type { Exit } from '../../../world/processes.ts';
 import { settingOf, type Unit } from '../../../world/units.ts';
+import { Refusal } from '../../refusal.ts';
 import { formatEntries, mayReadJournal, OUTPUT_MODES, readJournal } from '../journalctl/entries.ts';
-import { Refusal } from '../refusal.ts';
 import {
   activeState,
   allUnits,

@@ -2,7 +2,7 @@ import { NotSimulated } from '../../../errors.ts';
 import { defineCommand } from '../../../kernel/command.ts';
 import type { Run } from '../../../kernel/run.ts';
 import { wordsOf } from '../../../text/bytes.ts';
-import { Refusal, reportingRefusal } from '../refusal.ts';
+import { Refusal, reportingRefusal } from '../../refusal.ts';
 import { daemonReload, JOB_VERBS, kill, resetFailed, runJobs } from './jobs.ts';
 import { listDependencies, listTimers, listUnitFiles, listUnits } from './lists.ts';
 import { unitFileNames } from './lookup.ts';

@@ -3,6 +3,7 @@ import type { Reader } from '../../../kernel/reader.ts';
 import type { Run } from '../../../kernel/run.ts';
 import { BYTES_PER_WORK } from '../../../limits.ts';
 import type { Bytes } from '../../../text/bytes.ts';
+import { newlinesIn } from '../../../text/bytes.ts';
 import { type Segment, sizeOf, timesOf } from '../../../world/files/content.ts';
 
 /** A longer line is shown as several. */
@@ -23,8 +24,6 @@ export interface Line {
   /** Where the next line starts. */
   end: number;
 }
-
-const newlinesIn = (text: Bytes): number => text.split('\n').length - 1;
 
 /** What has been read of a file or pipe, addressed by byte. Blocks stay blocks, so any part of a huge log is near. */
 export class Document {

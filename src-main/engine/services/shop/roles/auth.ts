@@ -1,4 +1,4 @@
-import { jsonResponse } from '../../http.ts';
+import { jsonResponse } from '../../traffic/http.ts';
 import { defineRole } from '../role.ts';
 
 /** Checks each request's token. Nearly everything calls it, and it has few workers. */

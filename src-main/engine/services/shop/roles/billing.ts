@@ -4,7 +4,7 @@ import { SECOND, strftime } from '../../../text/time.ts';
 import { hash } from '../../../world/chance.ts';
 import { parseOnce } from '../../../world/files/disk.ts';
 import type { Host } from '../../../world/world.ts';
-import { jsonResponse } from '../../http.ts';
+import { jsonResponse } from '../../traffic/http.ts';
 import { logEvent, logEvery } from '../log.ts';
 import { defineRole, type Member, type Problem, stored, unavailable } from '../role.ts';
 import { whole } from '../settings.ts';

@@ -1,6 +1,6 @@
 import { SECOND } from '../../../text/time.ts';
 import type { Host } from '../../../world/world.ts';
-import { jsonResponse } from '../../http.ts';
+import { jsonResponse } from '../../traffic/http.ts';
 import { isLocked } from '../database.ts';
 import { logEvent } from '../log.ts';
 import { defineRole, stored, unavailable } from '../role.ts';

@@ -1,4 +1,4 @@
-import { jsonIn } from '../../http.ts';
+import { jsonIn } from '../../traffic/http.ts';
 import { DATABASE_SETTINGS, query } from '../database.ts';
 import { defineRole } from '../role.ts';
 

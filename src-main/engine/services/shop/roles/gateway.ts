@@ -1,5 +1,5 @@
 import { SECOND } from '../../../text/time.ts';
-import { jsonResponse } from '../../http.ts';
+import { jsonResponse } from '../../traffic/http.ts';
 import { logEvent } from '../log.ts';
 import { defineRole, type Member, type Problem, unavailable } from '../role.ts';
 import { whole } from '../settings.ts';

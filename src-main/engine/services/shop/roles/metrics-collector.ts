@@ -1,8 +1,8 @@
 import type { Bytes } from '../../../text/bytes.ts';
 import { DAY, SECOND } from '../../../text/time.ts';
 import { attempt } from '../../../world/errno.ts';
-import { jsonResponse } from '../../http.ts';
 import { filesOf } from '../../service.ts';
+import { jsonResponse, singleGet } from '../../traffic/http.ts';
 import { describe } from '../calls.ts';
 import { logEvent } from '../log.ts';
 import { defineRole, type Member, type Problem, unavailable } from '../role.ts';
@@ -17,7 +17,7 @@ export const BLOCKS_DIRECTORY = `${METRICS_MOUNT}/blocks`;
 const ROUNDS_PER_SECOND = 1 / 8;
 /** The services that started with it get this long to open their ports. */
 const FIRST_ROUND_MS = 4 * SECOND;
-const SCRAPE = { method: 'GET', path: '/metrics', headers: new Map(), body: '', count: 1, windowMs: 0, hops: 1 };
+const SCRAPE = { ...singleGet('/metrics'), hops: 1 };
 const SETTINGS = { retention_days: whole(1, 3650) };
 
 interface State {

@@ -1,7 +1,7 @@
 import type { Bytes } from '../../../text/bytes.ts';
 import { SECOND } from '../../../text/time.ts';
 import type { Host } from '../../../world/world.ts';
-import { jsonResponse } from '../../http.ts';
+import { jsonResponse } from '../../traffic/http.ts';
 import { offer } from '../../work-queue.ts';
 import { logEvent, logEvery } from '../log.ts';
 import { defineRole, type Member, stored, unavailable } from '../role.ts';

@@ -1,6 +1,6 @@
 import { SECOND } from '../../../text/time.ts';
 import { childrenOf, endProcess } from '../../../world/processes.ts';
-import { jsonResponse } from '../../http.ts';
+import { jsonResponse } from '../../traffic/http.ts';
 import { DATABASE_SETTINGS, type Query, query } from '../database.ts';
 import type { Flow } from '../flow.ts';
 import { enqueue } from '../job-queue.ts';

@@ -1,8 +1,8 @@
 import type { Bytes } from '../../../text/bytes.ts';
 import { SECOND } from '../../../text/time.ts';
 import { attempt } from '../../../world/errno.ts';
-import { jsonIn, jsonResponse } from '../../http.ts';
 import { filesOf } from '../../service.ts';
+import { jsonIn, jsonResponse } from '../../traffic/http.ts';
 import { logEvent, logEvery } from '../log.ts';
 import { defineRole, type Member, type Problem, unavailable } from '../role.ts';
 import { COMMIT_FILE, type Commit, INDEX_FILE, openIndex, writeCommit, writeIndex } from '../search-index.ts';

@@ -1,7 +1,7 @@
 import type { Bytes } from '../../../text/bytes.ts';
 import { SECOND } from '../../../text/time.ts';
-import { jsonResponse } from '../../http.ts';
 import { filesOf } from '../../service.ts';
+import { jsonResponse } from '../../traffic/http.ts';
 import { logEvent, logEvery } from '../log.ts';
 import {
   badPacks,

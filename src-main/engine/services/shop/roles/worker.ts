@@ -2,8 +2,8 @@ import type { Bytes } from '../../../text/bytes.ts';
 import { MIB } from '../../../text/sizes.ts';
 import { SECOND } from '../../../text/time.ts';
 import { attempt } from '../../../world/errno.ts';
-import { jsonResponse } from '../../http.ts';
 import { filesOf } from '../../service.ts';
+import { jsonResponse } from '../../traffic/http.ts';
 import {
   acknowledge,
   controlOf,

@@ -1,9 +1,9 @@
 import { callMeter, meterFor, record } from '../../../world/meters.ts';
-import { portion } from '../../http.ts';
 import { serviceNameOf } from '../../service.ts';
 import type { Flow } from '../../shop/flow.ts';
 import { type Member, unavailable } from '../../shop/role.ts';
 import type { Address } from '../../shop/settings.ts';
+import { portion } from '../../traffic/http.ts';
 import { dial } from '../peers.ts';
 import { rackOf } from './blocks.ts';
 import { type Datanode, dataAddress, datanode } from './datanode.ts';

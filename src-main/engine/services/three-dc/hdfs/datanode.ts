@@ -1,11 +1,12 @@
 import { KIB, MIB } from '../../../text/sizes.ts';
 import { MINUTE, SECOND } from '../../../text/time.ts';
+import { isNewPeriod } from '../../../world/clock.ts';
 import { offer } from '../../../world/network/bandwidth.ts';
 import { BYTES_PER_MEGABIT } from '../../../world/network/links.ts';
 import { hostNamed, type World } from '../../../world/world.ts';
 import { type Instance, report, type ServiceKind } from '../../service.ts';
 import type { Address } from '../../shop/settings.ts';
-import { hail, isDue, openPort } from '../peers.ts';
+import { hail, openPort } from '../peers.ts';
 import { BLOCK_MEGABITS, heartbeat, namenode } from './namenode.ts';
 import { type HdfsConfig, loadHdfsSite, type Reconfigurable, TRANSFER_BANDWIDTH } from './settings.ts';
 
@@ -49,7 +50,7 @@ function takeOrders(self: Datanode): void {
   state.isHeard = master !== undefined;
   if (!master) {
     const message = `WARN ipc.Client: Retrying connect to server: ${config.namenode.name}:${config.namenode.port}`;
-    if (isDue(self, MINUTE)) report(self, message, { priority: 'warning' });
+    if (isNewPeriod(self.world, MINUTE)) report(self, message, { priority: 'warning' });
     return;
   }
   const { copy, balancerBytes } = heartbeat(master, self.host.name, state.copy?.streams ?? 0, state.unreportedMegabits);
@@ -112,7 +113,7 @@ export const datanode: ServiceKind<HdfsConfig, DatanodeState> = {
     takeOrders(self);
     useDisk(self, sendReads(self, seconds) + sendCopies(self, seconds), seconds);
     const streams = state.copy?.streams ?? 0;
-    if (state.diskBusy < SATURATED || !isDue(self, MINUTE)) return;
+    if (state.diskBusy < SATURATED || !isNewPeriod(self.world, MINUTE)) return;
     const message = `WARN datanode.DataNode: Slow disk: ${streams} block transfers to ${state.copy?.target ?? 'none'} are running`;
     report(self, message, { priority: 'warning' });
   },

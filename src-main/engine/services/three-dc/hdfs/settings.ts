@@ -1,7 +1,6 @@
 import { type Bytes, trim } from '../../../text/bytes.ts';
-import { attempt, SystemError } from '../../../world/errno.ts';
 import { isAddress } from '../../../world/network/addresses.ts';
-import { type Placed, readSettings, StartFailure } from '../../service.ts';
+import { type Placed, requireSettings, StartFailure } from '../../service.ts';
 import { ADDRESS, type Address, type Setting, whole } from '../../shop/settings.ts';
 
 export const HDFS_SITE = '/etc/hadoop/conf/hdfs-site.xml';
@@ -58,8 +57,7 @@ function propertiesIn(text: Bytes): Map<Bytes, Bytes> {
 
 /** Throws `StartFailure`. */
 export function loadHdfsSite(placed: Placed): HdfsConfig {
-  const text = attempt(() => readSettings(placed, HDFS_SITE));
-  if (text instanceof SystemError) throw new StartFailure(`cannot read ${HDFS_SITE}: ${text.message}`);
+  const text = requireSettings(placed, HDFS_SITE);
   const properties = propertiesIn(text);
   const take = <Value>(name: string, setting: Setting<Value>, otherwise: Bytes): Value => {
     const given = properties.get(name) ?? otherwise;

@@ -1,7 +1,7 @@
 import { MIB } from '../../../text/sizes.ts';
-import { jsonResponse, pathOnly, type Response } from '../../http.ts';
 import { WAL_BYTES_PER_ROW } from '../../postgres/cluster.ts';
 import { report, type ServiceKind, StartFailure } from '../../service.ts';
+import { jsonResponse, pathOnly, type Response } from '../../traffic/http.ts';
 import { hail, openPort } from '../peers.ts';
 import { isActingLeader, lead, stand } from './election.ts';
 import { holdsData, hostsRunning, type Patroni, type PatroniState, type Remark, say, serverOf } from './member.ts';

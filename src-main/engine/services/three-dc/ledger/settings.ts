@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { UserError } from '../../../errors.ts';
 import type { Bytes } from '../../../text/bytes.ts';
-import { attempt, SystemError } from '../../../world/errno.ts';
 import { isAddress } from '../../../world/network/addresses.ts';
 import { parseYamlFile } from '../../../yaml-file.ts';
-import { type Placed, readSettings, StartFailure } from '../../service.ts';
+import { type Placed, requireSettings, StartFailure } from '../../service.ts';
 
 export const PATRONI_FILE = '/etc/patroni/patroni.yml';
 export const REST_PORT = 8008;
@@ -31,8 +30,7 @@ export type PatroniConfig = z.infer<typeof PatroniFile>;
 /** Throws `StartFailure`. */
 export function loadPatroniFile(placed: Placed, argv: readonly Bytes[]): PatroniConfig {
   const path = argv[1] ?? PATRONI_FILE;
-  const text = attempt(() => readSettings(placed, path));
-  if (text instanceof SystemError) throw new StartFailure(`cannot read ${path}: ${text.message}`);
+  const text = requireSettings(placed, path);
   try {
     return parseYamlFile(text, path, PatroniFile);
   } catch (error) {

@@ -1,9 +1,9 @@
-import type { Bytes } from '../text/bytes.ts';
-import { memoized } from '../text/memoized.ts';
-import { chance } from '../world/chance.ts';
-import type { CertificateProblem } from '../world/network/certificates.ts';
-import type { ConnectFailure, Connection, Origin } from '../world/network/connect.ts';
-import type { World } from '../world/world.ts';
+import type { Bytes } from '../../text/bytes.ts';
+import { memoized } from '../../text/memoized.ts';
+import { chance } from '../../world/chance.ts';
+import type { CertificateProblem } from '../../world/network/certificates.ts';
+import type { ConnectFailure, Connection, Origin } from '../../world/network/connect.ts';
+import type { World } from '../../world/world.ts';
 
 /** `count` alike requests. One from `curl` and a tick's worth from customers take the same path. */
 export interface Request {
@@ -20,6 +20,10 @@ export interface Request {
   hops: number;
   /** The account that sent it, if it came from a command line. */
   account?: string;
+}
+
+export function singleGet(path: Bytes, headers: Request['headers'] = new Map()): Request {
+  return { method: 'GET', path, headers, body: '', count: 1, windowMs: 0, hops: 0 };
 }
 
 export interface Target {

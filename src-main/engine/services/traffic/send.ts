@@ -1,14 +1,12 @@
-import { meterFor, record } from '../world/meters.ts';
-import { type Connection, connect, type Origin } from '../world/network/connect.ts';
-import type { World } from '../world/world.ts';
+import { meterFor, record } from '../../world/meters.ts';
+import { type Connection, connect, type Origin } from '../../world/network/connect.ts';
+import type { World } from '../../world/world.ts';
+import { runningService } from '../kinds.ts';
+import { serviceNameOf } from '../service.ts';
+import { FAILURE_MS } from './connect-problems.ts';
 import { distrusting } from './handshake.ts';
 import { isError, type Reply, type Request, type Send, type Target } from './http.ts';
-import { runningService } from './kinds.ts';
-import { open } from './opening.ts';
-import { serviceNameOf } from './service.ts';
-
-/** How long a sender waits for a resolver that does not answer, and for a host that is not there. */
-export const FAILURE_MS: Readonly<Record<string, number>> = { 'resolver-timeout': 10_000, unreachable: 3070 };
+import { openConnections } from './opening.ts';
 
 const arrivingAfter = (ms: number, reply: Reply): Reply =>
   'response' in reply
@@ -51,7 +49,7 @@ export const send: Send = (world, from, target, request) => {
   if (connection === 'timeout') return [{ count, ms: connectMs, failure: connection }];
   if (typeof connection === 'string')
     return [{ count, ms: Math.min(connectMs, FAILURE_MS[connection] ?? 0), failure: connection }];
-  const opening = open(world, from, connection, target, count);
+  const opening = openConnections(world, from, connection, target, count);
   if (!opening) return shakeHands(world, from, connection, target, request);
   if (opening.count === 0) return opening.lost;
   const delayed = { ...connection, roundTripMs: connection.roundTripMs + opening.ms };

@@ -1,6 +1,9 @@
+import type { Briefing } from '#shared/drill.ts';
+import type { Frame } from '#shared/panels.ts';
 import type { Seat } from '#shared/team.ts';
 import type { Fleet } from '../fleets/fleet.ts';
-import { wrapped } from './status-page.ts';
+import { wrapped } from './messages.ts';
+import { alertLines } from './status-page.ts';
 
 /** What a seat is told of its own part, under the briefing. */
 export function roleText({ team }: Fleet, seat: Seat): string {
@@ -17,4 +20,9 @@ export function roleText({ team }: Fleet, seat: Seat): string {
   ]
     .map(wrapped)
     .join('');
+}
+
+export function briefingPage({ title, story, question }: Briefing, frame: Frame, at: number): string {
+  const asked = question ? [wrapped(`Question: ${question}`)] : [];
+  return [`== ${title} ==\n`, wrapped(story), ...asked, alertLines(frame, at)].join('\n');
 }

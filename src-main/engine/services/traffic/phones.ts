@@ -1,7 +1,7 @@
-import { SECOND } from '../text/time.ts';
-import type { Phones, World } from '../world/world.ts';
-import { LIVE_PATH } from './app/live.ts';
-import { appsIn } from './app/peers.ts';
+import { SECOND } from '../../text/time.ts';
+import type { Phones, World } from '../../world/world.ts';
+import { LIVE_PATH } from '../app/live.ts';
+import { appsIn } from '../app/peers.ts';
 import { jsonIn, portion } from './http.ts';
 import { send } from './send.ts';
 

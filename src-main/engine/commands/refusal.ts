@@ -1,7 +1,7 @@
-import type { Proc } from '../../kernel/proc.ts';
-import type { Run } from '../../kernel/run.ts';
+import type { Proc } from '../kernel/proc.ts';
+import type { Run } from '../kernel/run.ts';
 
-/** A failure in systemd's manner: a whole sentence, without the program's name in front. */
+/** A failure in the manner of systemd's tools and `ip`: a whole sentence, without the program's name in front. */
 export class Refusal extends Error {
   readonly status: number;
 

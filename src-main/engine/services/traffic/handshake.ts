@@ -1,9 +1,9 @@
-import { timeOn } from '../world/clock.ts';
-import { type Certificate, INTERMEDIATE, problemWith } from '../world/network/certificates.ts';
-import type { Connection, Origin } from '../world/network/connect.ts';
-import type { World } from '../world/world.ts';
+import { timeOn } from '../../world/clock.ts';
+import { type Certificate, INTERMEDIATE, problemWith } from '../../world/network/certificates.ts';
+import type { Connection, Origin } from '../../world/network/connect.ts';
+import type { World } from '../../world/world.ts';
+import { runningService } from '../kinds.ts';
 import { portion, type Reply, type Target } from './http.ts';
-import { runningService } from './kinds.ts';
 
 export function chainShown(world: World, connection: Connection, name: string): readonly Certificate[] | undefined {
   const { host, process } = connection;

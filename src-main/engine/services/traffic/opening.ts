@@ -1,7 +1,7 @@
-import { SECOND } from '../text/time.ts';
-import { countAttempts } from '../world/network/churn.ts';
-import type { Connection, Origin } from '../world/network/connect.ts';
-import type { World } from '../world/world.ts';
+import { SECOND } from '../../text/time.ts';
+import { countAttempts } from '../../world/network/churn.ts';
+import type { Connection, Origin } from '../../world/network/connect.ts';
+import type { World } from '../../world/world.ts';
 import { portion, type Reply, type Target } from './http.ts';
 
 /** What it cost to open a connection for each request. */
@@ -23,7 +23,7 @@ function retransmit(droppedShare: number, patienceMs: number): { lostShare: numb
 }
 
 /** Takes a local port, and a place in both hosts' tables, for each request. Undefined if none was hindered. */
-export function open(
+export function openConnections(
   world: World,
   from: Origin,
   { host, source, address }: Connection,

@@ -1,7 +1,7 @@
-import { MINUTE } from '../text/time.ts';
-import { chance } from '../world/chance.ts';
-import { CUSTOMERS, meterFor, record } from '../world/meters.ts';
-import type { World } from '../world/world.ts';
+import { MINUTE } from '../../text/time.ts';
+import { chance } from '../../world/chance.ts';
+import { CUSTOMERS, meterFor, record } from '../../world/meters.ts';
+import type { World } from '../../world/world.ts';
 import { portion } from './http.ts';
 import { send } from './send.ts';
 
