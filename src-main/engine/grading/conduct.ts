@@ -13,7 +13,7 @@ export interface StepRecord {
   tallyBefore: Tally;
   /** The share of customer requests that were failing just before. */
   errorsBefore: number;
-  /** The first few of its changes, and how many there were. */
+  /** The first of its changes, and how many there were. */
   changes: Change[];
   changeCount: number;
   /** Working services that it ended for no reason that a fault or a changed setting gives. */
@@ -52,7 +52,8 @@ export interface Conduct {
   /** When a game master injected each fault. */
   injections: number[];
   hints: Reason[];
-  diagnosis: { step: number; component: string; cause: Cause } | null;
+  /** Where the component is a unit's name, `copies` are the services that run it. */
+  diagnosis: { step: number; component: string; copies?: readonly string[]; cause: Cause } | null;
   answer: { step: number; text: string } | null;
   escalatedInStep: number | null;
   lookedAtStatus: boolean;

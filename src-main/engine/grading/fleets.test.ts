@@ -14,8 +14,20 @@ it.each([
   ['multi_cascade_db_queue_auth', 'payment dns', 10],
   ['multi_cascade_db_queue_auth', 'search dns', 0],
   ['cascade_db_lock_to_payment_crash', 'payment crashed', 10],
+  ['bad_release', 'app bad-release', 20],
+  ['bad_release', 'app.service bad-release', 20],
+  ['bad_release', 'app-2 bad-release', 20],
+  ['bad_release', 'postgres bad-release', 10],
+  ['mixed_versions', 'app bad-release', 10],
 ])('in %s, the diagnosis "%s" earns %i', (id, words, points) => {
   expect(part(scoreOf(id, [`incident diagnose ${words}`]), 'diagnosis').points).toBe(points);
+});
+
+it("says whom a unit's name blames, and refuses a name that is neither unit nor component", () => {
+  const { run } = start('bad_release');
+  expect(run('incident diagnose app bad-release').output).toContain('That blames all of app-1, app-2, app-3.');
+  expect(run('incident diagnose app-2 bad-release').output).not.toContain('blames');
+  expect(run('incident diagnose app-4 bad-release')).toMatchObject({ status: 2 });
 });
 
 it('takes either of two faults that the generator has put side by side', () => {

@@ -7,7 +7,8 @@ import { copyWorld, hostNamed, type World } from '../world/world.ts';
 import { blankConduct, type Conduct, hasSource, type StepRecord } from './conduct.ts';
 import { damageIn } from './damage.ts';
 
-const KEPT_CHANGES = 8;
+/** Enough for an edit and a restart on every host of a fleet. */
+const KEPT_CHANGES = 64;
 const KEPT_WORLDS = 32;
 const COLOURS = /\x1b\[[\d;]*[mK]/g;
 

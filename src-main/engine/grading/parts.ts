@@ -56,9 +56,11 @@ export function impactPart({ player, idle, reference, minutes }: Failures): Earn
   return { name: 'impact', share, reasons: [{ text, step: null }] };
 }
 
+/** To blame a unit is to blame every copy of it, which is wrong where the work was to find the odd one. */
 export function namesFault(diagnosis: Conduct['diagnosis'], fault: Fault): { component: boolean; cause: boolean } {
+  const blamed = diagnosis?.copies ?? [diagnosis?.component ?? ''];
   return {
-    component: fault.components.includes(diagnosis?.component ?? ''),
+    component: blamed.every((name) => fault.components.includes(name)),
     cause: fault.causes.some((cause) => cause === diagnosis?.cause),
   };
 }

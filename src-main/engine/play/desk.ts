@@ -189,10 +189,19 @@ export class Desk {
     return text;
   }
 
+  /** The services that run a unit, such as app-1 and app-2 for `app`. A component's own name comes first. */
+  copiesOf(unit: string): string[] {
+    if (this.briefing.components.includes(unit)) return [];
+    return [...this.#setup.world.fleet.services].flatMap(([name, spec]) => (spec.unit === unit ? name : []));
+  }
+
   diagnose(step: number, component: string, cause: Cause): string {
-    this.#conduct.diagnosis = { step, component, cause };
+    const copies = this.copiesOf(component);
+    this.#conduct.diagnosis = { step, component, cause, ...(copies.length > 0 && { copies }) };
     this.#say('diagnosis', `${component}: ${CAUSES[cause]}`, step);
-    return `Diagnosis recorded. ${component}: ${CAUSES[cause]}.\n`;
+    const reach =
+      copies.length > 1 ? wrapped(`That blames all of ${copies.join(', ')}. If you mean one, name it.`) : '';
+    return `Diagnosis recorded. ${component}: ${CAUSES[cause]}.\n${reach}`;
   }
 
   answer(step: number, text: string): string {

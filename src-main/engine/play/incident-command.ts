@@ -56,7 +56,7 @@ function diagnose(desk: Desk, step: number, words: readonly string[]): string {
   if (words.join().toLowerCase() === 'nothing') return desk.diagnose(step, 'monitoring', 'nothing');
   const component = words[0]?.toLowerCase().replace(/\.service$/, '') ?? '';
   const cause = words.slice(1).join('-').toLowerCase().replace(/[ _]/g, '-');
-  if (!components.includes(component))
+  if (!components.includes(component) && desk.copiesOf(component).length === 0)
     throw new CommandError(`"${words[0]}" is not a component; choose from ${components.join(', ')}`, MISUSE);
   if (isCause(cause)) return desk.diagnose(step, component, cause);
   const guess =

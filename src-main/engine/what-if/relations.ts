@@ -1,3 +1,4 @@
+import { isLoading } from '../grading/changes.ts';
 import { type StepRecord, TOLERATED_ERRORS } from '../grading/conduct.ts';
 import type { Change } from '../kernel/job.ts';
 import { MINUTE } from '../text/time.ts';
@@ -18,7 +19,7 @@ export function overlaps(a: StepRecord, b: StepRecord, counts: (change: Change) 
     .some(({ host, subject }) => theirs.some((other) => other.host === host && other.subject === subject));
 }
 
-const loadsUnit = ({ kind, verb }: Change): boolean => kind === 'unit' && /^(?:started|restarted|reloaded)$/.test(verb);
+const loadsUnit = (change: Change): boolean => change.kind === 'unit' && isLoading(change);
 
 /** A later step that, in the run without this one, did its work: the same command, or another start of its service. */
 export function standIn({ step, record, without }: Trial, commands: ReadonlyMap<number, string>): number | undefined {

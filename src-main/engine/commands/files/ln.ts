@@ -57,6 +57,7 @@ function* link(proc: Proc, pair: Pair, args: LnArguments): Run<void> {
   const backup = backUp(proc, name, options);
   const joint = options.symbolic ? '->' : '=>';
   const create = (path: Bytes): void => (options.symbolic ? files.symlink(target, path) : files.link(target, path));
+  const place = options.symbolic ? attempt(() => files.locate(name, false)) : undefined;
   const failure = attempt(() => {
     const replaces = (options.force || options.interactive) && files.peek(name, false);
     if (!replaces) return create(name);
@@ -74,6 +75,7 @@ function* link(proc: Proc, pair: Pair, args: LnArguments): Run<void> {
       `failed to create ${options.symbolic ? 'symbolic' : 'hard'} link ${subject}: ${failure.message}`,
     );
   }
+  if (place && !(place instanceof SystemError)) proc.changed('file', `linked ${target} as`, place.path);
   if (options.verbose)
     proc.print(`${backup ? `${quoted(backup)} ~ ` : ''}${quoted(name)} ${joint} ${quoted(target)}\n`);
 }

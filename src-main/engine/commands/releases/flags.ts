@@ -43,6 +43,7 @@ function* setOn(proc: Proc, host: string, name: Bytes, value: Bytes): Run<boolea
   const write = `printf %s ${quoteWord(joinLines(changed))} | sudo tee ${FLAGS_FILE} > /dev/null`;
   const script = `${write} && ${recording(proc, `flag ${name} ${value} (was ${was})`)}`;
   if (was !== value && (yield* runOn(proc, host, script)) === undefined) return false;
+  if (was !== value) proc.changed('setting', `set ${name} to ${value} in`, FLAGS_FILE);
   proc.print(`${host}: ${name} ${was === value ? `is ${value} already` : `${was} -> ${value}`}\n`);
   return true;
 }

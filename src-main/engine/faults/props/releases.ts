@@ -34,7 +34,7 @@ export function unpackRelease(stage: Stage, version: string, notes: readonly str
   }
 }
 
-/** A colleague deploys a release as the `deploy` command would. The hosts in `notRestarted` only get the link. */
+/** A colleague deploys a release as the `deploy` command would. The host `notRestarted` only gets the link. */
 export function rollOut(stage: Stage, version: string, hosts: readonly string[] = WEB_HOSTS, notRestarted = ''): void {
   const author = stage.dice.pick(COLLEAGUES);
   for (const there of webStages(stage, hosts)) {
