@@ -18,18 +18,20 @@ export class LocalServer {
   /** One change at a time. */
   #changing: Promise<void> = Promise.resolve();
 
-  readonly handlers: Handlers<keyof ServerResponses> = {
-    'server.get': () => this.#view(),
-    'server.set': ({ on, port }) => {
-      if (!this.#listen) throw new UserError('"brownout serve" runs this server. Stop it there.');
-      this.#workspace.history.saveSettings({ serves: Number(on), port });
-      this.#follow();
-      return this.#view();
-    },
-  };
-
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
+  }
+
+  handlers(): Handlers<keyof ServerResponses> {
+    return {
+      'server.get': () => this.#view(),
+      'server.set': ({ on, port }) => {
+        if (!this.#listen) throw new UserError('"brownout serve" runs this server. Stop it there.');
+        this.#workspace.history.saveSettings({ serves: Number(on), port });
+        this.#follow();
+        return this.#view();
+      },
+    };
   }
 
   /** Starts it at once if it was left on. */

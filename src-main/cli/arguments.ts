@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { InvalidArgumentError, Option } from 'commander';
+import { Split } from '#shared/evaluation.ts';
 import { LARGEST_SEED } from '#shared/limits.ts';
 
 const MOST_SEEDS = 10_000;
@@ -19,6 +20,12 @@ export function seedsOption(): Option {
   return new Option('--seeds <list>', 'such as 1-20 or 3,7')
     .argParser(parseSeeds)
     .default(parseSeeds(USUAL_SEEDS), USUAL_SEEDS);
+}
+
+export function splitOption(): Option {
+  return new Option('--split <split>', 'only drills without, or with, the kinds of fault that are held out').choices(
+    Split.options,
+  );
 }
 
 export function threadsOption(): Option {

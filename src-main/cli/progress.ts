@@ -4,12 +4,16 @@ import { STDERR, write } from './output.ts';
 const WIDTH = 30;
 const ERASE_LINE = '\r\x1b[K';
 
-/** A bar on standard error, if a person is there to see it. It is gone once all is done. */
+/** Rewrites one line on standard error, if a person is there to see it. */
+export function showStatus(text: string): void {
+  if (isatty(STDERR)) write(STDERR, ERASE_LINE + text.slice(0, (process.stderr.columns || 80) - 1));
+}
+
+/** The bar is gone once all is done. */
 export function showProgress(done: number, total: number): void {
-  if (!isatty(STDERR)) return;
   const filled = Math.floor((WIDTH * done) / Math.max(1, total));
   const bar = `[${'#'.repeat(filled).padEnd(WIDTH, '-')}] ${done} of ${total}`;
-  write(STDERR, ERASE_LINE + (done < total ? bar : ''));
+  showStatus(done < total ? bar : '');
 }
 
 /** Runs work that Ctrl-C or SIGTERM should stop in good order. Gives undefined if one did. */

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import files from '@fastify/static';
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
+import { parsedJson } from '#shared/json.ts';
 import { INTERFACE_MESSAGE_BYTES } from '#shared/limits.ts';
 import { INTERFACE_SOCKET, KEY } from '#shared/local-server.ts';
 import { type Api, isMethod } from '../api/api.ts';
 import type { App } from './app.ts';
 import { isOwnOrigin, isSameSecret, queryOf } from './guard.ts';
-import { parsedJson, sendJson } from './sockets.ts';
+import { sendJson } from './sockets.ts';
 
 const RENDERER_FOLDER = join(import.meta.dirname, '../../out/renderer');
 const KEY_BYTES = 24;

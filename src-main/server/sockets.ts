@@ -1,19 +1,11 @@
 import type { WebSocket } from 'ws';
+import { parsedJson } from '#shared/json.ts';
 import { UNREAD_SOCKET_BYTES } from '#shared/limits.ts';
 
 /** Drops a client that does not read, before its replies fill the memory. */
 export function sendJson(socket: WebSocket, message: unknown, mostUnread: number = UNREAD_SOCKET_BYTES): void {
   if (socket.bufferedAmount > mostUnread) socket.terminate();
   else socket.send(JSON.stringify(message));
-}
-
-/** Undefined if it is not JSON. */
-export function parsedJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Hands over each frame, parsed, once the one before it has been answered. Other clients get a turn in between. */

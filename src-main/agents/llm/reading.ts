@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { plainText } from '#shared/escapes.ts';
 import type { Reply } from '#shared/inference.ts';
+import { parsedJson } from '#shared/json.ts';
 import { COMMAND_LINE_BYTES } from '#shared/limits.ts';
 import { preview } from '../../inference/failures.ts';
 import type { Action } from '../agent.ts';
@@ -15,14 +16,6 @@ const WrittenCall = z.union([Arguments, z.object({ arguments: Arguments }).trans
 
 const CODE_BLOCK = /^[ \t]*(`{3,})(?:sh|bash|shell|console|sql|text)?[ \t]*\n(.*?)\n?[ \t]*\1[ \t]*$/gims;
 const ONLY_THE_FIRST = 'Only the first of your commands was run. Give one at a time.';
-
-function parsedJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** The object that a reply holds, whatever prose or fences are round it. */
 export const embeddedJson = (text: string): unknown =>

@@ -1,19 +1,18 @@
-import { availableParallelism } from 'node:os';
 import type { Push } from '#shared/api.ts';
 import { type EvaluationJob, type EvaluationOrder, Plan, type Report } from '#shared/evaluation.ts';
 import type { CurvePoint, PolicySummary, TrainingOrder } from '#shared/training.ts';
 import { selectDrills } from '../drills/selection.ts';
 import { UsageError, UserError } from '../errors.ts';
+import type { Handlers, MethodsOf } from '../handlers.ts';
 import { isPath } from '../library.ts';
 import type { Workspace } from '../workspace.ts';
 import { listAgents } from './agent-list.ts';
 import { Background } from './background.ts';
-import { evaluate } from './evaluation.ts';
+import { BACKGROUND_THREADS } from './batch-pool.ts';
+import { evaluate, leaderboard } from './evaluation.ts';
 import { Training } from './training.ts';
-import { deletePolicy, playsPolicy, prepareToSave } from './training-policies.ts';
+import { deletePolicy, listPolicies, playsPolicy, prepareToSave } from './training-policies.ts';
 
-/** One core is left to the window, and to a drill that is played meanwhile. */
-const THREADS = Math.max(1, availableParallelism() - 1);
 const SHOWN_POINTS = 300;
 
 function thinned(curve: readonly CurvePoint[]): CurvePoint[] {
@@ -38,17 +37,32 @@ function save(training: Training, name: string | undefined): PolicySummary {
 
 /** The long work that the Agents screen starts. */
 export class AgentJobs {
-  readonly evaluation: Background<EvaluationOrder, EvaluationJob['progress'], Pick<Report, 'agents' | 'comparison'>>;
-  readonly training: Background<TrainingOrder, CurvePoint[], PolicySummary>;
+  readonly #evaluation: Background<EvaluationOrder, EvaluationJob['progress'], Pick<Report, 'agents' | 'comparison'>>;
+  readonly #training: Background<TrainingOrder, CurvePoint[], PolicySummary>;
   readonly #workspace: Workspace;
 
   constructor(workspace: Workspace, push: (push: Push) => void) {
     this.#workspace = workspace;
-    this.evaluation = new Background('An evaluation', (job) => push({ kind: 'evaluation', job }));
-    this.training = new Background('Training', (job) => push({ kind: 'training', job }));
+    this.#evaluation = new Background('An evaluation', (job) => push({ kind: 'evaluation', job }));
+    this.#training = new Background('Training', (job) => push({ kind: 'training', job }));
   }
 
-  evaluate(order: EvaluationOrder): void {
+  handlers(): Handlers<MethodsOf<'agents' | 'evaluation' | 'training' | 'policies'>> {
+    return {
+      'agents.list': () => listAgents(this.#workspace),
+      'agents.leaderboard': (filter) => leaderboard(this.#workspace, filter),
+      'evaluation.start': (order) => this.#evaluate(order),
+      'evaluation.get': () => this.#evaluation.job,
+      'evaluation.cancel': () => this.#evaluation.cancel(),
+      'training.start': (order) => this.#train(order),
+      'training.get': () => this.#training.job,
+      'training.cancel': () => this.#training.cancel(),
+      'policies.list': () => listPolicies(this.#workspace),
+      'policies.delete': ({ name }) => this.#deletePolicy(name),
+    };
+  }
+
+  #evaluate(order: EvaluationOrder): void {
     const workspace = this.#workspace;
     const { agents, drills, firstSeed } = order;
     const listed = listAgents(workspace);
@@ -59,24 +73,24 @@ export class AgentJobs {
     const seeds = Array.from({ length: order.seeds }, (_, index) => firstSeed + index);
     const total = agents.length * seeds.length * drillsNamed(workspace, drills).length;
     const plan = Plan.parse({ agents, drills: [drills], seeds });
-    this.evaluation.start(order, { done: 0, total }, async (report, signal) => {
+    this.#evaluation.start(order, { done: 0, total }, async (report, signal) => {
       const onProgress = (done: number): void => report({ done, total });
       const { agents: standings, comparison } = await evaluate(workspace, plan, {
         onProgress,
         signal,
-        threads: THREADS,
+        threads: BACKGROUND_THREADS,
       });
       return { agents: standings, comparison };
     });
   }
 
-  train(order: TrainingOrder): void {
+  #train(order: TrainingOrder): void {
     const workspace = this.#workspace;
     const { algorithm, drills, minutes, seed, name } = order;
     drillsNamed(workspace, drills);
     prepareToSave(workspace, name);
-    const plan = { algorithm, drills: [drills], seed, until: { minutes }, workers: THREADS };
-    this.training.start(order, [], async (report, signal) => {
+    const plan = { algorithm, drills: [drills], seed, until: { minutes }, workers: BACKGROUND_THREADS };
+    this.#training.start(order, [], async (report, signal) => {
       const training: Training = new Training(workspace, plan, () => report(thinned(training.curve)));
       signal.addEventListener('abort', () => training.cancel());
       await training.ended;
@@ -85,8 +99,8 @@ export class AgentJobs {
     });
   }
 
-  deletePolicy(name: string): void {
-    const { job } = this.evaluation;
+  #deletePolicy(name: string): void {
+    const { job } = this.#evaluation;
     if (job?.state === 'running' && job.order.agents.some((agent) => playsPolicy(agent, name)))
       throw new UserError(`The policy "${name}" is being evaluated. Wait for that, or cancel it.`);
     deletePolicy(this.#workspace, name);
@@ -94,6 +108,6 @@ export class AgentJobs {
 
   /** Resolves when no thread is left. */
   async cancelAll(): Promise<void> {
-    await Promise.all([this.evaluation.cancel(), this.training.cancel()]);
+    await Promise.all([this.#evaluation.cancel(), this.#training.cancel()]);
   }
 }

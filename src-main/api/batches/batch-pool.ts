@@ -11,6 +11,9 @@ import type { Answer, check, play, verify, whatIf } from './batch-worker.ts';
 /** It lies beside this file, both as a source and in the build. */
 const WORKER = join(import.meta.dirname, `batch-worker${extname(import.meta.filename)}`);
 
+/** For work that the window starts. One core is left to it, and to a drill that is played meanwhile. */
+export const BACKGROUND_THREADS = Math.max(1, availableParallelism() - 1);
+
 interface Tasks {
   check: typeof check;
   play: typeof play;

@@ -1,4 +1,4 @@
-// What a thread of `BatchPool` can be asked to do. Each thread has its own library and connection to the history.
+// What a thread of `runBatch` can be asked to do. Each thread has its own library and connection to the history.
 import { workerData } from 'piscina';
 import type { Plan, Result } from '#shared/evaluation.ts';
 import type { WhatIf } from '#shared/what-if.ts';
@@ -13,7 +13,7 @@ import { Workspace } from '../workspace.ts';
 
 const workspace = new Workspace(workerData.dataFolder, inferenceOfThread(workerData.settings));
 
-export type Match = Pick<Result, 'agent' | 'drill' | 'seed' | 'repeat'> &
+export type PlannedEpisode = Pick<Result, 'agent' | 'drill' | 'seed' | 'repeat'> &
   Pick<Plan, 'split' | 'maxSteps' | 'maxOutput'>;
 
 /** An error loses its class on its way between threads. */
@@ -31,7 +31,7 @@ async function answering<Value>(work: () => Value | Promise<Value>): Promise<Ans
 export const check = ({ subject, seeds }: { subject: string; seeds: number[] }): Promise<Answer<DrillReport>> =>
   answering(() => checkSubject(workspace.library, subject, seeds));
 
-export const play = ({ agent, drill: name, seed, repeat, split, ...limits }: Match): Promise<Answer<Result>> =>
+export const play = ({ agent, drill: name, seed, repeat, split, ...limits }: PlannedEpisode): Promise<Answer<Result>> =>
   answering(async () => {
     const drill = workspace.library.drillOrFile(name, seed, split);
     // Repeats differ only in the agent's own chance.

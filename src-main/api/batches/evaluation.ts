@@ -8,7 +8,7 @@ import { UsageError } from '../errors.ts';
 import { castOfAgent } from '../playing/cast.ts';
 import type { Workspace } from '../workspace.ts';
 import { runBatch } from './batch-pool.ts';
-import type { Match } from './batch-worker.ts';
+import type { PlannedEpisode } from './batch-worker.ts';
 import { comparisonOf, episodeKey, figuresOf, leaderboardOf, standingOf } from './standings.ts';
 
 export interface Watch {
@@ -17,13 +17,13 @@ export interface Watch {
   threads?: number;
 }
 
-const keyOf = (match: Match | Result): string => `${match.agent}\n${episodeKey(match)}`;
+const keyOf = (episode: PlannedEpisode | Result): string => `${episode.agent}\n${episodeKey(episode)}`;
 
 /** Both agents of a pair fall in the same shard. */
-function matchesOf(
+function episodesOf(
   { agents, seeds, repeats, shard, split, maxSteps, maxOutput }: Plan,
   drills: readonly string[],
-): Match[] {
+): PlannedEpisode[] {
   const count = agents.length * drills.length * seeds.length * repeats;
   if (count > EVALUATION_EPISODES)
     throw new UsageError(`That is ${count} episodes, and the limit is ${EVALUATION_EPISODES}.`);
@@ -49,7 +49,7 @@ export async function evaluate(
 ): Promise<Report> {
   refuseIfBad(workspace, plan);
   const drills = selectDrills(workspace.library, plan.drills, plan.split);
-  const matches = matchesOf(plan, drills);
+  const planned = episodesOf(plan, drills);
   const { evaluations } = workspace.history;
   const isRanked = plan.maxSteps === undefined && plan.maxOutput === undefined;
   const inference = plan.agents.some(usesModel) ? workspace.inference : undefined;
@@ -57,15 +57,15 @@ export async function evaluate(
   const models = inference && fingerprintOf(inference.settings());
   const { number, results } = evaluations.begin(JSON.stringify({ ...plan, drills, models }), ENGINE_VERSION, isRanked);
   const known = new Map(results.map((result) => [keyOf(result), result]));
-  const jobs = matches.filter((match) => !known.has(keyOf(match)));
-  onProgress?.(known.size, matches.length);
+  const jobs = planned.filter((episode) => !known.has(keyOf(episode)));
+  onProgress?.(known.size, planned.length);
   await runBatch({ name: 'play', jobs, dataFolder: workspace.dataFolder, threads, signal, inference }, (result) => {
     evaluations.add(number, result);
     known.set(keyOf(result), result);
-    onProgress?.(known.size, matches.length);
+    onProgress?.(known.size, planned.length);
   });
   evaluations.finish(number);
-  const all = matches.flatMap((match) => known.get(keyOf(match)) ?? []);
+  const all = planned.flatMap((episode) => known.get(keyOf(episode)) ?? []);
   const [first = [], second] = plan.agents.map((agent) => all.filter((result) => result.agent === agent));
   return {
     ...figuresOf(first),

@@ -1,8 +1,8 @@
-import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
 import type { Push } from '#shared/api.ts';
 import type { ClassResponses } from '#shared/class.ts';
 import { BACKUP_BYTES } from '#shared/limits.ts';
-import { runBatch } from '../batches/batch-pool.ts';
+import { BACKGROUND_THREADS, runBatch } from '../batches/batch-pool.ts';
 import { UserError } from '../errors.ts';
 import type { Handlers } from '../handlers.ts';
 import { ENDPOINTS_SETTING } from '../models/endpoint-store.ts';
@@ -16,22 +16,20 @@ export class Classroom {
   readonly #push: (push: Push) => void;
   #stopping = new AbortController();
   /** One round of verifying follows another, so that no episode is simulated twice. */
-  #rounds: Promise<void> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(workspace: Workspace, push: (push: Push) => void) {
     this.#workspace = workspace;
     this.#push = push;
   }
 
-  get handlers(): Handlers<keyof ClassResponses> {
+  handlers(): Handlers<keyof ClassResponses> {
     return {
       'class.get': ({ assignment }) => classView(this.#workspace, assignment),
       'class.import': ({ name, base64 }) => importBundle(this.#workspace, name, () => Buffer.from(base64, 'base64')),
       'class.verify': ({ again }) => {
         const { signal } = this.#stopping;
-        const round = this.#rounds.then(() => this.#verify(again, signal));
-        this.#rounds = round.catch(() => {});
-        return round;
+        return this.#inTurn(() => this.#verify(again, signal));
       },
       'class.stopVerifying': () => {
         this.#stopping.abort();
@@ -44,7 +42,7 @@ export class Classroom {
   /** Resolves when no thread is left. */
   close(): Promise<void> {
     this.#stopping.abort();
-    return this.#rounds;
+    return this.#inTurn(() => {});
   }
 
   async #verify(again: boolean, signal: AbortSignal): Promise<void> {
@@ -55,8 +53,7 @@ export class Classroom {
       this.#push({ kind: 'verified' });
     }
     const jobs = history.classwork.unverified();
-    // One core is left for the window.
-    const threads = Math.max(1, availableParallelism() - 1);
+    const threads = BACKGROUND_THREADS;
     try {
       await runBatch({ name: 'verify', jobs, dataFolder, threads, signal }, () => this.#push({ kind: 'verified' }));
     } catch (error) {

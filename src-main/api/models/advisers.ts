@@ -1,4 +1,4 @@
-import { COACH, type Judge, roleOfJudge } from '#shared/advice.ts';
+import { COACH, type Judge, judgementsIn, roleOfJudge } from '#shared/advice.ts';
 import { plainText } from '#shared/escapes.ts';
 import { seatsOfPerson } from '#shared/team.ts';
 import { coachMessages } from '../../agents/advisers/coach.ts';
@@ -7,6 +7,7 @@ import { judgeMessages } from '../../agents/advisers/judge.ts';
 import type { StoredEpisode } from '../../history/stored-episode.ts';
 import { type Model, Session } from '../../inference/session.ts';
 import { UserError } from '../errors.ts';
+import type { Handlers, MethodsOf } from '../handlers.ts';
 import type { LiveEpisodes } from '../playing/live-episodes.ts';
 import type { Workspace } from '../workspace.ts';
 import { ledgerOf } from './inference.ts';
@@ -24,8 +25,18 @@ export class Advisers {
     this.#live = live;
   }
 
+  handlers(): Handlers<MethodsOf<'coach' | 'judge'>> {
+    return {
+      'coach.ask': ({ id, question }) => this.#askCoach(id, question),
+      'coach.stop': ({ id }) => this.#stop(id, COACH),
+      'judge.ask': ({ id, judge }) => this.#askJudge(id, judge),
+      'judge.stop': ({ id, judge }) => this.#stop(id, roleOfJudge(judge)),
+      'judge.list': ({ id }) => judgementsIn(this.#workspace.history.traces.calls(id)),
+    };
+  }
+
   /** The question is recorded before it is sent, so no help goes unrecorded. */
-  askCoach(id: string, question: string): Promise<void> {
+  #askCoach(id: string, question: string): Promise<void> {
     return this.#occupy(id, COACH, async (signal) => {
       const { history, inference } = this.#workspace;
       const paced = this.#live.get(id);
@@ -35,7 +46,7 @@ export class Advisers {
       const text = plainText(question).toWellFormed();
       this.#live.feed(id, { kind: 'question', text, toModel: model !== null });
       if (!model) return;
-      const stop = (): void => this.stop(id, COACH);
+      const stop = (): void => this.#stop(id, COACH);
       paced.once('stopped', stop);
       try {
         const advice = await consult(model, (room) => coachMessages(stored.record, text, room), signal);
@@ -47,7 +58,7 @@ export class Advisers {
   }
 
   /** It writes nothing but the call, which holds the review. */
-  askJudge(id: string, judge: Judge): Promise<void> {
+  #askJudge(id: string, judge: Judge): Promise<void> {
     const role = roleOfJudge(judge);
     return this.#occupy(id, role, async (signal) => {
       const stored = this.#workspace.history.get(id);
@@ -57,7 +68,7 @@ export class Advisers {
     });
   }
 
-  stop(id: string, role: string): void {
+  #stop(id: string, role: string): void {
     this.#busy.get(keyOf(id, role))?.asking.abort();
   }
 

@@ -4,15 +4,17 @@ import type { EpisodeSummary } from '#shared/api.ts';
 import { SCRIPT_FILE_BYTES } from '#shared/limits.ts';
 import { bothOf, type Contestant, type MatchRecord, type MatchSummary, type Pair } from '#shared/match.ts';
 import { seatsOfPerson } from '#shared/team.ts';
+import { chooserFor, drawSeed, drillFor } from '../drills/catalogue.ts';
 import { findEpisode } from '../episodes.ts';
 import { UsageError, UserError } from '../errors.ts';
 import { readText } from '../files.ts';
+import type { Handlers, MethodsOf } from '../handlers.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Cast, castOfAgent, castOfScript } from './cast.ts';
 import { LiveEpisodes } from './live-episodes.ts';
 
 /** Those who are to play, or the id of an episode that has been played. */
-export type Entrant = Cast | string;
+type Entrant = Cast | string;
 
 const SCRIPT_PREFIX = 'script:';
 const EPISODE_PREFIX = 'episode:';
@@ -32,7 +34,7 @@ export function seedOfStored({ history }: Workspace, contestants: Pair<Contestan
   return stored && history.get(stored.id).setup.seed;
 }
 
-export function rivalsOn({ history }: Workspace, drill: Drill): EpisodeSummary[] {
+function rivalsOn({ history }: Workspace, drill: Drill): EpisodeSummary[] {
   return history.matches.rivals(drill.id, drill.source, ENGINE_VERSION);
 }
 
@@ -49,13 +51,7 @@ function whyUnfit({ history }: Workspace, id: string, drill: Drill, seed: number
 }
 
 /** Stores nothing, so that a bad contestant on either side leaves no trace. */
-export function enter(
-  workspace: Workspace,
-  live: LiveEpisodes,
-  contestant: Contestant,
-  drill: Drill,
-  seed: number,
-): Entrant {
+function enter(workspace: Workspace, live: LiveEpisodes, contestant: Contestant, drill: Drill, seed: number): Entrant {
   if (contestant.kind === 'lineup') return live.cast(contestant.lineup, seed);
   if (contestant.kind === 'script') return castOfScript(contestant.text);
   const reason = whyUnfit(workspace, contestant.id, drill, seed);
@@ -64,7 +60,7 @@ export function enter(
 }
 
 /** Sets both sides going, each in a world of its own. A side with no person in it plays just as in `brownout run`. */
-export function startMatch(
+function startMatch(
   { history }: Workspace,
   live: LiveEpisodes,
   { drill, seed, entrants, speed }: { drill: Drill; seed: number; entrants: Pair<Entrant>; speed?: number },
@@ -93,7 +89,7 @@ export function startMatch(
   }
 }
 
-export function matchRecord({ history }: Workspace, id: string): MatchRecord {
+function matchRecord({ history }: Workspace, id: string): MatchRecord {
   const { summary, stored } = history.matches.get(id);
   return { summary, stored, records: bothOf(summary.sides, (side) => history.get(side.id).record) };
 }
@@ -119,4 +115,18 @@ export async function playMatch(
   if (playing > 0) await over.promise;
   if (failures.length > 0) throw new UserError(failures.join('\n'));
   return matchRecord(workspace, id);
+}
+
+export function matchHandlers(workspace: Workspace, live: LiveEpisodes): Handlers<MethodsOf<'match'>> {
+  return {
+    'match.start': ({ drill: name, contestants, seed = seedOfStored(workspace, contestants) ?? drawSeed() }) => {
+      const drill = drillFor(chooserFor(workspace), name, seed);
+      const entrants = bothOf(contestants, (contestant) => enter(workspace, live, contestant, drill, seed));
+      return startMatch(workspace, live, { drill, seed, entrants });
+    },
+    'match.get': ({ id }) => matchRecord(workspace, id),
+    'match.list': ({ limit }) => workspace.history.matches.list(limit),
+    'match.delete': ({ id }) => workspace.history.matches.delete(id),
+    'match.rivals': ({ drill }) => rivalsOn(workspace, workspace.library.drill(drill, 0)),
+  };
 }

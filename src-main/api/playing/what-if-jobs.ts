@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { WhatIf } from '#shared/what-if.ts';
 import { runBatch } from '../batches/batch-pool.ts';
 import type { Workspace } from '../workspace.ts';
@@ -8,7 +9,7 @@ export class WhatIfJobs {
   readonly #workspace: Workspace;
   readonly #stopping = new AbortController();
   /** One round follows another, so that no episode is simulated twice. */
-  #rounds: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -21,15 +22,13 @@ export class WhatIfJobs {
   }
 
   getAll(ids: readonly string[]): Promise<Map<string, WhatIf>> {
-    const round = this.#rounds.then(() => this.#simulate(ids));
-    this.#rounds = round.catch(() => {});
-    return round;
+    return this.#inTurn(() => this.#simulate(ids));
   }
 
   /** Resolves when no thread is left. */
   async close(): Promise<void> {
     this.#stopping.abort();
-    await this.#rounds;
+    await this.#inTurn(() => {});
   }
 
   async #simulate(ids: readonly string[]): Promise<Map<string, WhatIf>> {

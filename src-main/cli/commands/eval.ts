@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type Comparison, type Figures, type Plan, Split, type Standing } from '#shared/evaluation.ts';
+import type { Comparison, Figures, Plan, Standing } from '#shared/evaluation.ts';
 import { percent } from '#shared/percent.ts';
 import { evaluate, leaderboard } from '../../api/batches/evaluation.ts';
 import { UsageError, UserError } from '../../api/errors.ts';
 import { AGENT_NAMES } from '../../api/playing/run.ts';
 import type { Workspace } from '../../api/workspace.ts';
-import { jsonOption, parseCount, seedsOption, threadsOption } from '../arguments.ts';
+import { jsonOption, parseCount, seedsOption, splitOption, threadsOption } from '../arguments.ts';
 import { columns } from '../layout.ts';
 import { withModelOptions } from '../models.ts';
 import { print, printJson } from '../output.ts';
@@ -83,11 +83,7 @@ export function addEval(program: Command, workspace: Workspace): void {
         .argParser(parseShard)
         .default({ index: 1, of: 1 }, '1/1'),
     )
-    .addOption(
-      new Option('--split <split>', 'only drills without, or with, the kinds of fault that are held out').choices(
-        Split.options,
-      ),
-    )
+    .addOption(splitOption())
     .option('--max-steps <n>', "in place of each drill's own limit", parseCount)
     .option('--max-output <n>', "the most characters of a step's output that the agent sees", parseCount)
     .addOption(threadsOption())

@@ -1,14 +1,13 @@
-import { isatty } from 'node:tty';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import { Split } from '#shared/evaluation.ts';
+import type { Split } from '#shared/evaluation.ts';
 import { AlgorithmName, type CurvePoint, USUAL_TRAINING } from '#shared/training.ts';
 import { Training } from '../../api/batches/training.ts';
 import { prepareToSave } from '../../api/batches/training-policies.ts';
 import { UserError } from '../../api/errors.ts';
 import type { Workspace } from '../../api/workspace.ts';
-import { jsonOption, parseCount, parseSeeds, seedOption } from '../arguments.ts';
-import { print, printJson, STDERR, write } from '../output.ts';
-import { interruptibly } from '../progress.ts';
+import { jsonOption, parseCount, parseSeeds, seedOption, splitOption } from '../arguments.ts';
+import { print, printJson } from '../output.ts';
+import { interruptibly, showStatus } from '../progress.ts';
 
 interface Options {
   drills?: string[];
@@ -25,7 +24,6 @@ interface Options {
 
 const BARS = '▁▂▃▄▅▆▇█';
 const CURVE_WIDTH = 28;
-const ERASE_LINE = '\r\x1b[K';
 
 function parseMinutes(text: string): number {
   if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0) throw new InvalidArgumentError('Give a number above 0.');
@@ -42,19 +40,15 @@ export function curveText(curve: readonly CurvePoint[]): string {
   return `${bars.join('')} ${Math.round(solveRate * 100)}% solved, score ${Math.round(meanScore)}, ${episodes} episodes`;
 }
 
-function showLive(text: string): void {
-  if (isatty(STDERR)) write(STDERR, ERASE_LINE + text.slice(0, (process.stderr.columns || 80) - 1));
-}
-
 async function train(workspace: Workspace, algorithm: AlgorithmName, options: Options): Promise<void> {
   const { fleet, drills = fleet === undefined ? undefined : [fleet], minutes, steps, name, json, ...rest } = options;
   const plan = { ...rest, algorithm, drills, until: steps === undefined ? { minutes } : { steps } };
   prepareToSave(workspace, name);
-  const training: Training = new Training(workspace, plan, () => showLive(curveText(training.curve)));
-  showLive(curveText([]));
+  const training: Training = new Training(workspace, plan, () => showStatus(curveText(training.curve)));
+  showStatus(curveText([]));
   const ending = await interruptibly((signal) => {
     signal.addEventListener('abort', () => void training.cancel());
-    return training.ended.finally(() => showLive(''));
+    return training.ended.finally(() => showStatus(''));
   });
   if (ending !== 'finished') throw new UserError('Cancelled. Nothing was saved.');
   const policy = training.save(name);
@@ -74,11 +68,7 @@ export function addTrain(program: Command, workspace: Workspace): void {
       ),
     )
     .addOption(new Option('--fleet <name>', "all of a fleet's drills").conflicts('drills'))
-    .addOption(
-      new Option('--split <split>', 'only drills without, or with, the kinds of fault that are held out').choices(
-        Split.options,
-      ),
-    )
+    .addOption(splitOption())
     .option(
       '--seeds <list>',
       `the variations of each drill to practise on (default: ${seeds[0]}-${seeds.at(-1)})`,

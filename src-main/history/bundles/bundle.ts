@@ -1,8 +1,10 @@
 // A bundle is gzipped JSON Lines: a header, a line for each episode, and the SHA-256 of all that came before.
+
 import { createHash, type Hash } from 'node:crypto';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { UserError } from '#engine/errors.ts';
+import { parsedJson } from '#shared/json.ts';
 import { BUNDLE_BYTES } from '#shared/limits.ts';
 import { codeOf } from '../database.ts';
 import type { StoredEpisode } from '../stored-episode.ts';
@@ -56,7 +58,7 @@ export function* writeBundle(
 export function readBundle(file: Buffer): Bundle {
   const bytes = unpack(file);
   const headerEnd = bytes.indexOf(NEWLINE) + 1;
-  const header = jsonOf(bytes.subarray(0, headerEnd));
+  const header = parsedJson(bytes.toString('utf8', 0, headerEnd));
   const version = Signature.safeParse(header).data?.version;
   if (version === undefined) throw new UserError(NOT_A_BUNDLE);
   if (version > VERSION) {
@@ -66,14 +68,16 @@ export function readBundle(file: Buffer): Bundle {
   }
   const body = bytes.subarray(0, bytes.lastIndexOf(NEWLINE, -2) + 1);
   const seal = bytes.subarray(body.length);
-  if (!Seal.safeParse(jsonOf(seal)).success) throw new UserError(TRUNCATED);
+  if (!Seal.safeParse(parsedJson(seal.toString())).success) throw new UserError(TRUNCATED);
   if (!sealOf(createHash('sha256').update(body)).equals(seal))
     throw new UserError('It was altered after it was saved: its checksum does not match.');
   const { savedAt } = checked(Header, header, 'its header');
   const episodes: PackedEpisode[] = [];
   for (let start = headerEnd; start < body.length; ) {
     const end = body.indexOf(NEWLINE, start) + 1;
-    episodes.push(checked(PackedEpisode, jsonOf(body.subarray(start, end)), `episode ${episodes.length + 1}`));
+    episodes.push(
+      checked(PackedEpisode, parsedJson(body.toString('utf8', start, end)), `episode ${episodes.length + 1}`),
+    );
     start = end;
   }
   return { savedAt, episodes };
@@ -90,14 +94,6 @@ function unpack(file: Buffer): Buffer {
     if (code === 'ERR_BUFFER_TOO_LARGE') throw new UserError(`Unpacked, it is larger than ${LIMIT}.`);
     if (code === 'Z_BUF_ERROR') throw new UserError(TRUNCATED);
     throw new UserError('It is damaged or was altered: it cannot be unpacked. Ask for it again.', { cause });
-  }
-}
-
-function jsonOf(line: Buffer): unknown {
-  try {
-    return JSON.parse(line.toString());
-  } catch {
-    return undefined;
   }
 }
 
