@@ -1,11 +1,9 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { preparePython } from '../../scripts/setup/python.js';
 import { type Client, httpClient, socketClient } from '../clients.ts';
 import { DRILLS, LOOKING } from '../episodes.ts';
 import type { Figure, Measure } from '../figure.ts';
-import { BROWNOUT, environmentFor, inNewHome } from '../product.ts';
+import { inNewHome, SERVE, withServer } from '../product.ts';
 import { median, wallMs } from '../timing.ts';
 
 const STEPS = 100;
@@ -31,19 +29,11 @@ async function stepsASecond(client: Client): Promise<number> {
   return (1000 * STEPS) / median(rounds.slice(ROUNDS));
 }
 
-async function ratesOf([command = '', ...args]: readonly string[], home: string): Promise<Rates> {
-  const server = spawn(command, args, { env: environmentFor(home), stdio: ['ignore', 'pipe', 'inherit'] });
-  const closed = once(server, 'close');
-  try {
-    const [printed] = await Promise.race([once(server.stdout, 'data'), closed]);
-    if (!Buffer.isBuffer(printed)) throw new Error(`${command} ended before it listened`);
-    const { url } = JSON.parse(String(printed));
-    return { http: await stepsASecond(httpClient(url)), socket: await stepsASecond(await socketClient(url)) };
-  } finally {
-    server.kill();
-    await closed;
-  }
-}
+const ratesOf = (command: readonly string[], home: string): Promise<Rates> =>
+  withServer(command, home, async ({ url }) => ({
+    http: await stepsASecond(httpClient(url)),
+    socket: await stepsASecond(await socketClient(url)),
+  }));
 
 function figuresOf(way: string, ours: number, echo: number): Figure[] {
   const what = `Steps over ${way}`;
@@ -57,6 +47,6 @@ function figuresOf(way: string, ours: number, echo: number): Figure[] {
 export const measure: Measure = () =>
   inNewHome(async (home) => {
     const echo = await ratesOf([await preparePython('clients'), join(import.meta.dirname, '../echo-server.py')], home);
-    const ours = await ratesOf([...BROWNOUT, 'serve', '--port', '0', '--json'], home);
+    const ours = await ratesOf(SERVE, home);
     return [...figuresOf('HTTP', ours.http, echo.http), ...figuresOf('`/ws`', ours.socket, echo.socket)];
   });

@@ -1,6 +1,7 @@
 import { type LineTable, runsOf } from '../world/files/burst.ts';
 import { bodyOf, type Segment } from '../world/files/content.ts';
 import { ROOT_INODE } from '../world/files/disk.ts';
+import { burstsOf } from '../world/files/sheaf.ts';
 import type { World } from '../world/world.ts';
 
 /** Log lines differ from their templates only in times and ids, so they need not be rendered. */
@@ -9,7 +10,7 @@ function wordingOf(content: readonly Segment[]): string[] {
   const tables = new Set<LineTable>();
   for (const segment of content) {
     if (typeof segment === 'string' || typeof segment.body === 'string') texts.push(bodyOf(segment));
-    else for (const { table } of runsOf(segment.body)) tables.add(table);
+    else for (const { table } of burstsOf(segment.body).flatMap(runsOf)) tables.add(table);
   }
   return [...texts, ...[...tables].flatMap((table) => table.templates.join(''))];
 }

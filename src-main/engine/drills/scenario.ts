@@ -9,6 +9,7 @@ import { Stage } from '../faults/stage.ts';
 import { bootFleet } from '../fleets/boot.ts';
 import type { Fleet } from '../fleets/fleet.ts';
 import type { Machine } from '../kernel/machine.ts';
+import { compactLogs } from '../services/logs.ts';
 import { frameOf } from '../services/monitoring/health.ts';
 import { MINUTE, SECOND } from '../text/time.ts';
 import { Dice } from '../world/chance.ts';
@@ -112,6 +113,7 @@ export function buildScenario(drill: Drill, fleet: Fleet, seed: number, { afresh
   waitForCron(machine);
   machine.onTick = undefined;
   world.pending = pending;
+  compactLogs(world);
   const [crash] = machine.crashes;
   if (crash) throw crash;
   const past = frames

@@ -2,9 +2,10 @@ import type { Bytes } from '../text/bytes.ts';
 import { hash } from '../world/chance.ts';
 import { timeOn } from '../world/clock.ts';
 import { type LineTable, lineRun, lineTable, runSize } from '../world/files/burst.ts';
-import { type Block, block, type Segment } from '../world/files/content.ts';
-import { append, extendLast } from '../world/files/disk.ts';
+import { type Block, block, burstIn, type Segment, sizeOf } from '../world/files/content.ts';
+import { append, compact, extendLast } from '../world/files/disk.ts';
 import { holdFile, releaseFile } from '../world/processes.ts';
+import type { World } from '../world/world.ts';
 import { filesOf, type Placed } from './service.ts';
 
 const CACHED_TABLES = 2000;
@@ -62,17 +63,28 @@ export function writeLines(placed: Placed, path: Bytes, table: LineTable, count:
   if (count > DISTINCT_LINES) return writeLog(placed, path, flood(table, count, now));
   const first = hash(world.seed + inode.size, '', world.now) % 65_536;
   const last = inode.content.at(-1);
-  if (typeof last === 'object' && last.times === 1 && typeof last.body === 'object') {
-    const { lastRun: earlier, from, to } = last.body;
-    if (to === now && earlier.table.stampFormat === table.stampFormat) {
-      const lastRun = lineRun(table, first, count, earlier);
-      const joined = { body: { lastRun, from, to }, bodySize: last.bodySize + runSize(lastRun), times: 1 };
-      if (extendLast(host.disk, inode.number, joined, process.uid, world.now)) return true;
-    }
+  const burst = burstIn(last);
+  if (last && burst?.to === now && burst.lastRun.table.stampFormat === table.stampFormat) {
+    const lastRun = lineRun(table, first, count, burst.lastRun);
+    const joined = {
+      body: { lastRun, from: burst.from, to: now },
+      bodySize: sizeOf(last) + runSize(lastRun),
+      times: 1,
+    };
+    if (extendLast(host.disk, inode.number, joined, process.uid, world.now)) return true;
   }
   // Starting no earlier than the last write keeps the file in order of time.
   const from = Math.min(world.now, Math.max(world.now - windowMs, inode.modifiedAt)) + host.clockErrorMs;
   const lastRun = lineRun(table, first, count);
   const lines = { body: { lastRun, from, to: now }, bodySize: runSize(lastRun), times: 1 };
   return append(host.disk, inode.number, lines, process.uid, world.now);
+}
+
+/** The logs of its past would otherwise be most of an episode's memory. */
+export function compactLogs({ hosts }: World): void {
+  for (const { disk } of hosts.values()) {
+    for (const { number, content } of disk.inodes.values()) {
+      if (content.length > 2 && content.some(burstIn)) compact(disk, number);
+    }
+  }
 }

@@ -42,7 +42,9 @@ function openAll(placed: Placed, routes: readonly Route[]): void {
 
 function format(host: Host, { time, tag, pid, message }: JournalEntry): Bytes {
   const microseconds = String(hash(0, '', time) % 1000).padStart(3, '0');
-  return `${strftime('%FT%T.%3N', time)}${microseconds}+00:00 ${host.name} ${tag}${pid ? `[${pid}]` : ''}: ${message}\n`;
+  const stamp = `${strftime('%FT%T.%3N', time)}${microseconds}+00:00`;
+  // Joining makes one string, where a template would keep all its pieces for as long as the log lasts.
+  return [stamp, host.name, pid ? `${tag}[${pid}]:` : `${tag}:`, `${message}\n`].join(' ');
 }
 
 export const rsyslog: ServiceKind<Route[], null> = {

@@ -18,7 +18,7 @@ export interface LineRun {
   readonly table: LineTable;
   readonly first: number;
   readonly count: number;
-  /** The run before it in its burst. A chain grows without copying, and logs are most of an episode's memory. */
+  /** The run before it in its burst. A chain grows without copying. */
   readonly earlier: LineRun | null;
 }
 

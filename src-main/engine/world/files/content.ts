@@ -3,10 +3,11 @@ import { WHOLE_INPUT_BYTES } from '../../limits.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { humanSize } from '../../text/sizes.ts';
 import { type Burst, renderBurst, runSize, runsOf } from './burst.ts';
+import { burstsOf, type Sheaf, sheafOf } from './sheaf.ts';
 
 /** A body that stands `times` times in a row. It is how a 9 GB log costs kilobytes. */
 export interface Block {
-  readonly body: Bytes | Burst;
+  readonly body: Bytes | Burst | Sheaf;
   readonly bodySize: number;
   readonly times: number;
   /** Set on the first block of a large compressed file, whose own bytes are only noise of the right length. */
@@ -23,6 +24,8 @@ export interface Packed {
 export type Segment = Bytes | Block;
 
 const FILLER_BYTES = 4096;
+/** A sheaf is rendered whole, even for one of its lines. */
+const SHEAF_BYTES = 256 * 1024;
 
 export function block(body: Bytes | Burst, times = 1): Block {
   const bodySize = typeof body === 'string' ? body.length : runsOf(body).reduce((sum, run) => sum + runSize(run), 0);
@@ -39,13 +42,39 @@ export const timesOf = (segment: Segment): number => (typeof segment === 'string
 /** The text of a segment, once. */
 export function bodyOf(segment: Segment): Bytes {
   if (typeof segment === 'string') return segment;
-  return typeof segment.body === 'string' ? segment.body : renderBurst(segment.body);
+  return typeof segment.body === 'string' ? segment.body : burstsOf(segment.body).map(renderBurst).join('');
 }
 
 /** Roughly how much real memory a segment holds. */
 export function weightOf(segment: Segment): number {
   if (typeof segment === 'string') return segment.length;
   return 128 + (segment.packed?.weight ?? 0) + (typeof segment.body === 'string' ? segment.bodySize : 0);
+}
+
+/** The burst that a segment is, unless it is text, a sheaf or a flood. */
+export const burstIn = (segment: Segment | undefined): Burst | undefined =>
+  typeof segment === 'object' && segment.times === 1 && typeof segment.body === 'object' && 'lastRun' in segment.body
+    ? segment.body
+    : undefined;
+
+/** The same bytes, with neighbouring bursts bound into sheaves. */
+export function bound(content: readonly Segment[]): Segment[] {
+  const segments: Segment[] = [];
+  let loose: Segment[] = [];
+  let bodySize = 0;
+  const bind = (): void => {
+    if (loose.length < 2) segments.push(...loose);
+    else segments.push({ body: sheafOf(loose.flatMap((each) => burstIn(each) ?? [])), bodySize, times: 1 });
+    [loose, bodySize] = [[], 0];
+  };
+  for (const segment of content) {
+    const isBurst = burstIn(segment) !== undefined;
+    if (!isBurst || bodySize + sizeOf(segment) > SHEAF_BYTES) bind();
+    (isBurst ? loose : segments).push(segment);
+    if (isBurst) bodySize += sizeOf(segment);
+  }
+  bind();
+  return segments;
 }
 
 /** Exactly `size` bytes of `pattern` over and over. */

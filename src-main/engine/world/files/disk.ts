@@ -4,7 +4,7 @@ import type { Bytes } from '../../text/bytes.ts';
 import { humanSize } from '../../text/sizes.ts';
 import { SystemError } from '../errno.ts';
 import type { Host } from '../world.ts';
-import { filler, type Segment, sizeOf, sliceContent, textOf, weightOf } from './content.ts';
+import { bound, filler, type Segment, sizeOf, sliceContent, textOf, weightOf } from './content.ts';
 import type { InodeTable } from './inode-table.ts';
 import type { ProcNode } from './proc-node.ts';
 
@@ -193,6 +193,14 @@ export function extendLast(disk: Disk, number: number, longer: Segment, uid: num
   inode.content[inode.content.length - 1] = longer;
   resize(disk, inode, inode.size + growth, inode.sparseBytes, now);
   return true;
+}
+
+/** Makes a log smaller in memory. Its newest segment stays, since that is what is extended and what `tail` reads. */
+export function compact(disk: Disk, number: number): void {
+  const inode = writable(disk, number);
+  const content = [...bound(inode.content.slice(0, -1)), ...inode.content.slice(-1)];
+  disk.storedBytes += weightOfAll(content) - weightOfAll(inode.content);
+  inode.content = content;
 }
 
 export function refuseIfMemoryIsFull(disk: Disk, segment: Segment): void {
