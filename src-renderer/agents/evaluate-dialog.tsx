@@ -2,10 +2,12 @@ import { type ReactNode, useState } from 'react';
 import type { AgentListing } from '#shared/agents.ts';
 import { LARGEST_SEED, WINDOW_EVALUATION_SEEDS } from '#shared/limits.ts';
 import { call } from '../app/api.ts';
+import { InputField, SelectField } from '../components/fields.tsx';
+import { RequestForm } from '../components/forms.tsx';
 import { Modal } from '../components/modal.tsx';
 import type { Shelf } from '../drills/catalogue.ts';
 import { formatCount } from '../format.ts';
-import { drillCount, FleetField, InputField, SelectField, StartForm } from './fields.tsx';
+import { drillCount, FleetField } from './fields.tsx';
 
 const USUAL_SEEDS = 5;
 
@@ -46,7 +48,7 @@ export function EvaluateDialog({ agent: first, agents, shelves, onStarted, onClo
       description="It plays each drill on each seed, as an exam. A rival plays the same ones."
       onClose={onClose}
     >
-      <StartForm submitLabel="Start" onStart={start} onClose={onClose}>
+      <RequestForm submitLabel="Start" onSubmit={start} onClose={onClose}>
         <div className="field-pairs">
           <SelectField label="Agent" value={agent} onChange={(event) => setAgent(event.target.value)}>
             {optionsOf(agents)}
@@ -78,7 +80,7 @@ export function EvaluateDialog({ agent: first, agents, shelves, onStarted, onClo
           </div>
         </div>
         <p className="muted">That is {formatCount(episodes, 'episode')}. Each is kept in History.</p>
-      </StartForm>
+      </RequestForm>
     </Modal>
   );
 }

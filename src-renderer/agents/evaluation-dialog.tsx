@@ -4,9 +4,9 @@ import { call } from '../app/api.ts';
 import { reportError } from '../app/notices.ts';
 import { Button } from '../components/button.tsx';
 import { Modal } from '../components/modal.tsx';
+import { Problem } from '../components/problem.tsx';
 import { PairedComparison } from './comparison.tsx';
 import { cancelEvaluation, describeOrder, describeProgress, EvaluationProgress } from './evaluation-status.tsx';
-import { Problem } from './job.tsx';
 import { StandingsTable } from './standings-table.tsx';
 
 const TITLES: Record<EvaluationJob['state'], string> = {

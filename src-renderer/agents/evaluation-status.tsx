@@ -3,9 +3,10 @@ import type { EvaluationJob, EvaluationOrder } from '#shared/evaluation.ts';
 import { call } from '../app/api.ts';
 import { reportError } from '../app/notices.ts';
 import { Button } from '../components/button.tsx';
+import { ProgressBar } from '../components/progress-bar.tsx';
 import { formatCount, formatNumber } from '../format.ts';
 import { groupTitle } from './fields.tsx';
-import { JobBadge, ProgressBar } from './job.tsx';
+import { JobBadge } from './job.tsx';
 
 const BANNER_ACTIONS: Record<EvaluationJob['state'], string> = {
   running: 'Cancel',

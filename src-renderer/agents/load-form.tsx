@@ -4,9 +4,9 @@ import { DRILL_ROLE, type LoadJob, LoadPlan, PROFILES, type Profile } from '#sha
 import { call, messageOf } from '../app/api.ts';
 import { reportError } from '../app/notices.ts';
 import { Button } from '../components/button.tsx';
+import { InputField } from '../components/fields.tsx';
+import { Problem } from '../components/problem.tsx';
 import { formatCompact } from '../format.ts';
-import { InputField } from './fields.tsx';
-import { Problem } from './job.tsx';
 
 const USUAL_PLAN: LoadPlan = { slots: [{ role: DRILL_ROLE, count: 2 }], duration: 60 };
 

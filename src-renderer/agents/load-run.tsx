@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import type { LoadJob, LoadResult } from '#shared/loadtest.ts';
+import { Problem } from '../components/problem.tsx';
+import { ProgressBar } from '../components/progress-bar.tsx';
 import { formatClock, formatCount, formatLatency, formatNumber } from '../format.ts';
-import { JobBadge, Problem, ProgressBar } from './job.tsx';
+import { JobBadge } from './job.tsx';
 
 const COLUMNS = ['Answered', 'Failed', 'Tokens', 'Tokens a second', 'Median turn', '95th percentile'];
 

@@ -5,9 +5,9 @@ import { call } from '../app/api.ts';
 import { reportError } from '../app/notices.ts';
 import { Button, IconButton } from '../components/button.tsx';
 import { FormModal } from '../components/modal.tsx';
+import { Problem } from '../components/problem.tsx';
 import { formatClock, formatNumber, formatPercent } from '../format.ts';
 import { ALGORITHMS } from './algorithms.ts';
-import { Problem } from './job.tsx';
 
 function Provenance({ training: { command, seed, figures } }: { training: TrainingRecord }): ReactNode {
   const facts = {

@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import type { AgentListing } from '#shared/agents.ts';
 import { Badge, type Look } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
+import { Problem } from '../components/problem.tsx';
 import { Prose } from '../components/prose.tsx';
 import { ALGORITHMS } from './algorithms.ts';
-import { Problem } from './job.tsx';
 
 const READY: Look = { label: 'Ready', icon: CircleCheck, tone: 'good' };
 const NOT_READY: Look = { label: 'Not ready', icon: CircleX, tone: 'bad' };

@@ -2,10 +2,12 @@ import { type ReactNode, useState } from 'react';
 import { LARGEST_SEED, LONGEST_TRAINING_MINUTES } from '#shared/limits.ts';
 import { type AlgorithmName, USUAL_TRAINING } from '#shared/training.ts';
 import { call } from '../app/api.ts';
+import { InputField } from '../components/fields.tsx';
+import { type FieldReader, RequestForm } from '../components/forms.tsx';
 import { Modal } from '../components/modal.tsx';
 import type { Shelf } from '../drills/catalogue.ts';
 import { ALGORITHMS } from './algorithms.ts';
-import { FleetField, InputField, StartForm } from './fields.tsx';
+import { FleetField } from './fields.tsx';
 
 const OFFERED: AlgorithmName[] = ['ppo', 'a2c', 'qlearning'];
 const LONGEST_NAME = 64;
@@ -20,7 +22,7 @@ interface TrainDialogProps {
 export function TrainDialog({ shelves, onStarted, onClose, restoreFocus }: TrainDialogProps): ReactNode {
   const [algorithm, setAlgorithm] = useState<AlgorithmName>('ppo');
 
-  async function start(field: (name: string) => string): Promise<void> {
+  async function start(field: FieldReader): Promise<void> {
     await call('training.start', {
       algorithm,
       drills: field('drills'),
@@ -37,7 +39,7 @@ export function TrainDialog({ shelves, onStarted, onClose, restoreFocus }: Train
       description="A learner starts from nothing and plays the fleet’s drills over and over. When the time is up, its policy is saved and joins the roster."
       {...{ onClose, restoreFocus }}
     >
-      <StartForm submitLabel="Start training" onStart={start} onClose={onClose}>
+      <RequestForm submitLabel="Start training" onSubmit={start} onClose={onClose}>
         <fieldset className="choices algorithms">
           <legend>Algorithm</legend>
           {OFFERED.map((name) => (
@@ -78,7 +80,7 @@ export function TrainDialog({ shelves, onStarted, onClose, restoreFocus }: Train
             help="For the learner’s own chance"
           />
         </div>
-      </StartForm>
+      </RequestForm>
     </Modal>
   );
 }

@@ -3,10 +3,12 @@ import type { TrainingJob } from '#shared/training.ts';
 import { call } from '../app/api.ts';
 import { reportError } from '../app/notices.ts';
 import { Button } from '../components/button.tsx';
+import { Problem } from '../components/problem.tsx';
+import { ProgressBar } from '../components/progress-bar.tsx';
 import { formatClock, formatCount } from '../format.ts';
 import { ALGORITHMS } from './algorithms.ts';
 import { groupTitle } from './fields.tsx';
-import { JobBadge, Problem, ProgressBar } from './job.tsx';
+import { JobBadge } from './job.tsx';
 import { TrainingCurve } from './training-curve.tsx';
 
 const MINUTE_MS = 60_000;

@@ -5,7 +5,7 @@ import { markedName } from '#shared/credit.ts';
 import { SCRIPT_FILE_BYTES } from '#shared/limits.ts';
 import { type Contestant, SIDE_LETTERS, type Side } from '#shared/match.ts';
 import { PERSON, SCRIPT } from '#shared/team.ts';
-import { Field } from '../components/fields.tsx';
+import { Field, TextAreaField } from '../components/fields.tsx';
 import { AgentOptions, SeatFields } from '../crew/player-fields.tsx';
 import { AGENT_TEAM, playerTitle, TEAM } from '../crew/players.ts';
 import { formatDate } from '../format.ts';
@@ -50,19 +50,15 @@ function Details({ contestant, agents, rivals, onChange }: ContestantFieldProps)
   }
   if (contestant.kind === 'script') {
     return (
-      <Field label="Script">
-        {(control) => (
-          <textarea
-            {...control}
-            className="prose script"
-            required
-            spellCheck={false}
-            maxLength={SCRIPT_FILE_BYTES}
-            value={contestant.text}
-            onChange={(event) => onChange({ kind: 'script', text: event.target.value })}
-          />
-        )}
-      </Field>
+      <TextAreaField
+        label="Script"
+        className="prose script"
+        required
+        spellCheck={false}
+        maxLength={SCRIPT_FILE_BYTES}
+        value={contestant.text}
+        onChange={(event) => onChange({ kind: 'script', text: event.target.value })}
+      />
     );
   }
   return (

@@ -9,7 +9,7 @@ import { bothOf, type Contestant, type Pair } from '#shared/match.ts';
 import { ALONE, seatsOfPerson, USUAL_TEAM_MATE } from '#shared/team.ts';
 import { call, useLoaded } from '../app/api.ts';
 import { Button } from '../components/button.tsx';
-import { Field } from '../components/fields.tsx';
+import { InputField, SelectField } from '../components/fields.tsx';
 import { Spinner } from '../crew/crew-controls.tsx';
 import { shelvesOf } from '../drills/catalogue.ts';
 import { ContestantField } from './contestant-field.tsx';
@@ -50,35 +50,31 @@ export function MatchForm({ drills, next, agents }: MatchFormProps): ReactNode {
   return (
     <form className="card stack match-form" aria-label="New match" onSubmit={start}>
       <div className="match-terms">
-        <Field label="Drill">
-          {(control) => (
-            <select {...control} value={drill} onChange={(event) => useChoices.setState({ drill: event.target.value })}>
-              {shelvesOf(drills).map((shelf) => (
-                <optgroup key={shelf.fleet} label={shelf.title}>
-                  {shelf.drills.map(({ id, title, level }) => (
-                    <option key={id} value={id}>
-                      {title} (level {level})
-                    </option>
-                  ))}
-                </optgroup>
+        <SelectField
+          label="Drill"
+          value={drill}
+          onChange={(event) => useChoices.setState({ drill: event.target.value })}
+        >
+          {shelvesOf(drills).map((shelf) => (
+            <optgroup key={shelf.fleet} label={shelf.title}>
+              {shelf.drills.map(({ id, title, level }) => (
+                <option key={id} value={id}>
+                  {title} (level {level})
+                </option>
               ))}
-            </select>
-          )}
-        </Field>
-        <Field label="Seed">
-          {(control) => (
-            <input
-              {...control}
-              type="number"
-              min={0}
-              max={LARGEST_SEED}
-              placeholder="Random"
-              disabled={stored !== undefined}
-              value={stored?.seed ?? seed}
-              onChange={(event) => setSeed(event.target.value)}
-            />
-          )}
-        </Field>
+            </optgroup>
+          ))}
+        </SelectField>
+        <InputField
+          label="Seed"
+          type="number"
+          min={0}
+          max={LARGEST_SEED}
+          placeholder="Random"
+          disabled={stored !== undefined}
+          value={stored?.seed ?? seed}
+          onChange={(event) => setSeed(event.target.value)}
+        />
       </div>
       <div className="columns uneven">
         {bothOf(contestants, (contestant, side) => (

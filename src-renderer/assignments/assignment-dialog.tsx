@@ -3,11 +3,11 @@ import { type ReactNode, useState } from 'react';
 import type { DrillListing } from '#shared/api.ts';
 import { AssignmentDraft, type AssignmentListing, GENERATED_TITLE, type Recipe, Task } from '#shared/assignments.ts';
 import { ASSIGNMENT_DRILLS } from '#shared/limits.ts';
-import { InputField, StartForm } from '../agents/fields.tsx';
 import { call, useLoaded } from '../app/api.ts';
 import { IconButton } from '../components/button.tsx';
 import { NotLoaded } from '../components/empty-state.tsx';
-import { Field, SearchBox, Select } from '../components/fields.tsx';
+import { InputField, SearchBox, Select, TextAreaField } from '../components/fields.tsx';
+import { type FieldReader, RequestForm } from '../components/forms.tsx';
 import { Modal } from '../components/modal.tsx';
 import { ScrollRegion } from '../components/scroll-region.tsx';
 import { fleetTitle, holdsWords, loadCatalogue, matches, NO_FILTERS, shelvesOf } from '../drills/catalogue.ts';
@@ -124,7 +124,7 @@ export function AssignmentDialog({ assignment, recipes, onMade, onClose }: Assig
   const loaded = useLoaded(loadCatalogue);
   const [tasks, setTasks] = useState<Chosen[]>(assignment?.tasks ?? []);
 
-  async function make(field: (name: string) => string): Promise<void> {
+  async function make(field: FieldReader): Promise<void> {
     if (field('title') === '') throw new Error('An assignment needs a title.');
     if (tasks.length === 0) throw new Error('An assignment needs a drill. Add one from the list.');
     if (tasks.length > ASSIGNMENT_DRILLS) throw new Error(`An assignment has at most ${ASSIGNMENT_DRILLS} drills.`);
@@ -149,7 +149,11 @@ export function AssignmentDialog({ assignment, recipes, onMade, onClose }: Assig
       }
       onClose={onClose}
     >
-      <StartForm submitLabel={assignment ? 'Save the changes' : 'Make the assignment'} onStart={make} onClose={onClose}>
+      <RequestForm
+        submitLabel={assignment ? 'Save the changes' : 'Make the assignment'}
+        onSubmit={make}
+        onClose={onClose}
+      >
         <div className="assignment-form">
           <InputField
             label="Title"
@@ -159,18 +163,14 @@ export function AssignmentDialog({ assignment, recipes, onMade, onClose }: Assig
             required
             maxLength={TITLE.maxLength ?? undefined}
           />
-          <Field label="Instructions">
-            {(control) => (
-              <textarea
-                {...control}
-                className="prose"
-                name="instructions"
-                placeholder="Optional"
-                defaultValue={assignment?.instructions}
-                maxLength={INSTRUCTIONS.maxLength ?? undefined}
-              />
-            )}
-          </Field>
+          <TextAreaField
+            label="Instructions"
+            className="prose"
+            name="instructions"
+            placeholder="Optional"
+            defaultValue={assignment?.instructions}
+            maxLength={INSTRUCTIONS.maxLength ?? undefined}
+          />
           {loaded.value ? (
             <DrillPicker
               drills={loaded.value.drills}
@@ -183,7 +183,7 @@ export function AssignmentDialog({ assignment, recipes, onMade, onClose }: Assig
           )}
           <ChosenDrills tasks={tasks} onChange={setTasks} />
         </div>
-      </StartForm>
+      </RequestForm>
     </Modal>
   );
 }

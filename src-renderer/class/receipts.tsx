@@ -1,8 +1,8 @@
 import { CircleCheck, CircleX, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ProgressBar } from '../agents/job.tsx';
 import { Mark } from '../components/badge.tsx';
 import { Button, IconButton } from '../components/button.tsx';
+import { ProgressBar } from '../components/progress-bar.tsx';
 import { ScrollRegion } from '../components/scroll-region.tsx';
 import { formatCount } from '../format.ts';
 import { dismissReceipts, skipWaiting, useIntake } from './intake.ts';

@@ -1,11 +1,11 @@
 import { type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
 import type { Attempt } from '#shared/class.ts';
-import { ProgressBar } from '../agents/job.tsx';
 import { call } from '../app/api.ts';
 import { reportError } from '../app/notices.ts';
 import { Badge } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
+import { ProgressBar } from '../components/progress-bar.tsx';
 import { useIntake } from './intake.ts';
 import { VERIFICATIONS } from './looks.ts';
 

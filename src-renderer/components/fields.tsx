@@ -1,9 +1,12 @@
 import { Search } from 'lucide-react';
-import { type ReactNode, useId } from 'react';
+import { type ComponentProps, type ReactNode, useId } from 'react';
 
-interface FieldProps {
+interface Labelled {
   label: string;
   help?: string;
+}
+
+interface FieldProps extends Labelled {
   children(control: { id: string; 'aria-describedby'?: string }): ReactNode;
 }
 
@@ -17,6 +20,18 @@ export function Field({ label, help, children }: FieldProps): ReactNode {
       {help && <p id={helpId}>{help}</p>}
     </div>
   );
+}
+
+export function SelectField({ label, help, ...select }: Labelled & ComponentProps<'select'>): ReactNode {
+  return <Field {...{ label, help }}>{(control) => <select {...control} {...select} />}</Field>;
+}
+
+export function InputField({ label, help, ...input }: Labelled & ComponentProps<'input'>): ReactNode {
+  return <Field {...{ label, help }}>{(control) => <input {...control} {...input} />}</Field>;
+}
+
+export function TextAreaField({ label, help, ...area }: Labelled & ComponentProps<'textarea'>): ReactNode {
+  return <Field {...{ label, help }}>{(control) => <textarea {...control} {...area} />}</Field>;
 }
 
 interface ValueProps {

@@ -1,7 +1,8 @@
 import * as Dialog from '@radix-ui/react-dialog';
 import { X } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import { Button, IconButton } from './button.tsx';
+import { IconButton } from './button.tsx';
+import { type FieldReader, FormActions, readerOf } from './forms.tsx';
 
 interface ModalProps {
   title: string;
@@ -41,27 +42,22 @@ export function Modal({ title, description, children, wide, onClose, restoreFocu
 interface FormModalProps extends ModalProps {
   submitLabel: string;
   dangerous?: boolean;
-  onSubmit(field: (name: string) => string): void;
+  onSubmit(field: FieldReader): void;
 }
 
 export function FormModal({ submitLabel, dangerous, onSubmit, children, ...modal }: FormModalProps): ReactNode {
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
-    const data = new FormData(event.currentTarget);
+    const field = readerOf(event.currentTarget);
     modal.onClose();
-    onSubmit((name) => String(data.get(name) ?? '').trim());
+    onSubmit(field);
   }
 
   return (
     <Modal {...modal}>
       <form className="stack" onSubmit={submit}>
         {children}
-        <div className="modal-actions">
-          <Button onClick={modal.onClose}>Cancel</Button>
-          <Button type="submit" look={dangerous ? 'danger' : 'primary'}>
-            {submitLabel}
-          </Button>
-        </div>
+        <FormActions submitLabel={submitLabel} dangerous={dangerous} onCancel={modal.onClose} />
       </form>
     </Modal>
   );

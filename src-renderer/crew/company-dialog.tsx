@@ -1,13 +1,12 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { type Lineup, PERSON, USUAL_TEAM_MATE } from '#shared/team.ts';
 import { useLoaded } from '../app/api.ts';
-import { Button } from '../components/button.tsx';
 import { NotLoaded } from '../components/empty-state.tsx';
-import { Field } from '../components/fields.tsx';
+import { FormActions } from '../components/forms.tsx';
 import { Modal } from '../components/modal.tsx';
 import { useCurrent } from '../playing/current.ts';
 import { Spinner } from './crew-controls.tsx';
-import { AgentOptions, SeatFields } from './player-fields.tsx';
+import { AgentField, SeatFields } from './player-fields.tsx';
 import { AGENT_TEAM, loadAgents, TEAM, type Team } from './players.ts';
 
 export const COMPANY = {
@@ -40,7 +39,6 @@ export function CompanyDialog({ company, onStart, onClose }: CompanyDialogProps)
   const [agent, setAgent] = useState(USUAL_TEAM_MATE);
   const [team, setTeam] = useState<Team>({ ...AGENT_TEAM, orchestrator: PERSON });
   const agents = loaded.value;
-  const chosen = agents?.find(({ name }) => name === agent);
 
   function start(event: SubmitEvent): void {
     event.preventDefault();
@@ -53,25 +51,12 @@ export function CompanyDialog({ company, onStart, onClose }: CompanyDialogProps)
       <form className="stack" onSubmit={start}>
         {!agents && <NotLoaded what="the agents" loaded={loaded} />}
         {agents && company === 'team' && <SeatFields agents={agents} team={team} onChange={setTeam} />}
-        {agents && company === 'watch' && (
-          <Field label="Agent" help={chosen?.problem ?? chosen?.description}>
-            {(control) => (
-              <select {...control} value={agent} onChange={(event) => setAgent(event.target.value)}>
-                <AgentOptions agents={agents} />
-              </select>
-            )}
-          </Field>
-        )}
+        {agents && company === 'watch' && <AgentField agents={agents} agent={agent} onChange={setAgent} />}
         <p className="row muted" role="status">
           {starting && <Spinner />}
           {starting ? 'Starting the fleet…' : 'This does not count towards your own progress.'}
         </p>
-        <div className="modal-actions">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" disabled={starting || !agents}>
-            {submit}
-          </Button>
-        </div>
+        <FormActions submitLabel={submit} disabled={starting || !agents} onCancel={onClose} />
       </form>
     </Modal>
   );

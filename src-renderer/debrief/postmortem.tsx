@@ -1,12 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import type { EpisodeRecord, Postmortem } from '#shared/api.ts';
-import { POSTMORTEM_FIELD_CHARS } from '#shared/limits.ts';
 import { call, messageOf } from '../app/api.ts';
 import { Button } from '../components/button.tsx';
-import { Field } from '../components/fields.tsx';
+import { ProseField } from '../components/prose-field.tsx';
 import { ScrollRegion } from '../components/scroll-region.tsx';
 import type { Scene } from '../episode/scene.ts';
-import { formatNumber } from '../format.ts';
 import { Timeline } from '../panels/timeline.tsx';
 import { Section } from './section.tsx';
 
@@ -16,7 +14,6 @@ const FIELDS: [field: keyof Postmortem, label: string, prompt: string][] = [
   ['actions', 'Action items', 'What would prevent it, catch it sooner, or make it matter less?'],
 ];
 const BLANK: Postmortem = { impact: '', factors: '', actions: '' };
-const FULL = `This field is full: it holds ${formatNumber(POSTMORTEM_FIELD_CHARS)} characters.`;
 
 /** Text that could not be saved waits here, so that leaving the screen does not lose it. */
 const unsaved = new Map<string, { text: Postmortem; error: string }>();
@@ -52,18 +49,13 @@ export function PostmortemForm({ record, scene }: { record: EpisodeRecord; scene
       <div className="columns">
         <div className="stack">
           {FIELDS.map(([field, label, prompt]) => (
-            <Field key={field} label={label} help={text[field].length >= POSTMORTEM_FIELD_CHARS ? FULL : undefined}>
-              {(control) => (
-                <textarea
-                  {...control}
-                  className="prose"
-                  placeholder={prompt}
-                  maxLength={POSTMORTEM_FIELD_CHARS}
-                  value={text[field]}
-                  onChange={(event) => save({ ...text, [field]: event.target.value })}
-                />
-              )}
-            </Field>
+            <ProseField
+              key={field}
+              label={label}
+              placeholder={prompt}
+              value={text[field]}
+              onChange={(value) => save({ ...text, [field]: value })}
+            />
           ))}
         </div>
         <div className="stack">

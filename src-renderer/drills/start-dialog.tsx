@@ -4,7 +4,7 @@ import type { DrillListing } from '#shared/api.ts';
 import type { Mode } from '#shared/drill.ts';
 import { LARGEST_SEED } from '#shared/limits.ts';
 import type { Lineup } from '#shared/team.ts';
-import { Field } from '../components/fields.tsx';
+import { InputField } from '../components/fields.tsx';
 import { Modal } from '../components/modal.tsx';
 import { OptionButton } from '../components/option-button.tsx';
 import { Prose } from '../components/prose.tsx';
@@ -81,19 +81,16 @@ export function StartDialog({ drill, onClose }: { drill: DrillListing | null; on
           </OptionButton>
         )}
       </div>
-      <Field label="Seed" help="Optional. The same seed gives the same incident, so that others can play yours.">
-        {(control) => (
-          <input
-            {...control}
-            ref={seed}
-            className="seed"
-            type="number"
-            min={0}
-            max={LARGEST_SEED}
-            placeholder="Random"
-          />
-        )}
-      </Field>
+      <InputField
+        label="Seed"
+        help="Optional. The same seed gives the same incident, so that others can play yours."
+        ref={seed}
+        className="seed"
+        type="number"
+        min={0}
+        max={LARGEST_SEED}
+        placeholder="Random"
+      />
       <p className="row starting" role="status">
         {starting && (
           <>

@@ -2,9 +2,8 @@ import { type ReactNode, useState } from 'react';
 import { isTeam, type Lineup, USUAL_TEAM_MATE } from '#shared/team.ts';
 import { useLoaded } from '../app/api.ts';
 import { NotLoaded } from '../components/empty-state.tsx';
-import { Field } from '../components/fields.tsx';
 import { FormModal } from '../components/modal.tsx';
-import { AgentOptions, SeatFields } from '../crew/player-fields.tsx';
+import { AgentField, SeatFields } from '../crew/player-fields.tsx';
 import { AGENT_TEAM, loadAgents, TEAM } from '../crew/players.ts';
 
 interface HandOverDialogProps {
@@ -20,7 +19,6 @@ export function HandOverDialog({ moment, played, onStart, onClose }: HandOverDia
   const [agent, setAgent] = useState(USUAL_TEAM_MATE);
   const [team, setTeam] = useState(AGENT_TEAM);
   const agents = loaded.value;
-  const chosen = agents?.find(({ name }) => name === agent);
   return (
     <FormModal
       title="Hand to an agent"
@@ -32,13 +30,7 @@ export function HandOverDialog({ moment, played, onStart, onClose }: HandOverDia
       {!agents && <NotLoaded what="the agents" loaded={loaded} />}
       {agents && isTeam(played) && <SeatFields agents={agents} team={team} onChange={setTeam} />}
       {agents && !isTeam(played) && (
-        <Field label="Agent" help={chosen?.problem ?? chosen?.description}>
-          {(control) => (
-            <select {...control} value={agent} onChange={(event) => setAgent(event.target.value)}>
-              <AgentOptions agents={agents.filter(({ name }) => name !== TEAM)} />
-            </select>
-          )}
-        </Field>
+        <AgentField agents={agents.filter(({ name }) => name !== TEAM)} agent={agent} onChange={setAgent} />
       )}
     </FormModal>
   );

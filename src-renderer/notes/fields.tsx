@@ -1,37 +1,11 @@
 import './notes.css';
 import { type ReactNode, useState } from 'react';
-import { EPISODE_NOTES, POSTMORTEM_FIELD_CHARS } from '#shared/limits.ts';
+import { EPISODE_NOTES } from '#shared/limits.ts';
 import { useSettings } from '../app/settings.ts';
 import { Button } from '../components/button.tsx';
 import { Field } from '../components/fields.tsx';
-import { formatNumber } from '../format.ts';
+import { ProseField } from '../components/prose-field.tsx';
 import type { Annotating } from './use-annotations.ts';
-
-const FULL = `This field is full: it holds ${formatNumber(POSTMORTEM_FIELD_CHARS)} characters.`;
-
-interface TextProps {
-  label: string;
-  placeholder: string;
-  value: string;
-  onChange(value: string): void;
-  onFocus?(): void;
-}
-
-function Text({ label, onChange, ...rest }: TextProps): ReactNode {
-  return (
-    <Field label={label} help={rest.value.length >= POSTMORTEM_FIELD_CHARS ? FULL : undefined}>
-      {(control) => (
-        <textarea
-          {...control}
-          {...rest}
-          className="prose"
-          maxLength={POSTMORTEM_FIELD_CHARS}
-          onChange={(event) => onChange(event.target.value)}
-        />
-      )}
-    </Field>
-  );
-}
 
 /** The viewer's own note on a step. Emptying it takes the note away. */
 export function NoteField({
@@ -52,7 +26,7 @@ export function NoteField({
   }
 
   return (
-    <Text
+    <ProseField
       key={step}
       label={`Note on step ${step}`}
       placeholder="What should be noticed here?"
@@ -65,7 +39,7 @@ export function NoteField({
 
 export function CommentField({ annotations, change }: Annotating): ReactNode {
   return (
-    <Text
+    <ProseField
       label="Overall comment"
       placeholder="What went well, and what to practise next?"
       value={annotations.comment}

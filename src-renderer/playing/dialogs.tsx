@@ -3,7 +3,7 @@ import { capitalise } from '#shared/capitalise.ts';
 import { CAUSES, UPDATE_STATUSES } from '#shared/causes.ts';
 import { MESSAGE_CHARS } from '#shared/limits.ts';
 import { playersOf } from '#shared/team.ts';
-import { Field } from '../components/fields.tsx';
+import { InputField, SelectField } from '../components/fields.tsx';
 import { FormModal } from '../components/modal.tsx';
 import { Prose } from '../components/prose.tsx';
 import { playerTitle } from '../crew/players.ts';
@@ -19,6 +19,8 @@ const KEYS = [
   ['Every other action', 'Ctrl+Shift+P'],
 ];
 
+const STATUSES = Object.entries(UPDATE_STATUSES).map(([value, about]) => ({ value, title: capitalise(value), about }));
+
 interface DialogProps {
   episode: LiveEpisode;
   onClose(): void;
@@ -27,28 +29,49 @@ interface DialogProps {
 
 function Message({ label, help, required }: { label: string; help?: string; required: boolean }): ReactNode {
   return (
-    <Field label={label} help={help}>
-      {(control) => (
-        <input {...control} type="text" name="text" autoComplete="off" maxLength={MESSAGE_CHARS} required={required} />
-      )}
-    </Field>
+    <InputField
+      label={label}
+      help={help}
+      type="text"
+      name="text"
+      autoComplete="off"
+      maxLength={MESSAGE_CHARS}
+      required={required}
+    />
   );
 }
 
 function Pick({ label, name, options }: { label: string; name: string; options: [string, string][] }): ReactNode {
   return (
-    <Field label={label}>
-      {(control) => (
-        <select {...control} name={name} required>
-          <option value="">Choose…</option>
-          {options.map(([value, text]) => (
-            <option key={value} value={value}>
-              {text}
-            </option>
-          ))}
-        </select>
-      )}
-    </Field>
+    <SelectField label={label} name={name} required>
+      <option value="">Choose…</option>
+      {options.map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </SelectField>
+  );
+}
+
+interface ChoicesProps {
+  legend: string;
+  name: string;
+  choices: { value: string; title: string; about: string }[];
+}
+
+function Choices({ legend, name, choices }: ChoicesProps): ReactNode {
+  return (
+    <fieldset className="choices">
+      <legend>{legend}</legend>
+      {choices.map(({ value, title, about }, index) => (
+        <label key={value}>
+          <input type="radio" name={name} value={value} defaultChecked={index === 0} />
+          <strong>{title}</strong>
+          <span className="muted">{about}</span>
+        </label>
+      ))}
+    </fieldset>
   );
 }
 
@@ -80,16 +103,7 @@ function Update({ episode, ...modal }: DialogProps): ReactNode {
       onSubmit={(field) => episode.incident('update', field('status'), field('text'))}
       {...modal}
     >
-      <fieldset className="choices">
-        <legend>Status</legend>
-        {Object.entries(UPDATE_STATUSES).map(([status, meaning], index) => (
-          <label key={status}>
-            <input type="radio" name="status" value={status} defaultChecked={index === 0} />
-            <strong>{capitalise(status)}</strong>
-            <span className="muted">{meaning}</span>
-          </label>
-        ))}
-      </fieldset>
+      <Choices legend="Status" name="status" choices={STATUSES} />
       <Message label="Message" help="Who is affected, and what you are doing about it." required />
     </FormModal>
   );
@@ -174,16 +188,11 @@ function Delegate({ episode, ...modal }: DialogProps): ReactNode {
       onSubmit={(field) => episode.run('delegate', field('seat'), field('text'))}
       {...modal}
     >
-      <fieldset className="choices">
-        <legend>To</legend>
-        {others.map(([seat, player], index) => (
-          <label key={seat}>
-            <input type="radio" name="seat" value={seat} defaultChecked={index === 0} />
-            <strong>{seat}</strong>
-            <span className="muted">{playerTitle(player)}</span>
-          </label>
-        ))}
-      </fieldset>
+      <Choices
+        legend="To"
+        name="seat"
+        choices={others.map(([seat, player]) => ({ value: seat, title: seat, about: playerTitle(player) }))}
+      />
       <Message label="Message" required />
     </FormModal>
   );

@@ -5,7 +5,7 @@ import type { Backstage } from '#shared/room.ts';
 import type { RoomInput } from '#shared/terminal.ts';
 import { type Look, Mark } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
-import { Field } from '../components/fields.tsx';
+import { InputField, SelectField } from '../components/fields.tsx';
 import { formatClock } from '../format.ts';
 
 const ANSWERED: Look = { label: 'Answered', icon: CircleCheck, tone: 'good' };
@@ -28,29 +28,22 @@ export function QuestionForm({ questions, send }: Sender & Pick<Backstage, 'ques
   return (
     <form className="card stack" onSubmit={submit}>
       <h2>A stakeholder asks</h2>
-      <Field label="From">
-        {(control) => (
-          <input
-            {...control}
-            required
-            maxLength={PERSON_NAME_CHARS}
-            value={from}
-            onChange={(event) => setFrom(event.target.value)}
-          />
-        )}
-      </Field>
-      <Field label="Question" help="The players answer with a status update.">
-        {(control) => (
-          <input
-            {...control}
-            required
-            maxLength={STAKEHOLDER_QUESTION_CHARS}
-            placeholder="When will checkout be back?"
-            value={asks}
-            onChange={(event) => setAsks(event.target.value)}
-          />
-        )}
-      </Field>
+      <InputField
+        label="From"
+        required
+        maxLength={PERSON_NAME_CHARS}
+        value={from}
+        onChange={(event) => setFrom(event.target.value)}
+      />
+      <InputField
+        label="Question"
+        help="The players answer with a status update."
+        required
+        maxLength={STAKEHOLDER_QUESTION_CHARS}
+        placeholder="When will checkout be back?"
+        value={asks}
+        onChange={(event) => setAsks(event.target.value)}
+      />
       <Button type="submit" icon={Send}>
         Send the question
       </Button>
@@ -89,18 +82,20 @@ export function InjectForm({ injectable, send }: Sender & Pick<Backstage, 'injec
         <p className="muted">No fault can be injected into this drill.</p>
       ) : (
         <>
-          <Field label="Fault" help="The players are not told. They must fix it too to solve the drill.">
-            {(control) => (
-              <select {...control} required value={token} onChange={(event) => setToken(event.target.value)}>
-                <option value="">Choose…</option>
-                {injectable.map((fault) => (
-                  <option key={fault.token} value={fault.token}>
-                    {fault.label}
-                  </option>
-                ))}
-              </select>
-            )}
-          </Field>
+          <SelectField
+            label="Fault"
+            help="The players are not told. They must fix it too to solve the drill."
+            required
+            value={token}
+            onChange={(event) => setToken(event.target.value)}
+          >
+            <option value="">Choose…</option>
+            {injectable.map((fault) => (
+              <option key={fault.token} value={fault.token}>
+                {fault.label}
+              </option>
+            ))}
+          </SelectField>
           <Button type="submit" icon={Zap}>
             Inject
           </Button>

@@ -4,7 +4,7 @@ import type { Mode } from '#shared/drill.ts';
 import { call } from '../app/api.ts';
 import { reportError } from '../app/notices.ts';
 import { Button } from '../components/button.tsx';
-import { Field } from '../components/fields.tsx';
+import { SelectField } from '../components/fields.tsx';
 import { FormModal } from '../components/modal.tsx';
 
 export function RoomDialog({ onStart, onClose }: { onStart(mode: Mode): void; onClose(): void }): ReactNode {
@@ -16,14 +16,10 @@ export function RoomDialog({ onStart, onClose }: { onStart(mode: Mode): void; on
       onSubmit={(field) => onStart(field('mode') === 'on-call' ? 'on-call' : 'practice')}
       onClose={onClose}
     >
-      <Field label="Clock">
-        {(control) => (
-          <select {...control} name="mode">
-            <option value="practice">Waits while the room thinks</option>
-            <option value="on-call">Runs all the time, with one resolve</option>
-          </select>
-        )}
-      </Field>
+      <SelectField label="Clock" name="mode">
+        <option value="practice">Waits while the room thinks</option>
+        <option value="on-call">Runs all the time, with one resolve</option>
+      </SelectField>
     </FormModal>
   );
 }

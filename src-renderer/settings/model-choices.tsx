@@ -2,10 +2,9 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { EndpointsDraft } from '#shared/endpoints.ts';
 import { TEAM_SEATS } from '#shared/team.ts';
-import { InputField } from '../agents/fields.tsx';
 import { useLoaded } from '../app/api.ts';
 import { IconButton } from '../components/button.tsx';
-import { Field, Select } from '../components/fields.tsx';
+import { Field, InputField, Select } from '../components/fields.tsx';
 import { loadCatalogue } from '../drills/catalogue.ts';
 import { modelListOf } from './endpoint-fields.tsx';
 

@@ -2,7 +2,7 @@ import type { ComponentProps, ReactNode } from 'react';
 import { capitalise } from '#shared/capitalise.ts';
 import type { Connection } from '#shared/endpoints.ts';
 import { ModelOptions, REASONING_EFFORTS, WireApi } from '#shared/inference.ts';
-import { InputField, SelectField } from '../agents/fields.tsx';
+import { InputField, SelectField } from '../components/fields.tsx';
 import type { PartProps } from './model-choices.tsx';
 
 const ITS_OWN = 'The endpoint’s own';

@@ -9,7 +9,7 @@ import { usePolling } from '../app/polling.ts';
 import { Badge, lookOfEpisode } from '../components/badge.tsx';
 import { Button } from '../components/button.tsx';
 import { NotLoaded } from '../components/empty-state.tsx';
-import { Field } from '../components/fields.tsx';
+import { InputField } from '../components/fields.tsx';
 
 const SHOWN_EPISODES = 5;
 const POLL_MS = 1000;
@@ -44,18 +44,15 @@ function LatestEpisodes(): ReactNode {
 
 function Address({ label, help, value }: { label: string; help: string; value: string }): ReactNode {
   return (
-    <Field label={label} help={help}>
-      {(control) => (
-        <input
-          {...control}
-          className="path"
-          type="text"
-          readOnly
-          value={value}
-          onFocus={({ target }) => target.select()}
-        />
-      )}
-    </Field>
+    <InputField
+      label={label}
+      help={help}
+      className="path"
+      type="text"
+      readOnly
+      value={value}
+      onFocus={({ target }) => target.select()}
+    />
   );
 }
 

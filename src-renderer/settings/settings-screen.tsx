@@ -4,7 +4,7 @@ import { Settings } from '#shared/api.ts';
 import { capitalise } from '#shared/capitalise.ts';
 import { reportError } from '../app/notices.ts';
 import { changeSettings, useSettings } from '../app/settings.ts';
-import { Field } from '../components/fields.tsx';
+import { Field, InputField } from '../components/fields.tsx';
 import { BackupButton } from './backup-button.tsx';
 import { EndpointsCard } from './endpoints-card.tsx';
 import { ServerCard } from './server-card.tsx';
@@ -26,18 +26,15 @@ export function PlayerName({ help }: { help: string }): ReactNode {
   }
 
   return (
-    <Field label="Player name" help={blank ? `A name cannot be blank, so it is still “${stored}”.` : help}>
-      {(control) => (
-        <input
-          {...control}
-          type="text"
-          maxLength={NAME.maxLength ?? undefined}
-          aria-invalid={blank}
-          value={name}
-          onChange={(event) => onChange(event.target.value)}
-        />
-      )}
-    </Field>
+    <InputField
+      label="Player name"
+      help={blank ? `A name cannot be blank, so it is still “${stored}”.` : help}
+      type="text"
+      maxLength={NAME.maxLength ?? undefined}
+      aria-invalid={blank}
+      value={name}
+      onChange={(event) => onChange(event.target.value)}
+    />
   );
 }
 

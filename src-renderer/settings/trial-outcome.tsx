@@ -1,8 +1,8 @@
 import { CircleCheck, CircleX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { EndpointReport } from '#shared/inference.ts';
-import { Problem } from '../agents/job.tsx';
 import { type Look, Mark } from '../components/badge.tsx';
+import { Problem } from '../components/problem.tsx';
 import { formatCount } from '../format.ts';
 import type { Trial } from './use-trial.ts';
 
