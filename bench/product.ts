@@ -5,9 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ROOT } from '../scripts/setup/system.js';
-import { hasDisplay, prepareWindow } from '../scripts/setup/window.js';
-
-const VIRTUAL_DISPLAY = ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'];
+import { prepareWindow, withDisplay } from '../scripts/setup/window.js';
 
 export const BROWNOUT = [process.execPath, join(ROOT, 'bin/brownout.js')];
 export const SERVE = [...BROWNOUT, 'serve', '--port', '0', '--json'];
@@ -52,5 +50,5 @@ export async function withServer<Value>(
 export async function reportOfWindow<Report>(script: string, home: string): Promise<Report> {
   await prepareWindow();
   const path = join(import.meta.dirname, 'window', script);
-  return reportOf([...(hasDisplay() ? [] : VIRTUAL_DISPLAY), process.execPath, path], home);
+  return withDisplay(async () => reportOf([process.execPath, path], home));
 }

@@ -1,22 +1,11 @@
 #!/usr/bin/env node
-import module from 'node:module';
-import { join } from 'node:path';
 import { build } from '../scripts/setup/checkout.js';
 import { runOnSupportedNode } from '../scripts/setup/node.js';
-import { CACHE, handOver, IS_ROOT, ROOT } from '../scripts/setup/system.js';
+import { handOver, IS_ROOT, keepCompiledCode, ROOT } from '../scripts/setup/system.js';
 import { hasDisplay, prepareWindow } from '../scripts/setup/window.js';
 
 const NO_DISPLAY =
   'There is no display, so the app is served to a browser. "brownout play DRILL" plays in this terminal.';
-
-/**
- * Saves compiling the build again at each start. Threads and the app learn of the folder from the environment.
- * @returns {void}
- */
-function keepCompiledCode() {
-  process.env.NODE_COMPILE_CACHE ||= join(CACHE, 'compiled');
-  module.enableCompileCache?.();
-}
 
 /** @returns {Promise<number>} */
 async function openApp() {

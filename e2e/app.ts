@@ -1,9 +1,12 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { _electron, test as base, type ElectronApplication, type Page } from '@playwright/test';
+import { _electron, type ElectronApplication, type Page } from '@playwright/test';
 import { electronPath } from '../scripts/setup/electron.js';
-import { IS_ROOT, ROOT } from '../scripts/setup/system.js';
+import { IS_ROOT, keepCompiledCode, ROOT } from '../scripts/setup/system.js';
+import { onDisplay } from './display.ts';
+
+keepCompiledCode();
 
 export interface App {
   electron: ElectronApplication;
@@ -17,7 +20,7 @@ interface Fixtures {
   launch(dataFolder?: string, switches?: string[]): Promise<App>;
 }
 
-export const test = base.extend<Fixtures>({
+export const test = onDisplay.extend<Fixtures>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   home: async ({}, use) => {
     const home = mkdtempSync(join(tmpdir(), 'brownout-e2e-'));

@@ -4,7 +4,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
-import { test as base, chromium, expect, type Page } from '@playwright/test';
+import { chromium, expect, type Page } from '@playwright/test';
+import { onDisplay } from '../e2e/display.ts';
 import { press, run, startDrill } from '../e2e/terminal.ts';
 
 export const DEBUGGING = '--remote-debugging-port=0';
@@ -56,7 +57,7 @@ export class Machine {
   }
 }
 
-export const test = base.extend<{ machine: Machine }>({
+export const test = onDisplay.extend<{ machine: Machine }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   machine: async ({}, use) => {
     const machine = new Machine();

@@ -1,4 +1,4 @@
 import { defineConfig } from '@playwright/test';
 import windows from '../playwright.config.ts';
 
-export default defineConfig(windows, { testDir: '.', timeout: 15 * 60_000 });
+export default defineConfig(windows, { testDir: '.', workers: 1, timeout: 15 * 60_000 });

@@ -6,7 +6,7 @@ import { undoGlobalLink } from './setup/git-install.js';
 import { prepareLlama } from './setup/llama.js';
 import { runOnSupportedNode } from './setup/node.js';
 import { handOver, ROOT, SetupError } from './setup/system.js';
-import { hasDisplay, prepareWindow } from './setup/window.js';
+import { prepareWindow } from './setup/window.js';
 
 const TYPESCRIPT_PROJECTS = ['src-main/engine', 'src-main', 'src-renderer'];
 
@@ -37,8 +37,7 @@ async function unitTests(args) {
 async function windowTests(args) {
   await build();
   await prepareWindow();
-  if (hasDisplay()) return tool('playwright', ['test', ...args]);
-  return tool('xvfb-run', ['--auto-servernum', '--server-args=-screen 0 1600x1000x24', 'playwright', 'test', ...args]);
+  return tool('playwright', ['test', ...args]);
 }
 
 /**

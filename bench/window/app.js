@@ -1,9 +1,12 @@
 import { _electron } from '@playwright/test';
 import { electronPath } from '../../scripts/setup/electron.js';
-import { IS_ROOT, ROOT } from '../../scripts/setup/system.js';
+import { IS_ROOT, keepCompiledCode, ROOT } from '../../scripts/setup/system.js';
 
 const executablePath = await electronPath();
 const PATIENCE_MS = 60_000;
+
+// As the `brownout` launcher does.
+keepCompiledCode();
 
 /**
  * Opens the built app on $BROWNOUT_HOME, and closes it when `work` is done.

@@ -1,6 +1,7 @@
 // Everything in this folder runs before any package is installed, and on Node 20: plain JavaScript, no dependencies.
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import module from 'node:module';
 import { constants, homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
@@ -71,4 +72,13 @@ export function handOver(command, args, options = {}) {
     child.on('error', (error) => reject(new SetupError(`cannot start ${command}: ${error.message}`)));
     child.on('exit', (status, signal) => resolve(signal ? 128 + constants.signals[signal] : (status ?? 1)));
   });
+}
+
+/**
+ * Saves compiling the build again at each start. Threads and the app learn of the folder from the environment.
+ * @returns {void}
+ */
+export function keepCompiledCode() {
+  process.env.NODE_COMPILE_CACHE ||= join(CACHE, 'compiled');
+  module.enableCompileCache?.();
 }

@@ -12,7 +12,8 @@ import { ExportFormat } from '#shared/exports.ts';
 import { temporaryFolder } from '../history/testing/samples.ts';
 import { parseAssignment } from './classroom/assignments-file.ts';
 import { UserError } from './errors.ts';
-import { RESOURCES, readFleet } from './library.ts';
+import { readFleet } from './library.ts';
+import { RESOURCES } from './places.ts';
 import { bundleOf, forged, scripted, take } from './testing/bundles.ts';
 import { Client } from './testing/client.ts';
 

@@ -9,9 +9,8 @@ import type { Split } from '#shared/evaluation.ts';
 import { DRILL_FILE_BYTES } from '#shared/limits.ts';
 import { UsageError, UserError } from './errors.ts';
 import { isFolder, readText } from './files.ts';
+import { RESOURCES } from './places.ts';
 
-/** This file is two folders deep both as a source and in the build. */
-export const RESOURCES = join(import.meta.dirname, '../../resources');
 const LEVELS = [1, 2, 3, 4, 5];
 const YAML = /\.ya?ml$/i;
 /** Notepad may add `.txt` to a name, and Explorer then hides it. */

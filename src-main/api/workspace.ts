@@ -1,12 +1,7 @@
-import { resolve } from 'node:path';
-import envPaths from 'env-paths';
 import { History } from '../history/history.ts';
 import { Inference } from '../inference/inference.ts';
-import { Library, RESOURCES } from './library.ts';
-
-function defaultDataFolder(): string {
-  return resolve(process.env.BROWNOUT_HOME || envPaths('brownout', { suffix: '' }).data);
-}
+import { Library } from './library.ts';
+import { defaultDataFolder, RESOURCES } from './places.ts';
 
 /** Turns a web page into a PDF. */
 export type Printer = (html: string) => Promise<Uint8Array>;

@@ -3,16 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { app, session } from 'electron';
 import { z } from 'zod';
-import { Api } from '../api/api.ts';
-import { Workspace } from '../api/workspace.ts';
+import { defaultDataFolder } from '../api/places.ts';
 import { confineSession } from './confinement.ts';
-import { connectGameMaster } from './game-master.ts';
 import { connect } from './ipc.ts';
-import { systemKeyring } from './keyring.ts';
 import { installMenu } from './menu.ts';
 import { bundlesAmong, OpenedFiles } from './opened-files.ts';
 import { declarePageScheme, servePages } from './pages.ts';
-import { pdfPrinter } from './printer.ts';
 import { bringToFront, openWindow } from './window.ts';
 
 /** What a second launch tells the first. */
@@ -31,32 +27,23 @@ function profileFolder(dataFolder: string): string {
   }
 }
 
-function start(workspace: Workspace, opened: OpenedFiles): void {
-  workspace.printer = pdfPrinter();
-  const api = new Api(workspace, systemKeyring());
-  api.server.offer(async (port) => {
-    const { startServer } = await import('../server/server.ts');
-    return startServer(workspace, api, { host: '127.0.0.1', port, allowedOrigins: [] });
-  });
+function start(dataFolder: string, opened: OpenedFiles): void {
   confineSession(session.defaultSession);
   servePages();
   installMenu((paths) => opened.add(paths));
   const window = openWindow();
-  connect(api, window.webContents);
-  connectGameMaster(api, window);
+  // The engine is most of the code. It loads while Chromium starts the page's process.
+  const backend = import('./backend.ts').then(({ startBackend }) => startBackend(dataFolder, window));
+  connect(backend, window.webContents);
   opened.connect(window.webContents);
   app.on('second-instance', (_event, _args, _folder, launch) => {
     opened.add(Launch.safeParse(launch).data?.bundles ?? []);
     bringToFront(window);
   });
-  app.once('will-quit', (event) => {
-    event.preventDefault();
-    void api.close().finally(() => app.exit());
-  });
 }
 
-const workspace = new Workspace();
-app.setPath('userData', profileFolder(workspace.dataFolder));
+const dataFolder = defaultDataFolder();
+app.setPath('userData', profileFolder(dataFolder));
 const bundles = bundlesAmong(process.argv.slice(1));
 if (app.requestSingleInstanceLock({ bundles })) {
   const opened = new OpenedFiles();
@@ -67,8 +54,8 @@ if (app.requestSingleInstanceLock({ bundles })) {
     opened.add([path]);
   });
   declarePageScheme();
-  app.once('ready', () => start(workspace, opened));
+  app.once('ready', () => start(dataFolder, opened));
 } else {
-  console.error(`Brownout is already open on ${workspace.dataFolder}.`);
+  console.error(`Brownout is already open on ${dataFolder}.`);
   app.quit();
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme } from 'electron';
-import { RESOURCES } from '../api/library.ts';
+import { RESOURCES } from '../api/places.ts';
 import { confinePage } from './confinement.ts';
 import { PAGE_ORIGIN } from './pages.ts';
 

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { start } from '#engine/testing/drills.ts';
 import { stepsOf } from '#shared/events.ts';
 import { AlgorithmName } from '#shared/training.ts';
-import { RESOURCES } from '../../api/library.ts';
+import { RESOURCES } from '../../api/places.ts';
 import { Driver } from '../driver.ts';
 import { hire, lineupOf } from '../roster.ts';
 import { findPolicy } from './policy.ts';

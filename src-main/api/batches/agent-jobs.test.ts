@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { RESOURCES } from '../library.ts';
+import { RESOURCES } from '../places.ts';
 import { Client, DRILL } from '../testing/client.ts';
 
 const SHIPPED = join(RESOURCES, 'policies/ppo.json');

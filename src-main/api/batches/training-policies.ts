@@ -6,7 +6,7 @@ import { type Policy, policiesIn, policyPath, policyText, readPolicy } from '../
 import { lineupOf } from '../../agents/roster.ts';
 import { UsageError, UserError } from '../errors.ts';
 import { isFolder, makeFolder, writeWhole } from '../files.ts';
-import { RESOURCES } from '../library.ts';
+import { RESOURCES } from '../places.ts';
 import type { Workspace } from '../workspace.ts';
 
 function summaryOf(folder: string, name: string): PolicySummary {

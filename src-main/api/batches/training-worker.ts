@@ -8,7 +8,8 @@ import { Environment } from '../../agents/rl/environment.ts';
 import { Network } from '../../agents/rl/learning/network.ts';
 import { playThrough, type Trajectory } from '../../agents/rl/learning/task.ts';
 import { SHAPE } from '../../agents/rl/policy.ts';
-import { Library, RESOURCES } from '../library.ts';
+import { Library } from '../library.ts';
+import { RESOURCES } from '../places.ts';
 
 export interface Setup {
   dataFolder: string;

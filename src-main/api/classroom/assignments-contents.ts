@@ -7,7 +7,8 @@ import type { Recipe } from '#shared/assignments.ts';
 import { DRILL_FILE_BYTES } from '#shared/limits.ts';
 import { UserError } from '../errors.ts';
 import { makeFolder, readText, writeWhole } from '../files.ts';
-import { Library, RESOURCES } from '../library.ts';
+import { Library } from '../library.ts';
+import { RESOURCES } from '../places.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Assignment } from './assignments-file.ts';
 

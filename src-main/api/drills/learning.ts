@@ -8,7 +8,8 @@ import { capitalise } from '#shared/capitalise.ts';
 import type { Learning, Suggestion } from '#shared/learning.ts';
 import { DRILL_FILE_BYTES } from '#shared/limits.ts';
 import { readText } from '../files.ts';
-import { type Library, RESOURCES } from '../library.ts';
+import type { Library } from '../library.ts';
+import { RESOURCES } from '../places.ts';
 
 const COURSE_FILE = join(RESOURCES, 'course.yaml');
 let course: Course | undefined;

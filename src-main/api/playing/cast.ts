@@ -6,8 +6,8 @@ import { hire, lineupOf, UnknownAgent } from '../../agents/roster.ts';
 import { scriptAgent } from '../../agents/script.ts';
 import { Session } from '../../inference/session.ts';
 import { UsageError } from '../errors.ts';
-import { RESOURCES } from '../library.ts';
 import { type Entry, ledgerOf } from '../models/inference.ts';
+import { RESOURCES } from '../places.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** Who plays one episode, ready to be seated in it. */
