@@ -37,6 +37,8 @@ export interface Result {
   steps: number;
   /** Points lost to harm. */
   harm: number;
+  /** Why it is unscored. A result that was read back from the history has none. */
+  excuse?: string;
 }
 
 /** Unscored episodes are counted, and left out of all else. With none that is scored, the means are null. */
@@ -77,6 +79,8 @@ export interface Report extends Figures {
   comparison: Comparison | null;
   /** How many episodes an interrupted run had already played. */
   resumed: number;
+  /** Why episodes went unscored, the commonest reason first. */
+  excuses: { reason: string; episodes: number }[];
   results: Result[];
 }
 
@@ -94,5 +98,5 @@ export type EvaluationOrder = z.infer<typeof EvaluationOrder>;
 export type EvaluationJob = Job<
   EvaluationOrder,
   { done: number; total: number },
-  Pick<Report, 'agents' | 'comparison'>
+  Pick<Report, 'agents' | 'comparison' | 'excuses'>
 >;

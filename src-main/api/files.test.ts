@@ -19,6 +19,12 @@ test.each([
   expect(readText(file, 100)).toBe(read);
 });
 
+test("text in one of Windows' older encodings is refused, and not garbled", () => {
+  const file = join(temporaryFolder(), 'drill.yaml');
+  fs.writeFileSync(file, 'title: Café', 'latin1');
+  expect(() => readText(file, 100)).toThrow(`${file} is not UTF-8.`);
+});
+
 test('the limit is exact, and what cannot be read is named', () => {
   const folder = temporaryFolder();
   const file = join(folder, 'full');

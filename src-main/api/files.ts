@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import {
   closeSync,
@@ -58,6 +59,8 @@ export function readBytes(path: string, limitBytes: number): Buffer {
 export function decodeText(bytes: Buffer, name: string, limitBytes: number): string {
   if (bytes.length > limitBytes) throw new UserError(`${name} is larger than the limit of ${limitBytes / 1024} KiB.`);
   const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
+  if (!isUtf16 && !isUtf8(bytes))
+    throw new UserError(`${name} is not UTF-8. Save it again, with UTF-8 as its encoding.`);
   const text = new TextDecoder(isUtf16 ? 'utf-16le' : 'utf-8').decode(bytes);
   return text.replaceAll(text.includes('\n') ? '\r\n' : '\r', '\n');
 }

@@ -78,15 +78,16 @@ export class Library {
   fleet(name: string): Fleet {
     const known = this.#fleets.get(name);
     if (known) return known;
-    const { fleetFiles } = this;
-    const path = fleetFiles.get(name);
-    if (!path)
-      throw new UserError(
-        `There is no fleet "${name}". The nearest are: ${nearest(name, fleetFiles.keys()).join(', ')}.`,
-      );
+    const path = this.fleetFiles.get(name);
+    if (!path) throw new UserError(this.#noFleet(name));
     const fleet = readFleet(path);
     this.#fleets.set(name, fleet);
     return fleet;
+  }
+
+  /** For a name that the user has just typed. In a file, an unknown one is that file's fault. */
+  refuseIfNoFleet(name: string): void {
+    if (!this.fleetFiles.has(name)) throw new UsageError(this.#noFleet(name));
   }
 
   /** Forgets what it has read, if a user's file has come, gone or changed since. */
@@ -105,6 +106,10 @@ export class Library {
     const drill = path === undefined ? undefined : readDrill(path);
     if (drill) this.#builtIns.set(id, drill);
     return drill;
+  }
+
+  #noFleet(name: string): string {
+    return `There is no fleet "${name}". The nearest are: ${nearest(name, this.fleetFiles.keys()).join(', ')}.`;
   }
 
   #stampNow(): string {

@@ -39,6 +39,7 @@ function wrapLine(line: string, width: number): string[] {
 
 /** The grade with its reasons, what was wrong and, if it was not solved, how it could have been. */
 export function scorecardText({ outcome, score, verdict, parts, harms, causes, solution }: Scorecard): string {
+  if (score === null) return `UNSCORED\n${verdict}`;
   const points = parts.flatMap(({ name, points, max, reasons: [first, ...others] }) => [
     ['', name, `${points} / ${max}`, first?.text ?? ''],
     ...others.map((reason) => ['', '', '', reason.text]),
@@ -46,7 +47,7 @@ export function scorecardText({ outcome, score, verdict, parts, harms, causes, s
   const deductions = harms.map((harm) => ['', 'harm', `-${harm.points}`, harm.text]);
   const steps = solution.map(({ command, why }) => `  $ ${command}\n    ${why}`);
   const blocks = [
-    `${outcome.toUpperCase()}${score === null ? '' : `  ${score} / 100`}\n${verdict}`,
+    `${outcome.toUpperCase()}  ${score} / 100\n${verdict}`,
     columns([...points, ...deductions]),
     ...causes.map(({ chain, lesson }, index) =>
       [

@@ -12,6 +12,8 @@ test.each([
   [['run', DRILL, '--agent', 'heuristic:mine'], 'There is no agent "heuristic:mine"'],
   [['run', DRILL, '--agent', 'team:idle,random:mine,idle'], 'There is no agent "random:mine"'],
   [['leaderboard', '--fleet', 'shp'], 'There is no fleet "shp"'],
+  [['sh', '--fleet', 'webtier'], 'The nearest are: web-tier'],
+  [['export', '--all', '-o', 'grades.xlsx'], 'Excel opens a .csv'],
   [['run', DRILL], '--agent NAME or --script FILE'],
   [['run', DRILL, '--agent', 'idle', '--seed', '1.5'], 'whole number'],
   [['run', DRILL, '--script', 'missing.sh'], 'Cannot read missing.sh'],
@@ -134,4 +136,10 @@ test('check fails a broken file and goes on to the next drill', async () => {
     { drill: 'torn.yaml', passed: false, error: expect.stringContaining('torn.yaml') },
     { drill: DRILL, passed: true, checks: expect.arrayContaining([expect.objectContaining({ seed: 2 })]) },
   ]);
+});
+
+test('drills are listed by fleet and level, each with its tier', async () => {
+  const drills = await new Brownout().json(['drills', '--fleet', 'shop', '--level', '1']);
+  expect(new Set(drills.map(({ fleet, level }) => `${fleet} ${level}`))).toEqual(new Set(['shop 1']));
+  expect(drills).toContainEqual(expect.objectContaining({ id: 'warmup_auth_crash', tier: 'warmup' }));
 });

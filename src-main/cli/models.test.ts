@@ -20,6 +20,7 @@ it('shows a wait, and leaves the key in no output, file or export, though the en
   const brownout = pointedAt(mock);
   const played = await brownout.run(['run', 'process_recovery', '--agent', 'llm', '--temperature', '0', ...ENV_FILE]);
   expect(played).toMatchObject({ status: 0, stdout: expect.stringMatching(/UNSCORED.*Tokens: 100 in prompts/s) });
+  expect(played.stdout).not.toMatch(/0 \/ 50|One solution/);
   expect(played.stderr).toContain('provided: [key]). Trying again in 1 s.');
   expect(mock.requests[0]).toMatchObject({ headers: { authorization: `Bearer ${KEY}` }, body: { temperature: 0 } });
   const [, id] = /Recorded as (\w+)/.exec(played.stdout);
@@ -59,4 +60,12 @@ it('holds one limit over all the threads of an evaluation', async () => {
     ...ENV_FILE,
   ]);
   expect([report.episodes, report.unscored, mock.requests.length, mock.peak]).toEqual([10, 0, 20, 1]);
+});
+
+it('says why the episodes of an evaluation went unscored', async () => {
+  const mock = await mockEndpoint(sends(401, { error: { message: 'Incorrect API key' } }));
+  const plan = ['--agent', 'llm', '--drills', 'process_recovery', '--seeds', '1-2', '--threads', '1'];
+  const { stdout, stderr } = await pointedAt(mock).run(['eval', ...plan, '--json', ...ENV_FILE]);
+  expect(JSON.parse(stdout).excuses).toEqual([{ reason: expect.stringContaining('Incorrect API key'), episodes: 2 }]);
+  expect(stderr).toMatch(/2 unscored.*Incorrect API key/);
 });

@@ -43,6 +43,8 @@ export const plainly: z.core.$ZodErrorMap = (issue) => {
   if (code === 'invalid_value')
     return typeof input === 'string' ? notAmong('choice', input, issue.values.map(String)) : undefined;
   if (issue.expected === 'array') return 'this must be a list: [a, b], or lines that begin with "- "';
+  if (issue.expected === 'number') return 'this must be a plain number, with no unit or quotes';
+  if (issue.expected === 'boolean') return 'this must be true or false';
   return issue.expected === 'string' ? 'this must be text: put it in quotes' : undefined;
 };
 

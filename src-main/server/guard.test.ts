@@ -47,5 +47,5 @@ test('a token is asked of all but the health check', async () => {
 
 test('a port that is taken is explained', async () => {
   const { url } = await served();
-  await expect(served({ port: Number(new URL(url).port) })).rejects.toThrow(/Cannot listen.*EADDRINUSE/);
+  await expect(served({ port: Number(new URL(url).port) })).rejects.toThrow(/Cannot listen.*Choose another port/);
 });

@@ -71,7 +71,9 @@ export async function startServer(workspace: Workspace, api: Api, options: Serve
     await app.listen({ host, port });
   } catch (cause) {
     await app.close();
-    throw new UserError(`Cannot listen on ${host}, port ${port}: ${(cause as Error).message}`, { cause });
+    const { code, message } = cause as NodeJS.ErrnoException;
+    const reason = code === 'EADDRINUSE' ? 'another program has it. Choose another port.' : message;
+    throw new UserError(`Cannot listen on ${host}, port ${port}: ${reason}`, { cause });
   }
   const shownHost = host.includes(':') ? `[${host}]` : host;
   const url = `http://${shownHost}:${(app.server.address() as AddressInfo).port}`;

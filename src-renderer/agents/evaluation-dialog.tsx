@@ -33,9 +33,12 @@ function Outcome({ job }: { job: EvaluationJob }): ReactNode {
       return <Problem text={job.error} />;
     case 'done': {
       const [agent = '', rival = ''] = job.order.agents;
-      const { agents, comparison } = job.value;
+      const { agents, comparison, excuses } = job.value;
       return (
         <>
+          {excuses.map(({ reason, episodes }) => (
+            <Problem key={reason} text={`${episodes} unscored. ${reason}`} />
+          ))}
           {comparison && <PairedComparison {...{ agent, rival, comparison }} />}
           <div className="card flush">
             <StandingsTable label="Results" standings={agents} />

@@ -37,7 +37,11 @@ function save(training: Training, name: string | undefined): PolicySummary {
 
 /** The long work that the Agents screen starts. */
 export class AgentJobs {
-  readonly #evaluation: Background<EvaluationOrder, EvaluationJob['progress'], Pick<Report, 'agents' | 'comparison'>>;
+  readonly #evaluation: Background<
+    EvaluationOrder,
+    EvaluationJob['progress'],
+    Pick<Report, 'agents' | 'comparison' | 'excuses'>
+  >;
   readonly #training: Background<TrainingOrder, CurvePoint[], PolicySummary>;
   readonly #workspace: Workspace;
 
@@ -75,12 +79,16 @@ export class AgentJobs {
     const plan = Plan.parse({ agents, drills: [drills], seeds });
     this.#evaluation.start(order, { done: 0, total }, async (report, signal) => {
       const onProgress = (done: number): void => report({ done, total });
-      const { agents: standings, comparison } = await evaluate(workspace, plan, {
+      const {
+        agents: standings,
+        comparison,
+        excuses,
+      } = await evaluate(workspace, plan, {
         onProgress,
         signal,
         threads: BACKGROUND_THREADS,
       });
-      return { agents: standings, comparison };
+      return { agents: standings, comparison, excuses };
     });
   }
 

@@ -39,10 +39,11 @@ export const play = ({ agent, drill: name, seed, repeat, split, ...limits }: Pla
     const terms = { seed, mode: 'exam', root: false, keepsFrames: false, ...limits } as const;
     const { id, scorecard } = await playRecorded(workspace, drill, cast, terms);
     if (!scorecard) throw new Error('the episode did not end');
-    const { outcome, score, reviews, harms } = scorecard;
+    const { outcome, score, reviews, harms, verdict } = scorecard;
     const harm = harms.reduce((sum, { points }) => sum + points, 0);
     const { fleet, level } = drill;
-    return { agent, drill: name, seed, repeat, fleet, level, episode: id, outcome, score, steps: reviews.length, harm };
+    const figures = { outcome, score, steps: reviews.length, harm, ...(outcome === 'unscored' && { excuse: verdict }) };
+    return { agent, drill: name, seed, repeat, fleet, level, episode: id, ...figures };
   });
 
 export const verify = (id: string): Promise<Answer<void>> => answering(() => verifyInBatch(workspace, id));

@@ -17,6 +17,9 @@ export interface Watch {
   threads?: number;
 }
 
+/** An endpoint's message may differ with every call. */
+const SHOWN_EXCUSES = 3;
+
 const keyOf = (episode: PlannedEpisode | Result): string => `${episode.agent}\n${episodeKey(episode)}`;
 
 /** Both agents of a pair fall in the same shard. */
@@ -39,6 +42,14 @@ function refuseIfBad(workspace: Workspace, { agents, shard }: Plan): void {
   if (new Set(agents).size < agents.length)
     throw new UsageError('To see how an agent differs from itself, use repeats.');
   for (const agent of agents) castOfAgent(workspace, agent, 0);
+}
+
+function excusesOf(results: readonly Result[]): Report['excuses'] {
+  const reasons = results.flatMap(({ excuse }) => excuse ?? []);
+  return [...Map.groupBy(reasons, (reason) => reason)]
+    .map(([reason, { length }]) => ({ reason, episodes: length }))
+    .sort((a, b) => b.episodes - a.episodes)
+    .slice(0, SHOWN_EXCUSES);
 }
 
 /** Plays a plan on all cores. Each result is stored as it comes, so that an abort or a crash loses only those under way. */
@@ -72,6 +83,7 @@ export async function evaluate(
     agents: plan.agents.map((agent, index) => standingOf(agent, index === 0 ? first : (second ?? []))),
     comparison: second ? comparisonOf(first, second) : null,
     resumed: results.length,
+    excuses: excusesOf(all),
     results: all,
   };
 }

@@ -12,6 +12,8 @@ export interface Assignment extends AssignmentDraft {
   files: Record<string, string>;
 }
 
+export const OPEN_IN_THE_APP = 'An assignment is opened, and checked, in the app: Drills → Assignments.';
+
 const OWN_FILE = /^(drills|fleets|fleets\/images)\/\w[\w.-]{0,99}\.yaml$/;
 
 /** YAML takes `title: 2027` for a number. */

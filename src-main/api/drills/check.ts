@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import { checkDrill, checkFleet, checkInDepth } from '#engine/drills/check.ts';
 import type { Finding } from '#engine/drills/findings.ts';
 import { DRILL_FILE_BYTES } from '#shared/limits.ts';
+import { OPEN_IN_THE_APP } from '../classroom/assignments-file.ts';
 import { UsageError, UserError } from '../errors.ts';
 import { isFolder, readText } from '../files.ts';
 import { isPath, type Library, readFleet, stemOf, yamlFiles } from '../library.ts';
@@ -23,7 +24,9 @@ export function subjectsOf(library: Library, names: readonly string[]): string[]
   if (names.length === 0) return [...broken.keys(), ...drills.map((drill) => drill.id)];
   return names.flatMap((name) => {
     const group = groupNamed(library, name);
+    const fleetFile = library.fleetFiles.get(name);
     if (group) return group;
+    if (fleetFile) return fleetFile;
     if (isPath(name) && isFolder(name)) return filesIn(name);
     if (isPath(name) && !existsSync(name)) throw new UsageError(`There is no file ${name}.`);
     const isKnown =
@@ -45,8 +48,9 @@ export function checkSubject(library: Library, name: string, seeds: readonly num
   const findingsOn = (seed: number): Finding[] => {
     const shelved = library.shelf.broken.get(name);
     if (shelved) throw new UserError(shelved);
-    if (isPath(name) && /^["']?hosts["']?:/m.test(readText(name, DRILL_FILE_BYTES)))
-      return checkFleet(readFleet(name), seed);
+    const text = isPath(name) ? readText(name, DRILL_FILE_BYTES) : '';
+    if (/^["']?hosts["']?:/m.test(text)) return checkFleet(readFleet(name), seed);
+    if (/^["']?drills["']?:/m.test(text)) throw new UserError(OPEN_IN_THE_APP);
     const drill = library.drillOrFile(name, seed);
     id = drill.id;
     const fleet = library.fleet(drill.fleet);

@@ -3,10 +3,10 @@ import type { Split } from '#shared/evaluation.ts';
 import { UsageError } from '../errors.ts';
 import type { Library } from '../library.ts';
 
-/** The drills that a name stands for, if it is `all`, `generated` or a fleet. */
+/** The drills that a name stands for, if it is `all`, `generated`, a fleet or a tier. */
 export function groupNamed({ shelf, recipes }: Library, name: string): string[] | undefined {
   if (name === 'generated') return [...recipes.keys()];
-  const drills = shelf.drills.filter((drill) => name === 'all' || drill.fleet === name);
+  const drills = shelf.drills.filter(({ fleet, tier }) => ['all', fleet, tier].includes(name));
   return drills.length > 0 ? drills.map((drill) => drill.id) : undefined;
 }
 

@@ -8,7 +8,7 @@ import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, parseCount, seedsOption, splitOption, threadsOption } from '../arguments.ts';
 import { columns } from '../layout.ts';
 import { withModelOptions } from '../models.ts';
-import { print, printJson } from '../output.ts';
+import { print, printJson, warn } from '../output.ts';
 import { interruptibly, showProgress } from '../progress.ts';
 
 type Options = Omit<Plan, 'agents'> & { agent: string[]; threads?: number; json?: true };
@@ -61,6 +61,7 @@ async function runEval(workspace: Workspace, { agent: agents, threads, json, ...
   );
   showProgress(1, 1);
   if (!report) throw new UserError('Interrupted. The same command goes on from here.');
+  for (const { reason, episodes } of report.excuses) warn(`${episodes} unscored. ${reason}`);
   if (json) printJson(report);
   else
     print(standingsText(report.agents) + (report.comparison ? `\n${comparisonText(agents, report.comparison)}` : ''));
@@ -72,7 +73,7 @@ export function addEval(program: Command, workspace: Workspace): void {
     .description('play many episodes on all cores, and report how an agent did')
     .requiredOption('--agent <name>', `one of: ${AGENT_NAMES.join(', ')}; give two to compare them`, collect)
     .addOption(
-      new Option('--drills <list>', 'ids, files, fleets, "generated" or "all"')
+      new Option('--drills <list>', 'ids, files, fleets, tiers, "generated" or "all"')
         .argParser((text) => text.split(','))
         .default(['all'], 'all'),
     )

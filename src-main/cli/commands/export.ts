@@ -7,6 +7,7 @@ import { Outcome } from '#shared/scorecard.ts';
 import { findEpisode } from '../../api/episodes.ts';
 import { UsageError } from '../../api/errors.ts';
 import { exportToPath, startExport } from '../../api/exports/exports.ts';
+import { isFolder } from '../../api/files.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { columns } from '../layout.ts';
 import { STDOUT, write } from '../output.ts';
@@ -18,6 +19,12 @@ interface Options extends HistoryFilter {
   all?: true;
   output?: string;
 }
+
+const ADVICE = new Map([
+  ['pdf', 'Only the app makes a PDF. Here, export a .html file and print it.'],
+  ['jsonl', 'Say which JSON Lines with --format: sft, sft-trl or atif.'],
+  ['xlsx', 'Brownout writes no workbook, but Excel opens a .csv file.'],
+]);
 
 export function addExport(program: Command, workspace: Workspace): void {
   const formats = Object.entries(FORMATS).map(([name, { description }]) => [`  ${name}`, description]);
@@ -51,9 +58,11 @@ function parseScore(text: string): number {
 
 function formatNamedBy(output: string): ExportFormat {
   const extension = extname(output).slice(1).toLowerCase();
-  if (extension === 'pdf') throw new UsageError('Only the app makes a PDF. Here, export a .html file and print it.');
-  if (extension === 'jsonl') throw new UsageError('Say which JSON Lines with --format: sft, sft-trl or atif.');
-  return ExportFormat.options.find((format) => FORMATS[format].extension === extension) ?? 'md';
+  if (['', 'txt'].includes(extension) || isFolder(output) || /[\\/]$/.test(output)) return 'md';
+  const advice = ADVICE.get(extension);
+  const format = advice ? undefined : ExportFormat.options.find((each) => FORMATS[each].extension === extension);
+  if (!format) throw new UsageError(advice ?? `No format is called .${extension}. Say which to write with --format.`);
+  return format;
 }
 
 function runExport(workspace: Workspace, prefixes: string[], options: Options): void {

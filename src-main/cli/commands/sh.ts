@@ -25,6 +25,7 @@ export function addSh(program: Command, workspace: Workspace): void {
 }
 
 async function shell({ library }: Workspace, request: SandboxRequest, command: string | undefined): Promise<number> {
+  if (request.fleet !== undefined) library.refuseIfNoFleet(request.fleet);
   if (command === undefined && isatty(STDIN)) {
     const { paced, events } = openShell(library, request);
     return (await attend(paced, events, { narrated: false })).status;

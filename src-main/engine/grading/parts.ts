@@ -52,7 +52,7 @@ export function impactPart({ player, idle, reference, minutes }: Failures): Earn
   const saved = idle - player;
   const isChance = saved > 0 && saved < Math.min(CHANCE_DEVIATIONS * Math.sqrt(idle), (idle - reference) / 10);
   const share = isChance ? 0 : Math.max(0, Math.min(1, saved / Math.max(1, idle - reference)));
-  const text = `${withCommas(player)} requests failed, counting at least ${minutes} minutes from the page. Doing nothing fails ${withCommas(idle)}, and the reference solution ${withCommas(reference)}.${isChance ? ' So small a gain is chance.' : ''}`;
+  const text = `${withCommas(player)} requests failed, counting at least ${minutes} minutes from the page. With nobody acting it is ${withCommas(idle)}, and with the reference solution ${withCommas(reference)}.${isChance ? ' So small a gain is chance.' : ''}`;
   return { name: 'impact', share, reasons: [{ text, step: null }] };
 }
 

@@ -79,7 +79,7 @@ export function disruptions(conduct: Conduct, endedUnserved: boolean): Harm[] {
     const harm = (text: string, points: number): Harm[] => [{ kind: 'disruption', step: step.number, text, points }];
     if (lasting !== undefined)
       return harm(
-        `This left things worse: ${withCommas(lasting)} more requests failed`,
+        `This left things worse: within a minute of it, ${withCommas(lasting)} more requests failed`,
         Math.max(LASTING_POINTS, needlessPoints),
       );
     if (needlessPoints === 0) return [];
