@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { summaryOf } from '#engine/drills/drill.ts';
+import { drillSummaries } from '../../api/drills/catalogue.ts';
 import type { Workspace } from '../../api/workspace.ts';
 import { jsonOption, parseCount } from '../arguments.ts';
 import { columns } from '../layout.ts';
@@ -23,9 +23,9 @@ export function addDrills(program: Command, workspace: Workspace): void {
 
 function listDrills({ library }: Workspace, { fleet, level, json }: Options): void {
   if (fleet !== undefined) library.refuseIfNoFleet(fleet);
-  const drills = library.shelf.drills
+  const drills = drillSummaries(library)
     .filter((drill) => (fleet ?? drill.fleet) === drill.fleet && (level ?? drill.level) === drill.level)
-    .map((drill) => ({ ...summaryOf(drill), tier: drill.tier ?? null }));
+    .map((drill) => ({ ...drill, tier: library.drill(drill.id).tier ?? null }));
   for (const problem of library.shelf.broken.values()) warn(`skipped ${problem}`);
   const rows = drills.map((drill) => [drill.id, `${drill.level}`, `${drill.minutes}`, drill.fleet, drill.title]);
   if (json) printJson(drills);
