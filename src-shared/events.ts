@@ -79,6 +79,11 @@ export interface Step extends Omit<EventOf<'step'>, 'type'> {
   output: string;
 }
 
+/** Undefined while the episode is unfinished. */
+export function scorecardIn(events: readonly LiveEvent[]): Scorecard | undefined {
+  return events.find((event) => event.type === 'end')?.scorecard;
+}
+
 /** The finished steps of a log, in order, each with its output. */
 export function stepsOf(events: Iterable<LiveEvent>): Step[] {
   const outputs = new Map<number, string>();

@@ -1,5 +1,6 @@
 import type { EpisodeRecord } from './api.ts';
 import { capitalise } from './capitalise.ts';
+import { scorecardIn } from './events.ts';
 import { bothOf, type MatchRecord, type MatchSummary, namesOf, type Pair, type Side } from './match.ts';
 import type { Outcome, Scorecard } from './scorecard.ts';
 import { clockTime } from './time.ts';
@@ -55,7 +56,7 @@ export function resultOf(match: MatchSummary): MatchResult {
 }
 
 function runOf({ summary, events }: EpisodeRecord): Run | undefined {
-  const scorecard = events.find((event) => event.type === 'end')?.scorecard;
+  const scorecard = scorecardIn(events);
   return scorecard && { scorecard, steps: summary.steps };
 }
 

@@ -1,6 +1,6 @@
 import type { Database, Statement, Transaction } from 'better-sqlite3';
 import { UserError } from '#engine/errors.ts';
-import type { EpisodeEvent, LiveEvent } from '#shared/events.ts';
+import { type EpisodeEvent, type LiveEvent, scorecardIn } from '#shared/events.ts';
 import { explainingFailures } from './database.ts';
 import type { EventCodec } from './event-codec.ts';
 import type { EventFilter } from './kept-events.ts';
@@ -57,7 +57,7 @@ export class Recorder {
   }
 
   #write(events: EpisodeEvent[]): void {
-    const scorecard = events.find((event) => event.type === 'end')?.scorecard;
+    const scorecard = scorecardIn(events);
     const steps = events.filter((event) => event.type === 'step');
     const firstPosition = this.#addToTotals.get({
       ...this.#lease,

@@ -1,5 +1,6 @@
 import { COACH, type Judge, judgementsIn, roleOfJudge } from '#shared/advice.ts';
 import { plainText } from '#shared/escapes.ts';
+import { scorecardIn } from '#shared/events.ts';
 import { seatsOfPerson } from '#shared/team.ts';
 import { coachMessages } from '../../agents/advisers/coach.ts';
 import { consult } from '../../agents/advisers/consult.ts';
@@ -62,7 +63,7 @@ export class Advisers {
     const role = roleOfJudge(judge);
     return this.#occupy(id, role, async (signal) => {
       const stored = this.#workspace.history.get(id);
-      const scorecard = stored.record.events.find((event) => event.type === 'end')?.scorecard;
+      const scorecard = scorecardIn(stored.record.events);
       if (!scorecard) throw new UserError('Only a finished episode can be reviewed.');
       await consult(this.#model(stored, role), (room) => judgeMessages(judge, stored.record, scorecard, room), signal);
     });

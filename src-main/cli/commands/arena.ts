@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { scorecardIn } from '#shared/events.ts';
 import { bothOf, type MatchRecord, namesOf, type Pair, SIDE_LETTERS } from '#shared/match.ts';
 import { linesOf, resultOf } from '#shared/match-verdict.ts';
 import { chooserFor, drillOrFileFor } from '../../api/drills/catalogue.ts';
@@ -66,7 +67,7 @@ function textOf(match: MatchRecord): string {
   ]);
   const excuses = match.records
     .filter((_, side) => crashed[side])
-    .flatMap(({ events }) => events.find((event) => event.type === 'end')?.scorecard.verdict ?? []);
+    .flatMap(({ events }) => scorecardIn(events)?.verdict ?? []);
   return [
     `${sides[0].title}, seed ${sides[0].seed}`,
     columns([['', ...namesOf(match.summary)], ...rows, ['Episode', ...sides.map((side) => side.id)]]),

@@ -1,5 +1,5 @@
 import { plainText } from '#shared/escapes.ts';
-import type { LiveEvent } from '#shared/events.ts';
+import { type LiveEvent, scorecardIn } from '#shared/events.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
 import type { Input } from '#shared/terminal.ts';
 import { reported, UserError } from '../../api/errors.ts';
@@ -87,7 +87,7 @@ class Session {
       this.#view.show(event);
       if (event.type === 'step') this.#status = event.status;
     }
-    const scorecard = events.find((event) => event.type === 'end')?.scorecard;
+    const scorecard = scorecardIn(events);
     if (scorecard || this.#view.prompt.kind === 'closed') this.#part(scorecard ?? null);
     else if (events.some((event) => event.type === 'prompt')) this.#declineEditor();
   }

@@ -1,5 +1,6 @@
 import type { EpisodeRecord } from '#shared/api.ts';
 import { DrawingFilter, drawingOnly, plainText, visibleText } from '#shared/escapes.ts';
+import { scorecardIn } from '#shared/events.ts';
 import type { TerminalId } from '#shared/terminal.ts';
 import type { EpisodeSet } from './episode-set.ts';
 import { jsonLine } from './json.ts';
@@ -44,7 +45,7 @@ function* entriesOf(record: EpisodeRecord): Iterable<Entry> {
   const starts = Map.groupBy(turns, ({ position }) => position);
   const edits = new Map(turns.map((turn) => [turn.step, turn.edits]));
   const seats = new Map(events.flatMap((event) => (event.type === 'prompt' ? [[event.terminal, event.seat]] : [])));
-  const harmful = new Set(events.find((event) => event.type === 'end')?.scorecard.harms.map(({ step }) => step));
+  const harmful = new Set(scorecardIn(events)?.harms.map(({ step }) => step));
   const filter = new DrawingFilter();
   let front: TerminalId = 1;
 

@@ -1,5 +1,5 @@
 import { plainText } from '#shared/escapes.ts';
-import type { EventOf } from '#shared/events.ts';
+import { type EventOf, scorecardIn } from '#shared/events.ts';
 import { isByPlayer, promptOf, type Tool, type TracedCall, usageOf } from '#shared/inference.ts';
 import { PERSON, playersOf, type Seat } from '#shared/team.ts';
 import manifest from '../../../package.json' with { type: 'json' };
@@ -112,7 +112,7 @@ export function trajectoryOf(episode: StoredEpisode, tool: Tool): Fields {
     };
   });
   const { score, outcome } = summary;
-  const scorecard = events.find((event) => event.type === 'end')?.scorecard ?? null;
+  const scorecard = scorecardIn(events) ?? null;
   return {
     ...leader,
     notes: 'Played in Brownout. Timestamps are on the simulated clock.',

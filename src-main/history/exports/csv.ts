@@ -1,5 +1,6 @@
 import type { EpisodeRecord } from '#shared/api.ts';
 import { visibleText } from '#shared/escapes.ts';
+import { scorecardIn } from '#shared/events.ts';
 import { type Scorecard, ScorePart } from '#shared/scorecard.ts';
 import type { EpisodeSet } from './episode-set.ts';
 
@@ -61,7 +62,7 @@ const line = (values: Value[]): string => `${values.map(field).join(',')}\r\n`;
 export function* gradebook(episodes: EpisodeSet): Iterable<string> {
   yield BOM + line(Object.keys(COLUMNS));
   for (const { record } of episodes) {
-    const row = { ...record, scorecard: record.events.find((event) => event.type === 'end')?.scorecard };
+    const row = { ...record, scorecard: scorecardIn(record.events) };
     yield line(Object.values(COLUMNS).map((read) => read(row)));
   }
 }

@@ -3,7 +3,7 @@ import type { Annotations, Note } from '#shared/annotations.ts';
 import type { EpisodeRecord, Postmortem } from '#shared/api.ts';
 import { creditFor } from '#shared/credit.ts';
 import { type Delegation, delegationsOf } from '#shared/delegations.ts';
-import type { EpisodeEvent, Step, TimelineKind } from '#shared/events.ts';
+import { type EpisodeEvent, type Step, scorecardIn, type TimelineKind } from '#shared/events.ts';
 import type { Outcome, Reason, Scorecard, StepReview } from '#shared/scorecard.ts';
 import { isAlone, isTeam, playersOf } from '#shared/team.ts';
 import { clockTime } from '#shared/time.ts';
@@ -22,7 +22,7 @@ type Fact = [name: string, value: Cell | null | undefined];
 /** An episode as an incident report, for any format. A section with nothing in it is left out. */
 export function reportOf({ record, trace }: StoredEpisode, whatIf: WhatIf): Section {
   const { summary, briefing, events, postmortem, annotations } = record;
-  const scorecard = events.find((event) => event.type === 'end')?.scorecard;
+  const scorecard = scorecardIn(events);
   const turns = turnsOf(events);
   const parts = [
     prose(briefing.story),

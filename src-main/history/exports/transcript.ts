@@ -1,6 +1,6 @@
 import type { EpisodeRecord, EpisodeSummary } from '#shared/api.ts';
 import { type Delegation, delegationsOf } from '#shared/delegations.ts';
-import { type Step, stepsOf } from '#shared/events.ts';
+import { type Step, scorecardIn, stepsOf } from '#shared/events.ts';
 import { isByPlayer, type Trace, type Usage, usageOf } from '#shared/inference.ts';
 import type { Scorecard } from '#shared/scorecard.ts';
 import type { WhatIf } from '#shared/what-if.ts';
@@ -34,7 +34,7 @@ export interface CompactDocument extends Transcript, Pick<EpisodeRecord, 'postmo
 }
 
 export function transcriptOf({ record: { summary, events }, trace: { calls } }: StoredEpisode): Transcript {
-  const scorecard = events.find((event) => event.type === 'end')?.scorecard ?? null;
+  const scorecard = scorecardIn(events) ?? null;
   const played = calls.filter(isByPlayer);
   const tokens = played.length > 0 ? usageOf(played) : null;
   return { ...summary, steps: stepsOf(events), delegations: delegationsOf(events), scorecard, tokens };
