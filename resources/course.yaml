@@ -76,7 +76,7 @@ topics:
   - { title: Processes and systemd, tags: [processes, systemd, cron] }
   - { title: Disks and storage, tags: [disk, storage, backups] }
   - { title: Memory and limits, tags: [memory, limits, cpu] }
-  - { title: Access and certificates, tags: [permissions, security, tls, secrets] }
+  - { title: Access and certificates, tags: [permissions, security, tls, secrets, auth] }
   - { title: Settings and releases, tags: [config, releases, flags] }
   - { title: Networks and proxies, tags: [network, dns, routing, firewall, nginx] }
   - { title: Databases and locks, tags: [database, locks] }

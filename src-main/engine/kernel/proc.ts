@@ -3,6 +3,7 @@ import type { Bytes } from '../text/bytes.ts';
 import { Accounts } from '../world/accounts.ts';
 import { SystemError } from '../world/errno.ts';
 import { type Segment, sizeOf, weightOf } from '../world/files/content.ts';
+import type { Inode } from '../world/files/disk.ts';
 import { Files } from '../world/files/files.ts';
 import { type Exit, holdFile, type OpenFile, type Process, releaseFile } from '../world/processes.ts';
 import { type Signal, signalNumber } from '../world/signals.ts';
@@ -166,9 +167,16 @@ export class Proc implements Heritage {
     return this.hold(descriptorNamed(this, path) ?? this.#openFileToWrite(path, how));
   }
 
+  /** The file behind a stream. One that came through `ssh` has none here: on this side it is a pipe. */
+  inodeOf(stream: Stream): Inode | undefined {
+    const file = this.#fileOf(stream);
+    return file?.disk.inodes.get(file.inode);
+  }
+
   hold(stream: Stream, fd?: number): Stream {
     stream.holders++;
-    const file = stream.file && holdFile(this.process, stream.file);
+    const own = this.#fileOf(stream);
+    const file = own && holdFile(this.process, { inode: own.inode, path: own.path, access: own.access });
     if (file && fd !== undefined) file.fd = fd;
     this.#held.push({ stream, file });
     return stream;
@@ -232,6 +240,10 @@ export class Proc implements Heritage {
     if (!isFound) this.absence = absentFile(this, whole) ?? this.absence;
   }
 
+  #fileOf({ file }: Stream): Stream['file'] {
+    return file?.disk === this.host.disk ? file : undefined;
+  }
+
   #openFileToRead(path: Bytes): Stream {
     const found = this.files.openToRead(path);
     const { inode } = found;
@@ -244,6 +256,8 @@ export class Proc implements Heritage {
 
   #openFileToWrite(path: Bytes, how: 'truncate' | 'append'): Stream {
     const found = this.files.openToWrite(path, how);
-    return found.inode.kind === 'device' ? openDevice(this, found.inode.target) : new FileWriter(this.files, found);
+    return found.inode.kind === 'device'
+      ? openDevice(this, found.inode.target)
+      : new FileWriter(this.host.disk, this.files, found);
   }
 }

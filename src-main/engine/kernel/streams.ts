@@ -11,8 +11,8 @@ import type { Terminal } from './terminal.ts';
 export class Stream {
   /** What a reader took and gave back, last in first out. */
   readonly unread: Segment[] = [];
-  /** Set if this is a file on disk, which `lsof` then shows. */
-  file: Omit<OpenFile, 'fd'> | undefined;
+  /** Set if this is a file on disk. Through `ssh` that may be another host's, so ask `Proc.inodeOf`. */
+  file: (Omit<OpenFile, 'fd'> & { disk: Disk }) | undefined;
   terminal: Terminal | undefined;
   /** Set by `flock`. */
   lock: 'shared' | 'exclusive' | undefined;
@@ -91,9 +91,9 @@ export class SinkStream extends Stream {
 }
 
 export class FileWriter extends SinkStream {
-  constructor(files: Files, { inode, path }: Found) {
+  constructor(disk: Disk, files: Files, { inode, path }: Found) {
     super((segment) => files.appendTo(inode, segment));
-    if (!inode.generated) this.file = { inode: inode.number, path, access: 'w' };
+    if (!inode.generated) this.file = { disk, inode: inode.number, path, access: 'w' };
   }
 }
 
@@ -108,7 +108,7 @@ export class FileReader extends Stream {
     super();
     this.#disk = disk;
     this.#inode = inode.number;
-    this.file = { inode: inode.number, path, access: 'r' };
+    this.file = { disk, inode: inode.number, path, access: 'r' };
   }
 
   override take(): Segment | null {

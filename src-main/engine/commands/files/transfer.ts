@@ -32,7 +32,7 @@ export function* segmentsOf(proc: Proc, input: Reader): Run<Segment[]> {
 
 /** How much of a write of `size` bytes will go through. */
 export function fitting(proc: Proc, output: Stream, size: number): number {
-  const inode = proc.host.disk.inodes.get(output.file?.inode ?? 0);
+  const inode = proc.inodeOf(output);
   return inode ? Math.min(size, roomFor(proc.host.disk, inode, proc.process.uid)) : size;
 }
 

@@ -31,6 +31,7 @@ function openTarget(proc: Proc, target: Bytes, isDescriptor: boolean): Stream {
 function isContested({ machine, host }: Proc, own: Stream, shared: boolean): boolean {
   const conflicts = (other: Stream): boolean =>
     other !== own &&
+    other.file?.disk === own.file?.disk &&
     other.file?.inode === own.file?.inode &&
     (other.lock === 'exclusive' || (other.lock === 'shared' && !shared));
   return machine.procs.some((proc) => proc.host === host && [...proc.descriptors.values()].some(conflicts));

@@ -46,8 +46,8 @@ function decorator(proc: Proc, style: Style): (line: Bytes, end: Bytes) => Bytes
 }
 
 function feedsItself(proc: Proc, { stream }: Reader): boolean {
-  const inode = stream.file?.inode;
-  return inode !== undefined && inode === proc.stream(1).file?.inode && proc.host.disk.inodes.get(inode)?.size !== 0;
+  const inode = proc.inodeOf(stream);
+  return inode !== undefined && inode === proc.inodeOf(proc.stream(1)) && inode.size !== 0;
 }
 
 export const cat = defineCommand({

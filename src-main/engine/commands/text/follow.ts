@@ -41,8 +41,8 @@ function reopen(proc: Proc, file: Followed, retry: boolean): void {
 
 function* printNews(proc: Proc, file: Followed, how: Following): Run<void> {
   const stream = file.input?.stream;
-  if (!file.input || !(stream instanceof FileReader)) return;
-  const size = proc.host.disk.inodes.get(stream.file?.inode ?? 0)?.size ?? 0;
+  const size = stream && proc.inodeOf(stream)?.size;
+  if (!file.input || !(stream instanceof FileReader) || size === undefined) return;
   if (size < stream.offset) {
     proc.warn(`${file.path}: file truncated`);
     stream.offset = 0;

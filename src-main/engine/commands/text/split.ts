@@ -61,7 +61,7 @@ function planOf(
     return () => ({ count: wholeNumber(lines, 'invalid number of lines', 1), terminator: '\n' });
   if (pieces.includes('/')) throw new NotSimulated(`the form -n ${pieces}`);
   const total = wholeNumber(pieces, 'invalid number of chunks', 1);
-  const size = proc.host.disk.inodes.get(input.stream.file?.inode ?? 0)?.size;
+  const size = proc.inodeOf(input.stream)?.size;
   if (size === undefined) throw new CommandError('-: cannot determine file size');
   const each = Math.max(1, Math.floor(size / total));
   return (piece) => ({ count: piece < total - 1 ? each : size, always: piece < total });
@@ -69,7 +69,7 @@ function planOf(
 
 function* writePiece(proc: Proc, input: Reader, path: Bytes, portion: Portion): Run<void> {
   proc.spend(FILE_WORK + path.length);
-  const inode = input.stream.file?.inode;
+  const inode = proc.inodeOf(input.stream)?.number;
   if (inode !== undefined && proc.files.peek(path)?.number === inode) {
     throw new CommandError(`'${path}' would overwrite input; aborting`);
   }

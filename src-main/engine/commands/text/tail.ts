@@ -113,7 +113,7 @@ export const tail = defineCommand({
     }
     const status = files.every((file) => file.input) ? 0 : 1;
     // A pipe that has ended cannot grow.
-    const growing = files.filter(({ path, input }) => path !== '-' || input?.stream.file);
+    const growing = files.filter(({ path, input }) => path !== '-' || (input && proc.inodeOf(input.stream)));
     if (following && growing.length > 0) yield* follow(proc, growing, { ...following, announce });
     return status;
   },

@@ -60,7 +60,7 @@ function columnWidth(proc: Proc, paths: readonly Bytes[]): number {
   let least = 1;
   for (const path of paths.length > 0 ? paths : ['-']) {
     const isStream = path === '-' || path.startsWith('/dev/');
-    const inode = isStream ? proc.host.disk.inodes.get(proc.stream(0).file?.inode ?? 0) : proc.files.peek(path);
+    const inode = isStream ? proc.inodeOf(proc.stream(0)) : proc.files.peek(path);
     if (inode?.kind === 'file') total += inode.size;
     else if (inode || isStream) least = PIPE_WIDTH;
   }

@@ -62,7 +62,7 @@ class Tar {
         ? proc.stream(1)
         : fatally(`${archive}: Cannot open`, () => proc.openToWrite(archive, 'truncate'));
     if (named.some(({ name }) => name.startsWith('/'))) proc.warn("Removing leading `/' from member names");
-    const found = named.flatMap((one) => [...this.#gather(one, output.file?.inode)]);
+    const found = named.flatMap((one) => [...this.#gather(one, proc.inodeOf(output)?.number)]);
     const plain = encodeArchive(found.map(({ member }) => member));
     const failure = yield* pour(proc, output, this.#options.gzip ? yield* pack(proc, plain) : plain);
     if (failure) throw new CommandError(`${archive}: Cannot write: ${failure.message}`, FATAL);

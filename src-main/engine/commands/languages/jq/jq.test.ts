@@ -29,6 +29,8 @@ describe('jq', () => {
     ['until(false; .)', 'work limit'],
     ['repeat(try error catch empty)', 'work limit'],
     ['.a[1e9] = 1', 'work limit'],
+    // Each round keeps a copy of all before it, which would be 400 MB.
+    ['reduce range(1e4) as $x ({}; .a[$x] += .) | length', 'work limit'],
     ['reduce range(99) as $i (1; [., .]) | tojson', 'work limit'],
     ['"x" * 1e12', 'whole-input limit'],
     ['def f: f; f', 'call depth limit'],

@@ -10,9 +10,13 @@ export function charactersOf(spend: Spend, text: string): string | string[] {
   return [...text];
 }
 
+/** Copying these takes less time than that, but the price also bounds the memory that copies can hold. */
+const ITEMS_PER_WORK = 4;
+
 /** Pays for a shallow copy. */
 export function payForCopy(spend: Spend, value: Json): void {
-  spend(1 + sizeOf(value) / (value instanceof Map ? 1 : BYTES_PER_WORK));
+  const perWork = Array.isArray(value) ? ITEMS_PER_WORK : BYTES_PER_WORK;
+  spend(1 + sizeOf(value) / (value instanceof Map ? 1 : perWork));
 }
 
 function bounds(slice: JsonObject, length: number): [start: number, end: number] {

@@ -17,6 +17,15 @@ describe('a remote command', () => {
     expect(sh('ssh dc3_router -l user -n yes | head -1; echo no | ssh -n dc3_router cat').stdout).toBe('y\n');
   });
 
+  // Hosts that come from one image give a file the same inode number.
+  it.each([
+    ['ssh dc3_router diff -q - /etc/passwd < /etc/passwd', 'Files - and /etc/passwd differ\n'],
+    ['ssh dc3_router "cmp -s - /etc/passwd; echo \\$?" < /etc/passwd', '1\n'],
+    ['ssh dc3_router readlink /proc/self/fd/0 < /etc/passwd | cut -d : -f 1', 'socket\n'],
+  ])('does not take a file of ours for its own: %s', (line, stdout) => {
+    expect(sh(`echo '# ours' >> /etc/passwd; ${line}`)).toMatchObject({ stdout, stderr: '' });
+  });
+
   it('is logged on the far side, as coming from the jump host', () => {
     expect(sh('ssh -J dc3_router dc2_router tail -2 /var/log/auth.log').stdout).toContain(
       'Accepted publickey for root from 10.3.0.1 ',

@@ -35,7 +35,7 @@ class Search {
     if (input instanceof SystemError) return this.#complain(name, input.message);
     const scan = new Scan(this.#proc, this.#settings, shownName, this.matched);
     try {
-      if (this.#wouldReadOwnOutput(input.stream.file?.inode))
+      if (this.#wouldReadOwnOutput(this.#proc.inodeOf(input.stream)?.number))
         return this.#complain(name, 'input file is also the output');
       yield* scan.read(input);
     } catch (error) {
@@ -49,7 +49,8 @@ class Search {
 
   #wouldReadOwnOutput(inode: number | undefined): boolean {
     const { report, maxCount } = this.#settings;
-    return report === 'lines' && maxCount > 1 && inode !== undefined && inode === this.#proc.stream(1).file?.inode;
+    const output = this.#proc.inodeOf(this.#proc.stream(1));
+    return report === 'lines' && maxCount > 1 && inode !== undefined && inode === output?.number;
   }
 
   #complain(name: Bytes, reason: string): void {

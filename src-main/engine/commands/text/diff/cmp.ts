@@ -57,9 +57,7 @@ export const cmp = defineCommand({
     yield* takeFirst(second, { count: parseCount(skip2, 'invalid --ignore-initial value') });
     const limit =
       options.limit === undefined ? Number.POSITIVE_INFINITY : parseCount(options.limit, 'invalid --bytes value');
-    const sizes = [first, second].flatMap(
-      ({ stream }) => proc.host.disk.inodes.get(stream.file?.inode ?? 0)?.size ?? [],
-    );
+    const sizes = [first, second].flatMap(({ stream }) => proc.inodeOf(stream)?.size ?? []);
     const largest = Math.min(limit, ...sizes);
     const width = Number.isFinite(largest) ? String(largest).length : LONGEST_OFFSET;
     const described = (byte: Bytes, pad = 0): Bytes =>

@@ -5,8 +5,8 @@ import type { Reader } from '../../../kernel/reader.ts';
 export const TROUBLE = 2;
 
 /** A copy shares its segments with the original, so even a huge one is known to be equal without reading it. */
-export function areCopies({ host }: Proc, ...inputs: [Reader, Reader]): boolean {
-  const [first, second] = inputs.map(({ stream }) => host.disk.inodes.get(stream.file?.inode ?? 0)?.content);
+export function areCopies(proc: Proc, ...inputs: [Reader, Reader]): boolean {
+  const [first, second] = inputs.map(({ stream }) => proc.inodeOf(stream)?.content);
   if (!first || !second) return inputs[0].stream === inputs[1].stream;
   return first.length === second.length && first.every((segment, index) => segment === second[index]);
 }
