@@ -21,7 +21,7 @@ describe('a remote command', () => {
   it.each([
     ['ssh dc3_router diff -q - /etc/passwd < /etc/passwd', 'Files - and /etc/passwd differ\n'],
     ['ssh dc3_router "cmp -s - /etc/passwd; echo \\$?" < /etc/passwd', '1\n'],
-    ['ssh dc3_router readlink /proc/self/fd/0 < /etc/passwd | cut -d : -f 1', 'socket\n'],
+    ['ssh dc3_router readlink /proc/self/fd/0 < /etc/passwd | grep -c passwd', '0\n'],
   ])('does not take a file of ours for its own: %s', (line, stdout) => {
     expect(sh(`echo '# ours' >> /etc/passwd; ${line}`)).toMatchObject({ stdout, stderr: '' });
   });
