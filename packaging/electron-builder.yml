@@ -1,7 +1,7 @@
 appId: app.brownout.desktop
 directories:
   buildResources: packaging
-icon: resources/icon.png
+icon: packaging/icon.png
 files:
   - out
   - resources
