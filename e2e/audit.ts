@@ -1,13 +1,17 @@
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page, test } from '@playwright/test';
+import axe from 'axe-core';
 import { press } from './terminal.ts';
 
 /** A folder that gets a picture of all that is audited. */
 const { BROWNOUT_SCREENSHOTS } = process.env;
 
-/** Runs axe on the page in both themes. They differ only in colour, so the second needs only those rules. */
-export async function audit(page: Page, name: string): Promise<void> {
+/** The themes differ only in colour, so the second needs only those rules. */
+const RULES = { dark: {}, light: { runOnly: ['color-contrast', 'link-in-text-block'] } };
+
+/** Runs axe in both themes, on the page or a part of it. */
+export async function audit(page: Page, name: string, part = 'html'): Promise<void> {
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
@@ -15,11 +19,13 @@ export async function audit(page: Page, name: string): Promise<void> {
     await page.evaluate(() => {
       for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
     });
-    // The usual mode opens a second page, which Electron does not allow.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
-    if (colorScheme === 'light') axe.withRules(['color-contrast', 'link-in-text-block']);
-    const { violations } = await axe.analyze();
-    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    const found = await page.evaluate(
+      async ([within, rules]) => {
+        const { violations } = await window.axe.run(within, { ...rules, resultTypes: ['violations'] });
+        return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+      },
+      [part, RULES[colorScheme]],
+    );
     expect.soft(found, `${name}, ${colorScheme}`).toEqual([]);
     const file = `${test.info().titlePath[0]}-${name}-${colorScheme}`.replace(/\W+/g, '-');
     if (BROWNOUT_SCREENSHOTS) await page.screenshot({ path: join(BROWNOUT_SCREENSHOTS, `${file}.png`) });
@@ -32,7 +38,7 @@ export async function auditDialog(page: Page, button: string): Promise<void> {
   const before = await dialogs.count();
   await press(page, button);
   await expect(dialogs).toHaveCount(before + 1);
-  await audit(page, button);
+  await audit(page, button, '[role=dialog]');
   await page.keyboard.press('Escape');
   await expect(dialogs).toHaveCount(before);
 }

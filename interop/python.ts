@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { preparePython, UV } from '../scripts/setup/python.js';
+import { CACHE } from '../scripts/setup/system.js';
 import { temporaryFolder } from '../src-main/history/testing/samples.ts';
 
 export const PACKAGE = join(import.meta.dirname, '../resources/python');
@@ -18,7 +19,9 @@ export async function pythonWith(list: string) {
     ...process.env,
     PATH: [join(site, 'bin'), dirname(python), dirname(process.execPath), process.env.PATH].join(delimiter),
     PYTHONPATH: [site, SCRIPTS].join(delimiter),
-    PYTHONDONTWRITEBYTECODE: '1',
+    // Compiling the clients' libraries takes longer than the tests do. It is kept, but not beside the sources.
+    PYTHONDONTWRITEBYTECODE: '',
+    PYTHONPYCACHEPREFIX: join(CACHE, 'python/compiled'),
     BROWNOUT_HOME: home,
     HF_HUB_OFFLINE: '1',
     HF_HUB_DISABLE_TELEMETRY: '1',
