@@ -22,6 +22,8 @@ export const STORED_INODES_PER_HOST = 200_000;
 export const PATH_DEPTH = 64;
 /** The most that a tool may hold of one file or stream at once. */
 export const WHOLE_INPUT_BYTES = 64 * 1024 * 1024;
+/** A tool that works on a line may need thirty times its size. */
+export const LINE_BYTES = 8 * 1024 * 1024;
 /** Functions, `source`, `eval` and compound commands inside each other. */
 export const SHELL_NESTING = 200;
 export const EXPANDED_WORDS = 200_000;

@@ -15,6 +15,8 @@ it.each([
   ['while mkdir d; do cd d; done', /File name too long/],
   ['x=a; while :; do x=$x$x; done', /limit/],
   [':(){ :|:& };:; wait', /work limit/],
+  ['cat -v /opt/app/current/bin/app | head', /line limit/],
+  ['head -c 60M /dev/zero | cut -c 2-', /line limit/],
   ["bc <<< '9^9^9'", /digit limit/],
   [forEver('cd /nowhere'), /work limit/],
   [forEver('nope'), /work limit/],

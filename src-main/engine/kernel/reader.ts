@@ -1,5 +1,7 @@
-import { BYTES_PER_WORK, PIPE_BYTES } from '../limits.ts';
+import { LimitError } from '../errors.ts';
+import { BYTES_PER_WORK, LINE_BYTES, PIPE_BYTES } from '../limits.ts';
 import type { Bytes } from '../text/bytes.ts';
+import { humanSize } from '../text/sizes.ts';
 import { block, bodyOf, refuseIfTooBig, type Segment, timesOf } from '../world/files/content.ts';
 import type { Proc } from './proc.ts';
 import type { Run } from './run.ts';
@@ -7,6 +9,11 @@ import type { Stream } from './streams.ts';
 
 const RENDERED_BYTES_PER_WORK = 12;
 const SEGMENT_WORK = 4;
+
+function refuseIfLongLine(size: number): void {
+  if (size > LINE_BYTES)
+    throw new LimitError(`a line is longer than ${humanSize(LINE_BYTES)} (the line limit); try head -c or strings`);
+}
 
 /** One process's way to read a stream. Every read pays for its bytes and waits while the process's output is full. */
 export class Reader {
@@ -100,7 +107,7 @@ export class Reader {
         return text + chunk.slice(0, end);
       }
       text += chunk;
-      refuseIfTooBig(text.length);
+      refuseIfLongLine(text.length);
     }
     if (text === '') return null;
     this.unterminated = true;
