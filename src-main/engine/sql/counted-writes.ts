@@ -1,3 +1,4 @@
+import { NotSimulated } from '../errors.ts';
 import { type CountedTable, type Edits, editsFor, grow, overlay, readCounted } from './counted.ts';
 import { evaluate } from './execute.ts';
 import { type Database, type Row, SqlError, type Value, type WritableTable } from './model.ts';
@@ -55,6 +56,7 @@ export function writeCounted(
     for (const draft of added) {
       const given = draft[key ?? idAt];
       const id = given === undefined ? fresh++ : Number(given);
+      if (!Number.isSafeInteger(id)) throw new NotSimulated('a number beyond 2^53');
       const row = columns.map((_, index) => {
         const value = draft[index];
         return value !== undefined ? value : index === key ? id : defaultOf(index);

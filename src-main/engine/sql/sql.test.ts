@@ -122,3 +122,15 @@ it('answers or refuses any expression, and never crashes', async () => {
     { seed: 15, numRuns: 600 },
   );
 });
+
+const HUGE = '9'.repeat(400);
+
+it.each([
+  'insert into t (id) values (9007199254740993)',
+  `insert into t (id) values (${HUGE})`,
+  `insert into t (id) values ('-${HUGE}')`,
+  `update t set id = id * ${HUGE} where id = 1`,
+  `update t set id = ${HUGE} - ${HUGE} where id = 1`,
+])('refuses a key that it cannot hold exactly: %#', (text) => {
+  expect(() => open().run(text)).toThrow('beyond 2^53');
+});
