@@ -22,7 +22,7 @@ const segment = fc.oneof(
   fc.constant('restarted\n'),
 );
 
-it('binds bursts into sheaves that read the same, whole or in part', () => {
+it('binds bursts into sheaves that read the same, whole or in part', async () => {
   let saved = 0;
   const property = fc.property(fc.array(segment), fc.nat(400_000), fc.nat(400_000), (content, start, length) => {
     const sheaves = bound(content);
@@ -32,6 +32,6 @@ it('binds bursts into sheaves that read the same, whole or in part', () => {
     expect(textOf(sheaves) === text).toBe(true);
     expect(textOf(sliceContent(sheaves, start, start + length)) === text.slice(start, start + length)).toBe(true);
   });
-  fc.assert(property, { seed: 1, numRuns: 40 });
+  await fc.assert(property, { seed: 1, numRuns: 40 });
   expect(saved).toBeGreaterThan(20);
 });
