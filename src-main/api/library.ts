@@ -12,7 +12,7 @@ import { isFolder, readText } from './files.ts';
 import { RESOURCES } from './places.ts';
 
 const LEVELS = [1, 2, 3, 4, 5];
-const YAML = /\.ya?ml$/i;
+export const YAML = /\.ya?ml$/i;
 /** Notepad may add `.txt` to a name, and Explorer then hides it. */
 const MAYBE_YAML = /\.ya?ml(\.txt)?$/i;
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { ASSIGNMENT_FILE_BYTES } from '#shared/limits.ts';
 import { UserError } from '../errors.ts';
 import { isFolder, makeFolder, readText, writeWhole } from '../files.ts';
+import { YAML } from '../library.ts';
 import type { Workspace } from '../workspace.ts';
 import { installFleets, selfContained } from './assignments-contents.ts';
 import { type Assignment, assignmentText, parseAssignment } from './assignments-file.ts';
@@ -12,7 +13,7 @@ const folderOf = ({ dataFolder }: Workspace): string => join(dataFolder, 'assign
 /** The assignments that were made or opened here, by their paths, and what is wrong with any other file among them. */
 export function storedAssignments(workspace: Workspace): { found: Map<string, Assignment>; broken: string[] } {
   const folder = folderOf(workspace);
-  const names = isFolder(folder) ? readdirSync(folder).filter((name) => /\.ya?ml$/i.test(name)) : [];
+  const names = isFolder(folder) ? readdirSync(folder).filter((name) => YAML.test(name)) : [];
   const found = new Map<string, Assignment>();
   const broken: string[] = [];
   for (const path of names.sort().map((name) => join(folder, name))) {

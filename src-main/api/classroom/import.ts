@@ -3,6 +3,7 @@ import { BUNDLE_BYTES } from '#shared/limits.ts';
 import { readBundle } from '../../history/bundles/bundle.ts';
 import { reported, UserError } from '../errors.ts';
 import { readBytes } from '../files.ts';
+import { YAML } from '../library.ts';
 import type { Workspace } from '../workspace.ts';
 import { OPEN_IN_THE_APP } from './assignments-file.ts';
 
@@ -17,7 +18,7 @@ export function importBundle({ history }: Workspace, file: string, read: () => B
 
 export function importFile(workspace: Workspace, path: string): ImportReport {
   return importBundle(workspace, path, () => {
-    if (/\.ya?ml$/i.test(path)) throw new UserError(`It is not a bundle. ${OPEN_IN_THE_APP}`);
+    if (YAML.test(path)) throw new UserError(`It is not a bundle. ${OPEN_IN_THE_APP}`);
     return readBytes(path, BUNDLE_BYTES);
   });
 }

@@ -23,10 +23,8 @@ export function subjectsOf(library: Library, names: readonly string[]): string[]
   const { drills, broken } = library.shelf;
   if (names.length === 0) return [...broken.keys(), ...drills.map((drill) => drill.id)];
   return names.flatMap((name) => {
-    const group = groupNamed(library, name);
-    const fleetFile = library.fleetFiles.get(name);
-    if (group) return group;
-    if (fleetFile) return fleetFile;
+    const named = groupNamed(library, name) ?? library.fleetFiles.get(name);
+    if (named) return named;
     if (isPath(name) && isFolder(name)) return filesIn(name);
     if (isPath(name) && !existsSync(name)) throw new UsageError(`There is no file ${name}.`);
     const isKnown =

@@ -60,8 +60,9 @@ function formatNamedBy(output: string): ExportFormat {
   const extension = extname(output).slice(1).toLowerCase();
   if (['', 'txt'].includes(extension) || isFolder(output) || /[\\/]$/.test(output)) return 'md';
   const advice = ADVICE.get(extension);
-  const format = advice ? undefined : ExportFormat.options.find((each) => FORMATS[each].extension === extension);
-  if (!format) throw new UsageError(advice ?? `No format is called .${extension}. Say which to write with --format.`);
+  if (advice) throw new UsageError(advice);
+  const format = ExportFormat.options.find((each) => FORMATS[each].extension === extension);
+  if (!format) throw new UsageError(`No format is called .${extension}. Say which to write with --format.`);
   return format;
 }
 
